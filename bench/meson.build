@@ -1,0 +1,12 @@
+# Each folder adds its files, and the names of its benchmarks: NAME defines `NAME_benchmark`.
+bench_sources = []
+bench_names = []
+bench_dependencies = []
+
+subdir('math')
+subdir('network')
+subdir('desync')
+subdir('rts')
+subdir('replay')
+subdir('script')
+subdir('harness')

@@ -1,0 +1,8 @@
+# Each folder adds {'name': ..., 'library': ...} to example_games. The library defines
+# `const ls_game NAME_game`, which the program then offers as `--game NAME`.
+example_games = []
+sdl = dependency('sdl2', required: get_option('windows'), include_type: 'system')
+
+subdir('tug')
+subdir('skirmish')
+subdir('duel')

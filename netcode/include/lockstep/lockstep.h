@@ -1,0 +1,14 @@
+/* The whole of liblockstep. */
+#ifndef LOCKSTEP_LOCKSTEP_H
+#define LOCKSTEP_LOCKSTEP_H
+
+#include <lockstep/sim.h>
+
+LS_BEGIN_DECLS
+
+/* The version of the library that is running, such as "0.1.0". */
+LS_API const char *ls_version(void);
+
+LS_END_DECLS
+
+#endif

@@ -1,0 +1,20 @@
+netcode_public = include_directories('include')
+netcode_private = include_directories('.')
+netcode_sources = files('version.c')
+netcode_dependencies = [dependency('libenet'), dependency('libsodium')]
+
+netcode_objects = static_library('netcode-objects', netcode_sources,
+  c_args: ['-DLS_BUILDING', '-DLS_VERSION_TEXT="@0@"'.format(meson.project_version())],
+  include_directories: [netcode_public, netcode_private, sim_public, sim_private],
+  dependencies: netcode_dependencies,
+  gnu_symbol_visibility: 'hidden',
+  pic: true)
+netcode_internal = declare_dependency(
+  link_with: netcode_objects,
+  include_directories: [netcode_public, netcode_private],
+  dependencies: [sim_internal] + netcode_dependencies)
+
+# What a user's program sees: the public headers alone.
+lockstep_public = declare_dependency(
+  link_with: [netcode_objects, sim_objects],
+  include_directories: [netcode_public, sim_public])

@@ -1,0 +1,5 @@
+#include <lockstep/lockstep.h>
+
+const char *ls_version(void) {
+    return LS_VERSION_TEXT;
+}

@@ -1,0 +1,1 @@
+sim_sources += files('bytes.c', 'error.c', 'memory.c', 'text.c')

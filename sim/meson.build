@@ -1,0 +1,26 @@
+# Private headers are included by folder, as "world/pages.h".
+sim_public = include_directories('include')
+sim_private = include_directories('.')
+sim_sources = []
+sim_arguments = []
+sim_dependencies = [dependency('libxxhash'), dependency('libzstd')]
+
+subdir('base')
+subdir('math')
+subdir('world')
+subdir('timeline')
+subdir('replay')
+subdir('script')
+subdir('rts')
+
+# Compiled once, then linked into both libraries, the program and the tests.
+sim_objects = static_library('sim-objects', sim_sources,
+  c_args: ['-DLS_BUILDING'] + sim_arguments,
+  include_directories: [sim_public, sim_private],
+  dependencies: sim_dependencies,
+  gnu_symbol_visibility: 'hidden',
+  pic: true)
+sim_internal = declare_dependency(
+  link_with: sim_objects,
+  include_directories: [sim_public, sim_private],
+  dependencies: sim_dependencies)

@@ -1,0 +1,1 @@
+test_programs += [{'name': 'base/bytes'}, {'name': 'base/text'}]
