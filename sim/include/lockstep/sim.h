@@ -3,5 +3,11 @@
 #define LOCKSTEP_SIM_H
 
 #include <lockstep/base.h>
+#include <lockstep/event.h>
+#include <lockstep/game.h>
+#include <lockstep/math.h>
+#include <lockstep/schema.h>
+#include <lockstep/timeline.h>
+#include <lockstep/world.h>
 
 #endif

@@ -1,0 +1,116 @@
+/* A game is a table of callbacks. The library calls them on the thread that drives the timeline or
+ * match, one at a time, and they must not call back into it except through their world. */
+#ifndef LOCKSTEP_GAME_H
+#define LOCKSTEP_GAME_H
+
+#include <lockstep/event.h>
+#include <lockstep/world.h>
+
+LS_BEGIN_DECLS
+
+#define LS_MAX_SETTINGS_SIZE (1024 * 1024)
+#define LS_MAX_SEAT_INFO_SIZE 4096
+
+/* Has a fixed size. */
+typedef struct ls_seat {
+    bool filled;
+    bool bot;
+    int32_t team;
+    char name[LS_NAME_SIZE];
+    const void *info;
+    size_t info_size;
+    uint64_t reserved[4];
+} ls_seat;
+
+/* What every peer knows before turn 0. */
+struct ls_setup {
+    uint64_t seed;
+    int32_t players;     /* seats filled at the start */
+    int32_t max_players; /* 0: `players` */
+    int32_t turn_rate;   /* turns a second; 0: 60 */
+    int64_t turns;       /* the length of the match; 0: no set end */
+    const void *settings;
+    size_t settings_size;
+    const ls_seat *seats; /* `max_players` of them, or NULL */
+    bool schema_only;     /* only the regions added will be looked at, so loading may be skipped */
+};
+
+typedef struct ls_turn {
+    int64_t number;
+    const ls_event *events; /* roster changes, then by player, then as sent */
+    size_t event_count;
+    /* These two differ between peers, so they must not affect the world. */
+    bool rerun;    /* this instance has run a turn of this number before */
+    bool skipping; /* the turn is being caught up on, and will not be shown */
+} ls_turn;
+
+/* What `save` returns when this is no moment to save. */
+#define LS_SAVE_DECLINED SIZE_MAX
+/* Declining more turns in a row than this fails the match. */
+#define LS_MAX_DECLINED_SAVES 1024
+
+/* `name` and `step` are required. */
+typedef struct ls_game {
+    const char *name;
+    uint32_t version;
+    uint64_t content_hash; /* of maps, scripts and whatever else peers must have alike */
+
+    /* Adds the regions and fills them, from `setup` alone. */
+    ls_result (*init)(ls_world *world, const ls_setup *setup);
+    /* Runs one turn, from the world and the events alone. It may run again, so it has no effect
+     * outside the world. */
+    void (*step)(ls_world *world, const ls_turn *turn);
+    /* Writes a computer player's command and returns its size, or 0 for none. Runs on one peer. */
+    size_t (*bot)(const ls_world *world, int player, ls_rng *rng, void *command, size_t capacity);
+    /* Like `bot`, for the local player of a game that wants one command on every turn. */
+    size_t (*input)(const ls_world *world, int player, int64_t turn, void *command,
+                    size_t capacity);
+
+    /* Makes one instance's context, before `init`. `shared` is the context that the application
+     * gave; without `create`, that is what ls_world_context returns. */
+    ls_result (*create)(void *shared, const ls_setup *setup, void **context);
+    /* Called once for each `create` that succeeded, even if `init` did not. */
+    void (*destroy)(void *context);
+    /* The regions have been replaced (a rollback, a snapshot, a rewind): rebuild derived caches. */
+    void (*restored)(const ls_world *world);
+
+    /* For an engine whose state is its own objects, reached through the context. `save` runs after
+     * `init` and each `step`, and returns the size that it needs, writing only if that fits. Equal
+     * states must give equal bytes. It may decline (not after `init`), as a function of the state
+     * alone. `load` replaces the objects; its bytes may come from another machine. */
+    size_t (*save)(const ls_world *world, void *bytes, size_t capacity);
+    ls_result (*load)(const ls_world *world, const void *bytes, size_t size);
+    size_t save_capacity; /* the most that `save` ever needs; 0: 1 MiB */
+    /* A hash of those objects, on every turn. Without `save` and `load`, desyncs are detected but
+     * not repaired, nobody joins late, and no turn ever runs twice. */
+    uint64_t (*checksum)(const ls_world *world);
+} ls_game;
+
+#define LS_GAME_EXPORT_VERSION 1
+#define LS_GAME_EXPORT_SYMBOL "ls_exported_game"
+
+/* What the function of that name in a game's shared object returns. */
+typedef struct ls_game_export {
+    uint32_t version;
+    uint32_t game_size;
+    const ls_game *game;
+} ls_game_export;
+
+#ifdef __cplusplus
+#define LS_C_LINKAGE_ extern "C"
+#else
+#define LS_C_LINKAGE_
+#endif
+
+/* At file scope in a shared object: offers the game to `lockstep --game`. */
+#define LS_EXPORT_GAME(game)                                                                       \
+    LS_C_LINKAGE_ LS_VISIBLE const ls_game_export *ls_exported_game(void);                         \
+    LS_C_LINKAGE_ LS_VISIBLE const ls_game_export *ls_exported_game(void) {                        \
+        static const ls_game_export ls_export_ = {LS_GAME_EXPORT_VERSION, sizeof(ls_game),         \
+                                                  &(game)};                                        \
+        return &ls_export_;                                                                        \
+    }
+
+LS_END_DECLS
+
+#endif

@@ -1,0 +1,19 @@
+/* The setup as bytes, for the wire and for replays. `schema_only` is not stored. */
+#ifndef LS_TIMELINE_SETUP_CODEC_H
+#define LS_TIMELINE_SETUP_CODEC_H
+
+#include "base/bytes.h"
+
+#include <lockstep/game.h>
+
+/* Checks a caller's setup, and copies it deeply with its defaults filled in. */
+ls_result ls_setup_copy(const ls_setup *from, const ls_allocator *allocator, ls_setup **setup,
+                        ls_error *error);
+void ls_setup_write(ls_buffer *buffer, const ls_setup *setup);
+/* The result owns its memory. */
+ls_result ls_setup_read(ls_reader *reader, const ls_allocator *allocator, ls_setup **setup,
+                        ls_error *error);
+/* For results of ls_setup_read and ls_setup_copy, or NULL. */
+void ls_setup_free(const ls_allocator *allocator, ls_setup *setup);
+
+#endif
