@@ -1,0 +1,38 @@
+cli_games = ''
+cli_game_libraries = []
+foreach game : example_games
+  cli_games += 'EACH(@0@)'.format(game['name'])
+  cli_game_libraries += game['library']
+endforeach
+
+cli_commands = ''
+foreach name : tool_commands
+  cli_commands += 'EACH(@0@)'.format(name)
+endforeach
+
+cli_include = include_directories('..')
+cli_dependencies = [
+  netcode_internal,
+  cc.find_library('m', required: false),
+  cc.find_library('dl', required: false),
+]
+cli_library = static_library('cli',
+  'command.c', 'games.c', 'guess.c', 'help.c', 'html.c', 'json.c', 'options.c', 'output.c',
+  'plot.c',
+  c_args: ['-DCLI_GAMES=' + cli_games, '-D_XOPEN_SOURCE=700'],
+  include_directories: cli_include,
+  link_with: cli_game_libraries,
+  dependencies: cli_dependencies)
+cli_internal = declare_dependency(
+  link_with: cli_library,
+  include_directories: cli_include,
+  dependencies: cli_dependencies)
+
+# The program exports the whole API, so a game's shared object need not link the library, and one
+# that does still runs on this copy.
+lockstep_program = executable('lockstep', 'main.c', tool_sources,
+  c_args: '-DCLI_COMMANDS=' + cli_commands,
+  dependencies: [cli_internal] + tool_dependencies,
+  link_whole: [netcode_objects, sim_objects],
+  export_dynamic: true,
+  install: not meson.is_subproject())

@@ -1,0 +1,52 @@
+/* Child processes with captured output. Any number can run at once: waiting on one reads the
+ * output of all. A missed deadline fails the test, and no child outlives the test program. */
+#ifndef TESTS_SUPPORT_PROCESS_H
+#define TESTS_SUPPORT_PROCESS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/types.h>
+
+/* A command line, as in ARGUMENTS(lockstep_path(), "replay", "info", path). */
+#define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* Generous, since a deadline only has to turn a hang into a failure. */
+#define TEST_DEADLINE_S 120
+
+typedef struct test_stream {
+    char *text; /* all that has come so far, terminated */
+    size_t size;
+    int descriptor; /* -1 once it has ended */
+} test_stream;
+
+typedef struct test_process {
+    test_stream out, err;
+    int status; /* after a wait: the exit status, or 128 plus the signal */
+    pid_t id;
+    bool ended;
+    struct test_process *next;
+} test_process;
+
+/* The `lockstep` program of this build. */
+const char *lockstep_path(void);
+
+/* Searches PATH. The child's input is empty. */
+test_process *process_start(const char *const *arguments);
+/* Returns the status. */
+int process_wait(test_process *process, int deadline_s);
+/* Waits until stdout or stderr holds `text`, and returns where, valid until the next wait. */
+const char *process_wait_for_text(test_process *process, const char *text, int deadline_s);
+void process_signal(test_process *process, int signal_number);
+/* Kills the process if it still runs. */
+void process_free(test_process *process);
+
+/* Starts and waits; fails the test, showing the output, unless the status is as expected. */
+test_process *process_run(int expected_status, const char *const *arguments);
+
+/* The value of the first member with this name in the last line of stdout, which must be JSON:
+ * as a number, or as its text ("true", "[1, 2]"; a string without its quotes). */
+double process_json_number(const test_process *process, const char *key);
+const char *process_json_text(const test_process *process, const char *key, char *text,
+                              size_t capacity);
+
+#endif

@@ -1,0 +1,70 @@
+#include "cli/help.h"
+
+#include <errno.h>
+
+enum {
+    MESSAGE_SIZE = 2048
+};
+
+int cli_fail(const char *format, ...) {
+    char text[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    ls_text_vformat(text, sizeof text, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "lockstep: %s\n", text);
+    return CLI_FAILED;
+}
+
+int cli_misuse(const cli_call *call, const char *format, ...) {
+    char text[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    ls_text_vformat(text, sizeof text, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "%s: %s\nSee `%s --help`.\n", call->path, text, call->path);
+    return CLI_USAGE;
+}
+
+static int run_command(cli_call *call) {
+    if (call->command->run != NULL) {
+        return call->command->run(call);
+    }
+    if (call->count == 0) {
+        cli_print_group_help(stderr, call);
+        return CLI_USAGE;
+    }
+    const char *word = call->arguments[0];
+    if (cli_is_help(word) || strcmp(word, "help") == 0) {
+        cli_print_group_help(stdout, call);
+        return CLI_OK;
+    }
+    cli_guess guess = {.typed = word};
+    for (const cli_command *const *each = call->command->subcommands; *each != NULL; each++) {
+        if (strcmp((*each)->name, word) == 0) {
+            call->command = *each;
+            call->count--;
+            call->arguments++;
+            ls_text_append(call->path, sizeof call->path, " %s", word);
+            return run_command(call);
+        }
+        cli_guess_consider(&guess, (*each)->name);
+    }
+    if (guess.best != NULL) {
+        return cli_misuse(call, "There is no command \"%s\". Did you mean %s?", word, guess.best);
+    }
+    return cli_misuse(call, "There is no command \"%s\".", word);
+}
+
+int cli_dispatch(const cli_command *root, int argc, char **argv) {
+    cli_call call = {.command = root,
+                     .program = argv[0],
+                     .count = argc > 0 ? argc - 1 : 0,
+                     .arguments = argv + 1};
+    ls_text_format(call.path, sizeof call.path, "%s", root->name);
+    int status = run_command(&call);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        return cli_fail("The output could not be written: %s.", strerror(errno));
+    }
+    return status;
+}

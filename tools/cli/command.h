@@ -1,0 +1,90 @@
+/* Subcommands and their options.
+ *
+ *     static int run(cli_call *call) {
+ *         const char *path = NULL;
+ *         int64_t turns = 100;
+ *         const cli_option options[] = {
+ *             {.name = "FILE", .help = "what to read", .text = &path, .required = true},
+ *             {"--turns", "N", "how many (default 100)", .integer = &turns, .least = 1},
+ *             {0},
+ *         };
+ *         if (!cli_parse(call, options)) {
+ *             return call->status;
+ *         }
+ *         ...
+ *     }
+ *     const cli_command count_command = {.name = "count", .summary = "...", .run = run};
+ */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include "base/text.h"
+
+enum {
+    CLI_OK = 0,
+    CLI_FAILED = 1,
+    CLI_USAGE = 2
+};
+
+typedef struct cli_call cli_call;
+
+typedef struct cli_command {
+    const char *name;
+    const char *summary;                          /* one line, in lower case */
+    const char *details;                          /* optional paragraphs for --help */
+    const char *examples;                         /* optional whole commands, one a line */
+    int (*run)(cli_call *call);                   /* returns the exit status; NULL for a group */
+    const struct cli_command *const *subcommands; /* a group's members, ending with NULL */
+} cli_command;
+
+struct cli_call {
+    const cli_command *command;
+    const char *program; /* argv[0] */
+    char path[96];       /* "lockstep replay info" */
+    int count;           /* the arguments after the path */
+    char **arguments;
+    int status; /* what to exit with when cli_parse gives false */
+};
+
+typedef struct cli_range {
+    int64_t first, last; /* both included */
+} cli_range;
+
+/* Exactly one destination is set. It keeps its value when the option is absent. */
+typedef struct cli_option {
+    const char *name;  /* "--turns", or "FILE" for a positional argument */
+    const char *value; /* what --help calls the value: "N" */
+    const char *help;
+    bool *flag;
+    int64_t *integer;
+    double *decimal;
+    cli_range *range; /* A..B, or one number */
+    const char **text;
+    int64_t least, most;           /* bounds of a number; a `most` of 0 means none */
+    bool *given;                   /* optional: set when the option appears */
+    const struct cli_option *more; /* instead of all else: another table, shared by commands */
+    bool required;
+} cli_option;
+
+/* Reads the call's arguments by a table that ends with {0}. False after --help or wrong usage,
+ * either of which has been printed. */
+bool cli_parse(cli_call *call, const cli_option *options);
+
+/* Finds the subcommand that the arguments name, and runs it. Returns the exit status. */
+int cli_dispatch(const cli_command *root, int argc, char **argv);
+
+/* These print one safe line to stderr, and return CLI_FAILED and CLI_USAGE. */
+int cli_fail(const char *format, ...) LS_PRINTF(1, 2);
+int cli_misuse(const cli_call *call, const char *format, ...) LS_PRINTF(2, 3);
+
+/* Picks the likeliest meaning of a mistyped word. Start as {.typed = word}; `best` stays NULL if
+ * no candidate is close. */
+typedef struct cli_guess {
+    const char *typed;
+    const char *best;
+    size_t distance;
+} cli_guess;
+
+void cli_guess_consider(cli_guess *guess, const char *candidate);
+
+#endif

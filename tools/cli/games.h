@@ -1,0 +1,13 @@
+/* What --game names: an example, or a shared object that uses LS_EXPORT_GAME. */
+#ifndef CLI_GAMES_H
+#define CLI_GAMES_H
+
+#include "cli/command.h"
+
+#define CLI_GAME_HELP "the name of an example, or the path of a shared object"
+
+/* The game lasts until the program ends. NULL, with an error that lists the examples, if there is
+ * no such game. */
+const struct ls_game *cli_load_game(const char *name, ls_error *error);
+
+#endif
