@@ -1,0 +1,22 @@
+bench_harness = declare_dependency(
+  sources: files('run.c', 'timing.c'),
+  include_directories: include_directories('..'),
+  dependencies: cli_internal)
+
+bench_entries = ''
+foreach name : bench_names
+  bench_entries += 'EACH(@0@)'.format(name)
+endforeach
+
+bench_buildable = not get_option('benchmarks').disabled()
+foreach needed : bench_dependencies
+  bench_buildable = bench_buildable and needed.found()
+endforeach
+
+if bench_buildable
+  bench_program = executable('lockstep-bench', 'main.c', bench_sources,
+    c_args: '-DBENCH_ENTRIES=' + bench_entries,
+    dependencies: [bench_harness] + bench_dependencies,
+    link_whole: [netcode_objects, sim_objects],
+    export_dynamic: true)
+endif

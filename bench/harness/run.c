@@ -1,0 +1,103 @@
+#include "harness/run.h"
+
+#include "cli/games.h"
+#include "cli/json.h"
+#include "cli/output.h"
+#include "cli/plot.h"
+
+#include <math.h>
+
+typedef struct result {
+    char name[128];
+    char unit[32];
+    double value, target;
+    bool met;
+} result;
+
+static void print_row(FILE *table, const result *row, bench_goal goal) {
+    double size = fabs(row->value);
+    int decimals = size >= 100 || size == floor(size) ? 0 : size >= 1 ? 2 : size >= 0.01 ? 4 : 6;
+    fprintf(table, "  %-60s %11.*f ", row->name, decimals, row->value);
+    if (goal == BENCH_NO_TARGET) {
+        fprintf(table, "%s\n", row->unit);
+    } else {
+        fprintf(table, "%-10s %s %-9.9g %s\n", row->unit,
+                goal == BENCH_AT_MOST ? "<=" : ">=", row->target, row->met ? "met" : "MISSED");
+    }
+    fflush(table);
+}
+
+void bench_report(bench_run *run, bench_row row, const char *format, ...) {
+    result kept = {.value = row.value, .target = NAN, .met = true};
+    va_list arguments;
+    va_start(arguments, format);
+    ls_text_vformat(kept.name, sizeof kept.name, format, arguments);
+    va_end(arguments);
+    ls_text_format(kept.unit, sizeof kept.unit, "%s", row.unit != NULL ? row.unit : "");
+    if (row.goal != BENCH_NO_TARGET) {
+        kept.target = row.target;
+        kept.met = row.goal == BENCH_AT_MOST ? row.value <= row.target : row.value >= row.target;
+        run->targets++;
+        run->missed += !kept.met;
+    }
+    print_row(run->table, &kept, row.goal);
+    ls_write_bytes(&run->results, &kept, sizeof kept);
+    if (run->results.failed) {
+        bench_fail(run, "Out of memory.");
+    }
+}
+
+void bench_fail(bench_run *run, const char *format, ...) {
+    char text[2 * LS_TEXT_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    ls_text_vformat(text, sizeof text, format, arguments);
+    va_end(arguments);
+    cli_fail("%s", text);
+    run->failed = true;
+}
+
+const struct ls_game *bench_game(bench_run *run, const char *example) {
+    ls_error error;
+    const struct ls_game *game = cli_load_game(run->game != NULL ? run->game : example, &error);
+    if (game == NULL) {
+        bench_fail(run, "%s", error.text);
+    }
+    return game;
+}
+
+void bench_plot(bench_run *run, const char *name, const plot *chart) {
+    if (run->plot_folder == NULL) {
+        return;
+    }
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%s.svg", run->plot_folder, name);
+    cli_output output;
+    ls_error error;
+    if (cli_output_open(&output, path, &error) == LS_OK) {
+        plot_write_svg(output.file, chart);
+        if (cli_output_commit(&output, &error) == LS_OK) {
+            return;
+        }
+    }
+    bench_fail(run, "%s", error.text);
+}
+
+void bench_write_json(const bench_run *run, FILE *file) {
+    json_writer json = {.file = file};
+    json_begin_object(&json, NULL);
+    json_begin_array(&json, "results");
+    for (ls_reader reader = ls_reader_over(ls_buffer_bytes(&run->results)); reader.left > 0;) {
+        result row;
+        ls_read_bytes(&reader, &row, sizeof row);
+        json_begin_object(&json, NULL);
+        json_text(&json, "name", row.name);
+        json_number(&json, "value", row.value);
+        json_text(&json, "unit", row.unit);
+        json_number(&json, "target", row.target);
+        json_bool(&json, "met", row.met);
+        json_end_object(&json);
+    }
+    json_end_array(&json);
+    json_end_object(&json);
+}
