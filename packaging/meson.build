@@ -1,0 +1,68 @@
+installing = not meson.is_subproject()
+
+libraries = [{
+  'name': 'lockstep-sim',
+  'description': 'Deterministic simulation: fixed point, worlds, replays and scripts',
+  'objects': sim_objects.extract_all_objects(recursive: true),
+  'include': [sim_public],
+  'headers': '../sim/include/lockstep',
+  'dependencies': sim_dependencies,
+}]
+if get_option('netcode')
+  # It holds the simulation's objects too, so that what the two layers share can stay hidden.
+  libraries += {
+    'name': 'lockstep',
+    'description': 'Peer-to-peer lockstep netcode for deterministic games',
+    'objects': [
+      sim_objects.extract_all_objects(recursive: true),
+      netcode_objects.extract_all_objects(recursive: true),
+    ],
+    'include': [sim_public, netcode_public],
+    'headers': '../netcode/include/lockstep',
+    'dependencies': sim_dependencies + netcode_dependencies,
+  }
+endif
+
+# A program built against a private prefix should find the library there without further set-up.
+run_path = []
+if get_option('prefix') != '/usr' and host_machine.system() != 'windows'
+  run_path = ['-Wl,-rpath,${libdir}']
+endif
+
+installed_libraries = []
+cmake_targets = []
+foreach each : libraries
+  both = both_libraries(each['name'],
+    objects: each['objects'],
+    dependencies: each['dependencies'],
+    version: meson.project_version(),
+    install: installing)
+  installed_libraries += [both.get_shared_lib(), both.get_static_lib()]
+  cmake_targets += each['name']
+  meson.override_dependency(each['name'], declare_dependency(
+    link_with: installing ? both.get_shared_lib() : both.get_static_lib(),
+    include_directories: each['include']))
+  if installing
+    install_subdir(each['headers'], install_dir: get_option('includedir'))
+    import('pkgconfig').generate(both, description: each['description'], libraries: run_path)
+  endif
+endforeach
+
+if installing
+  cmake = import('cmake')
+  cmake_folder = get_option('libdir') / 'cmake' / 'lockstep'
+  cmake.write_basic_package_version_file(
+    name: 'lockstep',
+    version: meson.project_version(),
+    compatibility: 'SameMajorVersion',
+    install_dir: cmake_folder)
+  cmake.configure_package_config_file(
+    name: 'lockstep',
+    input: 'lockstepConfig.cmake.in',
+    configuration: configuration_data({
+      'LIBRARIES': ' '.join(cmake_targets),
+      'LIBDIR': get_option('libdir'),
+      'INCLUDEDIR': get_option('includedir'),
+    }),
+    install_dir: cmake_folder)
+endif
