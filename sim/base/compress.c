@@ -1,0 +1,70 @@
+#include "base/compress.h"
+
+#include "base/memory.h"
+
+#define ZSTD_STATIC_LINKING_ONLY /* for the allocation hooks */
+#include <zstd.h>
+
+/* zstd does not say how large a block was when it frees it. */
+typedef union block_header {
+    size_t size;
+    max_align_t alignment;
+} block_header;
+
+static void *allocate_block(void *allocator, size_t size) {
+    block_header *header = ls_allocate_raw(allocator, sizeof *header + size);
+    if (header == NULL) {
+        return NULL;
+    }
+    header->size = sizeof *header + size;
+    return header + 1;
+}
+
+static void release_block(void *allocator, void *memory) {
+    if (memory != NULL) {
+        block_header *header = (block_header *)memory - 1;
+        ls_release(allocator, header, header->size);
+    }
+}
+
+static ZSTD_customMem hooks(const ls_allocator *allocator) {
+    return (ZSTD_customMem){allocate_block, release_block, (void *)allocator};
+}
+
+bool ls_compress(ls_compressor *compressor, ls_bytes plain, ls_buffer *to) {
+    if (compressor->context == NULL) {
+        compressor->context = ZSTD_createCCtx_advanced(hooks(compressor->allocator));
+    }
+    size_t most = ZSTD_compressBound(plain.size);
+    if (compressor->context != NULL && ls_buffer_reserve(to, most)) {
+        size_t size = ZSTD_compressCCtx(compressor->context, to->data + to->size, most, plain.data,
+                                        plain.size, compressor->level);
+        if (!ZSTD_isError(size)) {
+            to->size += size;
+            return true;
+        }
+    }
+    to->failed = true;
+    return false;
+}
+
+void ls_compressor_free(ls_compressor *compressor) {
+    ZSTD_freeCCtx(compressor->context);
+    compressor->context = NULL;
+}
+
+ls_result ls_decompress(ls_decompressor *decompressor, ls_bytes packed, void *to, size_t size) {
+    if (decompressor->context == NULL) {
+        decompressor->context = ZSTD_createDCtx_advanced(hooks(decompressor->allocator));
+    }
+    if (decompressor->context == NULL) {
+        return LS_ERROR_MEMORY;
+    }
+    size_t got = ZSTD_decompressDCtx(decompressor->context, to, size, packed.data, packed.size);
+    return !ZSTD_isError(got) && got == size ? LS_OK : LS_ERROR_DAMAGED;
+}
+
+void ls_decompressor_free(ls_decompressor *decompressor) {
+    ZSTD_freeDCtx(decompressor->context);
+    decompressor->context = NULL;
+}

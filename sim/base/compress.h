@@ -1,0 +1,28 @@
+/* zstd, with its memory from the caller's allocator. */
+#ifndef LS_BASE_COMPRESS_H
+#define LS_BASE_COMPRESS_H
+
+#include "base/bytes.h"
+
+/* Starts as {.allocator = allocator, .level = 1}, and keeps its memory between uses. */
+typedef struct ls_compressor {
+    const ls_allocator *allocator;
+    int level;
+    struct ZSTD_CCtx_s *context;
+} ls_compressor;
+
+/* Appends one zstd frame. False, with `to->failed` set, if there is no memory. */
+bool ls_compress(ls_compressor *compressor, ls_bytes plain, ls_buffer *to);
+void ls_compressor_free(ls_compressor *compressor);
+
+/* Starts as {.allocator = allocator}. */
+typedef struct ls_decompressor {
+    const ls_allocator *allocator;
+    struct ZSTD_DCtx_s *context;
+} ls_decompressor;
+
+/* LS_ERROR_DAMAGED unless `packed` gives exactly `size` bytes; or LS_ERROR_MEMORY. */
+ls_result ls_decompress(ls_decompressor *decompressor, ls_bytes packed, void *to, size_t size);
+void ls_decompressor_free(ls_decompressor *decompressor);
+
+#endif

@@ -1,0 +1,40 @@
+/* Records the agreed turns of a timeline. A thread does the writing, so no call but the last waits
+ * for the disk. After any error the recording is over: every later call gives that error again,
+ * and the file plays up to where it stopped. */
+#ifndef LS_REPLAY_RECORDER_H
+#define LS_REPLAY_RECORDER_H
+
+#include "timeline/driver.h"
+
+typedef struct ls_recorder ls_recorder;
+
+/* Replaces the file, and starts at the timeline's settled count, whatever that is.
+ * `snapshot_interval` is in turns; 0: twenty seconds' worth; negative: none. The timeline must
+ * outlive the recorder. */
+ls_result ls_recorder_open(const char *path, ls_timeline *timeline, const ls_allocator *allocator,
+                           int64_t snapshot_interval, ls_recorder **recorder, ls_error *error);
+/* The same, appending to `to`, which must outlive the recorder. */
+ls_result ls_recorder_open_memory(ls_buffer *to, ls_timeline *timeline,
+                                  const ls_allocator *allocator, int64_t snapshot_interval,
+                                  ls_recorder **recorder, ls_error *error);
+
+/* One agreed turn, in order, before the timeline settles it. `checksum` is the chained one after
+ * it, at `turn` + 1. A turn that is already recorded is passed over. */
+ls_result ls_recorder_add_turn(ls_recorder *recorder, int64_t turn, ls_bytes events,
+                               uint64_t checksum, ls_error *error);
+/* The timeline has just taken a transferred world (late join, return, repair): the next turn is
+ * its settled count. */
+ls_result ls_recorder_add_jump(ls_recorder *recorder, ls_error *error);
+/* Opaque bytes that hold from the count `turns` until the next roster. Counts never go down. */
+ls_result ls_recorder_add_roster(ls_recorder *recorder, int64_t turns, ls_bytes roster,
+                                 ls_error *error);
+/* An event from outside the turns, such as chat, which a replay shows after the newest turn
+ * recorded. A transient one is left out. */
+ls_result ls_recorder_add_aside(ls_recorder *recorder, const ls_event *event, ls_error *error);
+
+/* Sends all that was added on its way to the file. The match calls it twice a second. */
+ls_result ls_recorder_flush(ls_recorder *recorder, ls_error *error);
+/* Marks the end, waits for the writing, and frees the recorder whatever happens. Accepts NULL. */
+ls_result ls_recorder_close(ls_recorder *recorder, ls_error *error);
+
+#endif
