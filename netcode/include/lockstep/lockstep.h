@@ -2,7 +2,10 @@
 #ifndef LOCKSTEP_LOCKSTEP_H
 #define LOCKSTEP_LOCKSTEP_H
 
+#include <lockstep/lobby.h>
+#include <lockstep/match.h>
 #include <lockstep/sim.h>
+#include <lockstep/transport.h>
 
 LS_BEGIN_DECLS
 

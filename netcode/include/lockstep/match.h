@@ -1,0 +1,325 @@
+/* A match: one game played by up to 64 peers, who exchange only their inputs.
+ *
+ *     match = ls_match_host(&def, &error);            or ls_match_join
+ *     while (ls_match_update(match, 0) == LS_OK) {    runs the turns that are due
+ *         ls_match_send(match, &order, sizeof order); reaches `step` on every peer
+ *         while (ls_match_poll(match, &notice)) ...
+ *         draw(ls_match_world(match));
+ *     }
+ *     ls_match_close(match);
+ *
+ * Threads. A match has no thread of its own and no shared state. Calls on one match must not
+ * overlap, though they may come from different threads; different matches are independent.
+ *
+ * Re-entrancy. The game's callbacks run only inside ls_match_host, ls_match_join, ls_match_update
+ * and ls_match_close. From a callback, ls_match_pump, ls_match_send and the functions that take a
+ * const match are allowed; the others give LS_ERROR_STATE, and ls_match_close does nothing.
+ *
+ * Lifetimes. Everything passed in is copied, except the game's callbacks and the contexts. Any
+ * pointer handed out is valid until the next call that takes a non-const match, unless said
+ * otherwise. */
+#ifndef LOCKSTEP_MATCH_H
+#define LOCKSTEP_MATCH_H
+
+#include <lockstep/sim.h>
+#include <lockstep/transport.h>
+
+LS_BEGIN_DECLS
+
+#define LS_DEFAULT_PORT 31338
+#define LS_DELAY_NONE (-1)   /* as max_input_delay: no delay at all; needs prediction */
+#define LS_MAX_INFO_SIZE 256 /* a player's info */
+#define LS_MAX_MATCH_SETTINGS_SIZE 16384
+#define LS_MAX_CHAT_SIZE 400
+
+typedef struct ls_match ls_match;
+
+/* Zero means the default everywhere. */
+typedef struct ls_match_def {
+    const ls_game *game; /* required */
+    void *context;       /* for the game's callbacks; see ls_game */
+
+    /* This peer. */
+    const char *bind;       /* the local address to use. Default: all of them */
+    uint16_t port;          /* default: LS_DEFAULT_PORT for a host, any for a joiner */
+    bool any_port;          /* a host takes a free port; ls_status tells which */
+    const char *name;       /* UTF-8, shorter than LS_NAME_SIZE. Default "Player N" */
+    const char *passphrase; /* all peers give the same one, or none */
+    const char
+        *identity_path;      /* made if missing. With one, a restarted player gets its seat back */
+    const char *record_path; /* a replay to write */
+    bool spectate;           /* watch; a host that spectates is not supported */
+    bool manual_ready;       /* not ready in the lobby until ls_match_set_ready */
+    bool manual_load;        /* not loaded until ls_match_set_loaded(match, 100) */
+    int32_t min_input_delay; /* turns; the delay adapts between the two. Default 0 */
+    int32_t max_input_delay; /* default: half a second's worth */
+    int32_t prediction;      /* turns that may be run on a guess. Default 0 */
+    int32_t budget_us;       /* time that one update spends on catching up. Default 8000 */
+    size_t history_bytes;    /* see ls_timeline_def */
+
+    /* The match. Only the host's values count; joiners learn them. */
+    int32_t players;        /* starts when this many are in and ready. Default 2 */
+    int32_t max_players;    /* up to 64. Default: `players` */
+    int32_t max_spectators; /* up to 32. Default 8; negative for none */
+    int32_t turn_rate;      /* turns a second, up to 1000. Default 30 */
+    int64_t turns;          /* the match ends after this many. Default: when `step` says */
+    uint64_t seed;          /* default: a random one */
+    const void *settings;   /* reaches `init`; up to LS_MAX_MATCH_SETTINGS_SIZE */
+    size_t settings_size;
+    bool manual_start;          /* wait for ls_match_start, however many are in */
+    bool late_join;             /* admit new players and spectators after the start */
+    bool equalise_delay;        /* everyone shares the worst lag, and not only its owner */
+    bool wait_for_away;         /* pause while a player is away */
+    int32_t agreement_window;   /* turns run past the last agreed, up to 1024. Default 48, or
+                                   0.8 s if that is more. Must exceed the worst round trip */
+    int32_t silence_ms;         /* a player unheard for so long is away. Default 1000 */
+    int32_t alone_ms;           /* how long a side without a quorum tries. Default 30000 */
+    int32_t slowest_percent;    /* a player whose CPU manages less is away. Default 50 */
+    int32_t spectator_delay_ms; /* up to ten minutes */
+
+    /* Hooks. */
+    ls_allocator allocator;
+    ls_logger logger;
+    const ls_transport *transport;   /* default: ENet, with `bind` and `port` */
+    const ls_conditions *conditions; /* for ENet: makes this peer's link worse */
+} ls_match_def;
+
+typedef enum ls_phase {
+    LS_PHASE_CALLING = 1, /* waiting for the first answer */
+    LS_PHASE_LOBBY,
+    LS_PHASE_LOADING,     /* the world is made; waiting until everyone has loaded */
+    LS_PHASE_CATCHING_UP, /* joining late, returning, or being repaired */
+    LS_PHASE_PLAYING,
+    LS_PHASE_PAUSED,
+    LS_PHASE_FINISHED,
+    LS_PHASE_FAILED
+} ls_phase;
+
+typedef struct ls_status {
+    ls_phase phase;
+    int32_t player;      /* this peer's number, or -1 when it is not a player */
+    int64_t turn;        /* turns run */
+    int64_t agreed_turn; /* turns agreed */
+    uint64_t checksum;   /* of the agreed turns, chained */
+    int32_t players;     /* present now, bots included */
+    int32_t max_players;
+    int32_t host; /* the player who runs the lobby and may kick: the senior one */
+    int32_t turn_rate;
+    int64_t turns;          /* at which the match ends, or 0 */
+    int32_t speed_percent;  /* as chosen */
+    int32_t pace_percent;   /* of that speed, which the slowest CPU allows */
+    int32_t input_delay;    /* turns */
+    int32_t waiting_for;    /* a player who holds the next turn up, or -1 */
+    int32_t progress;       /* of catching up, 0 to 100 */
+    ls_fix fraction;        /* how far the clock is from the last turn to the next, 0 to 1 */
+    int64_t next_update_us; /* time until an update has something to do */
+    int64_t result;         /* what `step` ended the match with */
+    uint64_t last_command;  /* the id of the newest command accepted; ids count from 1 */
+    uint16_t port;          /* the local port, with ENet */
+
+    /* Totals. */
+    int64_t beats;  /* turn periods spent as a player */
+    int64_t stalls; /* of those, the ones in which a due turn lacked an input */
+    int64_t reruns; /* turns undone and run again */
+    int64_t desyncs;
+    int64_t repairs;
+    int64_t repair_bytes;
+    int64_t bytes_sent; /* on the wire, with all headers */
+    int64_t bytes_received;
+} ls_status;
+
+typedef enum ls_seat_state {
+    LS_SEAT_EMPTY = 0,
+    LS_SEAT_PRESENT,
+    LS_SEAT_AWAY, /* kept for its owner */
+    LS_SEAT_BOT
+} ls_seat_state;
+
+typedef enum ls_route {
+    LS_ROUTE_NONE = 0, /* this peer itself, or no link */
+    LS_ROUTE_DIRECT,
+    LS_ROUTE_THROUGH_PLAYER
+} ls_route;
+
+/* One seat, and the link to whoever sits in it. */
+typedef struct ls_player {
+    ls_seat_state state;
+    char name[LS_NAME_SIZE];
+    int32_t team;
+    const void *info;
+    size_t info_size;
+    bool ready;
+    int32_t loaded; /* percent */
+    ls_route route;
+    int32_t through; /* the player who routes, or -1 */
+    char address[64];
+    int32_t round_trip_us;
+    int32_t loss_ppm; /* of what it sends to us */
+    int32_t silent_ms;
+    int32_t input_delay;
+    int32_t step_us;
+    int64_t agreed_turn;
+    int64_t bytes_sent;
+    int64_t bytes_received;
+} ls_player;
+
+/* Why a datagram, or something in one, was dropped. */
+typedef enum ls_drop {
+    LS_DROP_TRUNCATED = 0,
+    LS_DROP_OVERSIZED,
+    LS_DROP_REPEATED, /* seen before */
+    LS_DROP_ALTERED,  /* failed authentication, or is too old to check */
+    LS_DROP_STRANGER, /* from an address with no link */
+    LS_DROP_MALFORMED,
+    LS_DROP_FLOOD,    /* over a rate limit */
+    LS_DROP_FORBIDDEN /* an event that its sender may not send */
+} ls_drop;
+
+typedef enum ls_notice_kind {
+    LS_NOTICE_ERROR = 1, /* the match is over for this peer; `code` says why */
+    LS_NOTICE_LOBBY,     /* seats or settings have changed */
+    LS_NOTICE_LOADING,   /* the world has been made */
+    LS_NOTICE_STARTED,
+    LS_NOTICE_FINISHED,
+    LS_NOTICE_JOINED, /* also on a return */
+    LS_NOTICE_AWAY,
+    LS_NOTICE_LEFT,
+    LS_NOTICE_SPECTATOR_JOINED,
+    LS_NOTICE_SPECTATOR_LEFT,
+    LS_NOTICE_DESYNC, /* the text names the place, as region[item].field, and both values */
+    LS_NOTICE_REPAIRED,
+    LS_NOTICE_STRAY_WRITE, /* a tracked region was written without ls_world_edit_items */
+    LS_NOTICE_PROGRESS,    /* of catching up; `value` is the percentage */
+    LS_NOTICE_SKIPPING,    /* many turns are about to run at once: mute the sound */
+    LS_NOTICE_SKIPPING_ENDED,
+    LS_NOTICE_COMMANDS_LOST, /* `value` commands, from the id `first_command` on, will never run */
+    LS_NOTICE_PAUSED,
+    LS_NOTICE_RESUMED,
+    LS_NOTICE_SPEED, /* `value` is the percentage */
+    LS_NOTICE_CHAT,  /* the text is the message alone; `value` is 1 if only the team got it */
+    LS_NOTICE_EVENT, /* a transient or ignorable event, in `event` */
+    LS_NOTICE_RECORDING_STOPPED,
+    LS_NOTICE_OVERFLOW /* `value` notices were dropped, because too many lay unread */
+} ls_notice_kind;
+
+typedef struct ls_notice {
+    ls_notice_kind kind;
+    ls_result code; /* LS_OK unless something failed */
+    int64_t turn;   /* the turn concerned */
+    int32_t player; /* the player concerned, or -1 */
+    int64_t value;
+    uint64_t first_command;
+    const ls_event *event;   /* valid until the next ls_match_poll */
+    char text[LS_TEXT_SIZE]; /* a whole sentence, safe to print */
+} ls_notice;
+
+/* The sizes of the caller's structs; see base.h. A binding fills this in by hand. */
+typedef struct ls_match_sizes {
+    size_t self;
+    size_t def;
+    size_t game;
+    size_t transport;
+} ls_match_sizes;
+
+LS_API ls_match *ls_match_host_sized(const ls_match_def *def, const ls_match_sizes *sizes,
+                                     ls_error *error);
+LS_API ls_match *ls_match_join_sized(const ls_match_def *def, const ls_match_sizes *sizes,
+                                     const char *address, ls_error *error);
+LS_API bool ls_match_poll_sized(ls_match *match, ls_notice *notice, size_t size);
+LS_API void ls_match_status_sized(const ls_match *match, ls_status *status, size_t size);
+LS_API void ls_match_player_sized(const ls_match *match, int32_t number, ls_player *player,
+                                  size_t size);
+
+/* Opens a lobby, with this peer as player 0. Returns NULL and fills `error` if it cannot. */
+static inline ls_match *ls_match_host(const ls_match_def *def, ls_error *error) {
+    ls_match_sizes sizes = {sizeof sizes, sizeof *def, sizeof(ls_game), sizeof(ls_transport)};
+    return ls_match_host_sized(def, &sizes, error);
+}
+
+/* Starts calling the host, or any player of a running match, at "HOST" or "HOST:PORT". Looking up
+ * a name blocks. A refusal, or no answer within 8 s, is an error from ls_match_update. */
+static inline ls_match *ls_match_join(const ls_match_def *def, const char *address,
+                                      ls_error *error) {
+    ls_match_sizes sizes = {sizeof sizes, sizeof *def, sizeof(ls_game), sizeof(ls_transport)};
+    return ls_match_join_sized(def, &sizes, address, error);
+}
+
+/* Says goodbye and frees the match. Waits, usually for a few round trips and at most 10 s, so that
+ * the others can finish or play on without a pause. Accepts NULL. */
+LS_API void ls_match_close(ls_match *match);
+
+/* Begins the goodbye without waiting; later updates end with LS_FINISHED. */
+LS_API ls_result ls_match_leave(ls_match *match);
+
+/* Serves the network and runs the turns that are due, waiting up to `wait_ms` for one. Call it at
+ * least once a turn. Returns LS_OK while the match goes on, LS_FINISHED once its last turn is
+ * agreed, or an error, which is also queued as a notice. */
+LS_API ls_result ls_match_update(ls_match *match, int32_t wait_ms);
+
+/* Serves the network and runs no game code. Call it during a long load or a long frame, from a
+ * callback too, so that the others do not take this peer for dead. */
+LS_API ls_result ls_match_pump(ls_match *match);
+
+/* Queues a command of up to LS_MAX_COMMAND_SIZE bytes, which reaches `step` on every peer as an
+ * LS_EVENT_MESSAGE. Commands run once and in order, or LS_NOTICE_COMMANDS_LOST names them. Gives
+ * LS_FULL while about 1 MiB is waiting, LS_ERROR_LIMIT for one too large, and LS_ERROR_STATE when
+ * this peer is not a player in a started match. */
+LS_API ls_result ls_match_send(ls_match *match, const void *command, size_t size);
+
+/* The same for any event but a join or a leave; `id`, if not NULL, receives the command's id.
+ * `event->player` is this peer's number, or a bot's if this peer is the host. A transient or
+ * ignorable event never reaches `step`: it arrives at once as LS_NOTICE_EVENT, may be sent by
+ * anyone at any time, holds up to 1024 bytes and has no id. */
+LS_API ls_result ls_match_send_event(ls_match *match, const ls_event *event, uint64_t *id);
+
+/* Takes the oldest notice, if there is one. */
+static inline bool ls_match_poll(ls_match *match, ls_notice *notice) {
+    return ls_match_poll_sized(match, notice, sizeof *notice);
+}
+
+/* Takes the oldest effect that `step` emitted or a rollback cancelled, if there is one. */
+LS_API bool ls_match_poll_effect(ls_match *match, ls_effect *effect);
+
+static inline ls_status ls_match_status(const ls_match *match) {
+    ls_status status;
+    ls_match_status_sized(match, &status, sizeof status);
+    return status;
+}
+
+/* A number that has no seat gives LS_SEAT_EMPTY. */
+static inline ls_player ls_match_player(const ls_match *match, int32_t number) {
+    ls_player player;
+    ls_match_player_sized(match, number, &player, sizeof player);
+    return player;
+}
+
+/* The newest world that has been run, or NULL before the start. The pointer stays the same until
+ * the match is closed or returns to the lobby. */
+LS_API const ls_world *ls_match_world(const ls_match *match);
+
+/* A copy of the world after fewer turns, for drawing between two; valid until the next call of
+ * this function. NULL if history lacks it. */
+LS_API const ls_world *ls_match_world_at(ls_match *match, int64_t turns);
+
+/* How many were dropped for this cause. */
+LS_API int64_t ls_match_drops(const ls_match *match, ls_drop cause);
+
+/* After LS_ERROR_ALONE: goes on as a new match, with those still in reach who do the same. The
+ * old match can never be joined again. LS_ERROR_STATE if this peer has no seat or no sound world.
+ */
+LS_API ls_result ls_match_play_on(ls_match *match);
+
+/* Changes the simulated link of a match on ENet; LS_ERROR_UNSUPPORTED on another transport. */
+LS_API ls_result ls_match_set_conditions(ls_match *match, const ls_conditions *conditions);
+
+/* For demos and tests: flips one bit of this peer's world after `turn`. `place` is as in
+ * "units[37].hp", or NULL for any. A sticky fault strikes on a rerun too, so it takes a transfer
+ * to repair. Needs a world, and a turn that has not run. */
+LS_API ls_result ls_match_corrupt(ls_match *match, int64_t turn, const char *place, bool sticky);
+
+/* The whole sentence behind the last error that a call on this match returned. */
+LS_API const char *ls_match_error_text(const ls_match *match);
+
+LS_END_DECLS
+
+#endif
