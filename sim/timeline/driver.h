@@ -86,6 +86,16 @@ void ls_timeline_sweep(ls_timeline *timeline);
  * save (else LS_ERROR_STATE). */
 ls_result ls_timeline_save(ls_timeline *timeline, int64_t turns, bool against_base, ls_buffer *to,
                            ls_error *error);
+
+/* The same in slices, so that a large world causes no hitch. The world is pinned, and the timeline
+ * may go on meanwhile. Destroy a saver before its timeline. */
+typedef struct ls_saver ls_saver;
+ls_result ls_saver_create(ls_timeline *timeline, int64_t turns, bool against_base, ls_saver **saver,
+                          ls_error *error);
+/* Appends about 64 KiB of pages. LS_FINISHED with the last. */
+ls_result ls_saver_write(ls_saver *saver, ls_buffer *to, ls_error *error);
+void ls_saver_destroy(ls_saver *saver);
+
 /* Verifies first and changes nothing on failure. Afterwards the counts run, settled and oldest are
  * all the snapshot's. */
 ls_result ls_timeline_load(ls_timeline *timeline, ls_bytes snapshot, ls_error *error);

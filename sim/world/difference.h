@@ -2,7 +2,7 @@
 #ifndef LS_WORLD_DIFFERENCE_H
 #define LS_WORLD_DIFFERENCE_H
 
-#include <lockstep/world.h>
+#include "world/image.h"
 
 typedef struct ls_field_difference {
     char place[128]; /* "units[37].hp", or "units.count" for a region's number of items */
@@ -23,6 +23,10 @@ typedef void ls_difference_visitor(void *context, const ls_field_difference *fie
  * each be NULL; `visit` is shown every field. */
 void ls_world_compare(const ls_world *ours, const ls_world *theirs, ls_difference *difference,
                       ls_difference_visitor *visit, void *context);
+
+/* The same for two images of one world. */
+void ls_image_compare(const ls_world *world, const ls_image *ours, const ls_image *theirs,
+                      ls_difference *difference, ls_difference_visitor *visit, void *context);
 
 /* One value of a type from LS_TYPE_I8 to LS_TYPE_ID, as reports show it. Different values never
  * give the same text. */

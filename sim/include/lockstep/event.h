@@ -6,6 +6,7 @@
 #include <lockstep/math.h>
 
 #define LS_MAX_COMMAND_SIZE (256 * 1024) /* of an event's `data`, and of its `extra` */
+#define LS_MAX_TURN_EVENTS (1024 * 1024)
 #define LS_MAX_PLAYERS 65535
 #define LS_NO_PLAYER (-1)
 

@@ -6,6 +6,7 @@
 #include <lockstep/event.h>
 #include <lockstep/game.h>
 #include <lockstep/math.h>
+#include <lockstep/past.h>
 #include <lockstep/schema.h>
 #include <lockstep/timeline.h>
 #include <lockstep/world.h>

@@ -1,0 +1,44 @@
+/* Taking in a caller's table of callbacks. */
+#include "timeline/driver.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+ls_result ls_game_adopt(ls_game *to, const ls_game *from, size_t from_size, ls_error *error) {
+    if (from == NULL) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT, "No game was given.");
+    }
+    for (size_t i = sizeof *to; i < from_size; i++) {
+        if (((const uint8_t *)from)[i] != 0) {
+            return LS_FAIL(error, LS_ERROR_VERSION,
+                           "The game uses members of ls_game that are newer than this library.");
+        }
+    }
+    ls_copy_sized(to, sizeof *to, from, from_size);
+    size_t length = to->name == NULL ? 0 : strlen(to->name);
+    if (length == 0 || length >= LS_NAME_SIZE || !ls_text_is_clean(to->name, length)) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT,
+                       "A game needs a name: 1 to %d bytes of UTF-8 without control characters.",
+                       LS_NAME_SIZE - 1);
+    }
+    if (to->step == NULL) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT, "The game %s has no `step`.", to->name);
+    }
+    if ((to->save == NULL) != (to->load == NULL)) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT,
+                       "The game %s must have both `save` and `load`, or neither.", to->name);
+    }
+    return LS_OK;
+}
+
+ls_result ls_game_adopt_export(ls_game *to, const ls_game_export *from, ls_error *error) {
+    if (from == NULL) {
+        return ls_game_adopt(to, NULL, 0, error);
+    }
+    if (from->version != LS_GAME_EXPORT_VERSION) {
+        return LS_FAIL(error, LS_ERROR_VERSION,
+                       "The game is exported in version %u, and this library takes version %d.",
+                       (unsigned)from->version, LS_GAME_EXPORT_VERSION);
+    }
+    return ls_game_adopt(to, from->game, from->game_size, error);
+}

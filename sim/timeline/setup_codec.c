@@ -1,0 +1,188 @@
+#include "timeline/setup_codec.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <inttypes.h>
+
+enum {
+    DEFAULT_TURN_RATE = 60,
+    MOST_TURN_RATE = 1000000,
+    SMALLEST_STORED_SEAT = 4,
+    SEAT_FILLED = 1,
+    SEAT_BOT = 2
+};
+
+/* One allocation: this, the seats, then each payload aligned for any type. */
+typedef struct owned_setup {
+    ls_setup setup;
+    uint64_t size;
+} owned_setup;
+
+static size_t padded(size_t size) {
+    return (size + 15) / 16 * 16;
+}
+
+static ls_result check_seat(const ls_seat *seat, int32_t index, ls_error *error) {
+    const char *end = memchr(seat->name, '\0', sizeof seat->name);
+    if (end == NULL || !ls_text_is_clean(seat->name, (size_t)(end - seat->name))) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT,
+                       "The name of seat %d is not terminated UTF-8 without control characters.",
+                       index);
+    }
+    if (seat->info_size > LS_MAX_SEAT_INFO_SIZE) {
+        return LS_FAIL(error, LS_ERROR_LIMIT, "Seat %d has %zu bytes of info; the limit is %d.",
+                       index, seat->info_size, LS_MAX_SEAT_INFO_SIZE);
+    }
+    if (seat->info == NULL && seat->info_size > 0) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT, "Seat %d has an info_size but no info.", index);
+    }
+    return LS_OK;
+}
+
+static ls_result check(const ls_setup *setup, ls_error *error) {
+    if (setup->players < 0 || setup->players > setup->max_players ||
+        setup->max_players > LS_MAX_PLAYERS) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT,
+                       "A setup cannot have %d players in %d seats; there are %d seats at most.",
+                       setup->players, setup->max_players, LS_MAX_PLAYERS);
+    }
+    if (setup->turn_rate < 0 || setup->turn_rate > MOST_TURN_RATE || setup->turns < 0) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT,
+                       "A setup cannot have %" PRId64 " turns at %d a second.", setup->turns,
+                       setup->turn_rate);
+    }
+    if (setup->settings_size > (size_t)LS_MAX_SETTINGS_SIZE) {
+        return LS_FAIL(error, LS_ERROR_LIMIT, "The settings have %zu bytes; the limit is %d.",
+                       setup->settings_size, LS_MAX_SETTINGS_SIZE);
+    }
+    if (setup->settings == NULL && setup->settings_size > 0) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT, "The setup has a settings_size but no settings.");
+    }
+    ls_result result = LS_OK;
+    for (int32_t i = 0; setup->seats != NULL && i < setup->max_players && result == LS_OK; i++) {
+        result = check_seat(&setup->seats[i], i, error);
+    }
+    return result;
+}
+
+static const void *keep(uint8_t **room, const void *bytes, size_t size) {
+    if (size == 0) {
+        return NULL;
+    }
+    const void *copy = memcpy(*room, bytes, size);
+    *room += padded(size);
+    return copy;
+}
+
+ls_result ls_setup_copy(const ls_setup *from, const ls_allocator *allocator, ls_setup **setup,
+                        ls_error *error) {
+    ls_setup given = *from;
+    given.max_players = given.max_players == 0 ? given.players : given.max_players;
+    given.turn_rate = given.turn_rate == 0 ? DEFAULT_TURN_RATE : given.turn_rate;
+    *setup = NULL;
+    ls_result result = check(&given, error);
+    if (result != LS_OK) {
+        return result;
+    }
+    size_t seat_count = given.seats == NULL ? 0 : (size_t)given.max_players;
+    size_t head_size = padded(sizeof(owned_setup) + seat_count * sizeof(ls_seat));
+    size_t size = head_size + padded(given.settings_size);
+    for (size_t i = 0; i < seat_count; i++) {
+        size += padded(given.seats[i].info_size);
+    }
+    owned_setup *owned = ls_allocate(allocator, size);
+    if (owned == NULL) {
+        return LS_FAIL_MEMORY(error);
+    }
+    uint8_t *room = (uint8_t *)owned + head_size;
+    ls_seat *seats = (void *)(owned + 1);
+    for (size_t i = 0; i < seat_count; i++) {
+        /* Member by member, so that nothing after a name's terminator can reach a world. */
+        const ls_seat *seat = &given.seats[i];
+        seats[i].filled = seat->filled;
+        seats[i].bot = seat->bot;
+        seats[i].team = seat->team;
+        memcpy(seats[i].name, seat->name, strlen(seat->name) + 1);
+        seats[i].info = keep(&room, seat->info, seat->info_size);
+        seats[i].info_size = seat->info_size;
+    }
+    given.seats = seat_count == 0 ? NULL : seats;
+    given.settings = keep(&room, given.settings, given.settings_size);
+    *owned = (owned_setup){.setup = given, .size = size};
+    *setup = &owned->setup;
+    return LS_OK;
+}
+
+void ls_setup_free(const ls_allocator *allocator, ls_setup *setup) {
+    if (setup != NULL) {
+        ls_release(allocator, setup, (size_t)((owned_setup *)setup)->size);
+    }
+}
+
+void ls_setup_write(ls_buffer *buffer, const ls_setup *setup) {
+    int32_t seats = setup->max_players == 0 ? setup->players : setup->max_players;
+    ls_write_u64(buffer, setup->seed);
+    ls_write_varint(buffer, (uint64_t)setup->players);
+    ls_write_varint(buffer, (uint64_t)seats);
+    ls_write_varint(buffer, (uint64_t)setup->turn_rate);
+    ls_write_varint(buffer, (uint64_t)setup->turns);
+    ls_write_blob(buffer, setup->settings, setup->settings_size);
+    ls_write_u8(buffer, setup->seats != NULL ? 1 : 0);
+    for (int32_t i = 0; setup->seats != NULL && i < seats; i++) {
+        const ls_seat *seat = &setup->seats[i];
+        ls_write_u8(buffer,
+                    (uint8_t)((seat->filled ? SEAT_FILLED : 0) | (seat->bot ? SEAT_BOT : 0)));
+        ls_write_signed(buffer, seat->team);
+        ls_write_text(buffer, seat->name);
+        ls_write_blob(buffer, seat->info, seat->info_size);
+    }
+}
+
+static void read_seat(ls_reader *reader, ls_seat *seat) {
+    uint64_t flags = ls_read_bounded(reader, SEAT_FILLED | SEAT_BOT);
+    int64_t team = ls_read_signed(reader);
+    if (team < INT32_MIN || team > INT32_MAX) {
+        ls_reader_fail(reader);
+        return;
+    }
+    seat->filled = (flags & SEAT_FILLED) != 0;
+    seat->bot = (flags & SEAT_BOT) != 0;
+    seat->team = (int32_t)team;
+    ls_read_text(reader, seat->name, sizeof seat->name);
+    ls_bytes info = ls_read_blob(reader, LS_MAX_SEAT_INFO_SIZE);
+    seat->info = info.data;
+    seat->info_size = info.size;
+}
+
+ls_result ls_setup_read(ls_reader *reader, const ls_allocator *allocator, ls_setup **setup,
+                        ls_error *error) {
+    *setup = NULL;
+    ls_setup found = {.seed = ls_read_u64(reader)};
+    found.players = (int32_t)ls_read_bounded(reader, LS_MAX_PLAYERS);
+    found.max_players = (int32_t)ls_read_bounded(reader, LS_MAX_PLAYERS);
+    found.turn_rate = (int32_t)ls_read_bounded(reader, MOST_TURN_RATE);
+    found.turns = (int64_t)ls_read_bounded(reader, INT64_MAX);
+    ls_bytes settings = ls_read_blob(reader, (size_t)LS_MAX_SETTINGS_SIZE);
+    found.settings = settings.data;
+    found.settings_size = settings.size;
+    size_t seat_count = ls_read_bounded(reader, 1) == 1 ? (size_t)found.max_players : 0;
+    if (found.players > found.max_players || seat_count > reader->left / SMALLEST_STORED_SEAT) {
+        ls_reader_fail(reader);
+        seat_count = 0;
+    }
+    ls_seat *seats =
+        seat_count == 0 ? NULL : ls_allocate_array(allocator, seat_count, sizeof *seats);
+    if (seat_count > 0 && seats == NULL) {
+        return LS_FAIL_MEMORY(error);
+    }
+    for (size_t i = 0; i < seat_count; i++) {
+        read_seat(reader, &seats[i]);
+    }
+    found.seats = seats;
+    ls_result result = reader->failed ? LS_FAIL(error, LS_ERROR_DAMAGED,
+                                                "The match's setup is cut short or out of range.")
+                                      : ls_setup_copy(&found, allocator, setup, error);
+    ls_release(allocator, seats, seat_count * sizeof *seats);
+    return result;
+}

@@ -1,0 +1,98 @@
+/* Inside a timeline, for the files of this folder. */
+#ifndef LS_TIMELINE_STATE_H
+#define LS_TIMELINE_STATE_H
+
+#include "timeline/driver.h"
+#include "timeline/effects.h"
+#include "timeline/history.h"
+#include "world/view.h"
+
+/* One turn's events, as `step` sees them. */
+typedef struct ls_decoded {
+    ls_buffer bytes; /* as they came */
+    ls_buffer events;
+    ls_buffer payloads;
+} ls_decoded;
+
+struct ls_timeline {
+    ls_world world;
+    ls_history history;
+    ls_effects effects;
+    ls_decoded decoded;
+    ls_game game;
+    int64_t settled;
+    int64_t reached;    /* the highest count ever run */
+    int64_t restorable; /* the newest count at which the game saved */
+    int64_t history_turns;
+    size_t history_bytes;
+    bool broken; /* the game's objects do not match the world; only a load mends that */
+    bool has_context;
+    ls_image base;   /* the world at 0 */
+    ls_queue aside;  /* changes that are not for history */
+    ls_buffer saved; /* where `save` writes */
+    ls_buffer encoded;
+    ls_queue faults;
+    ls_queue strays;
+    char last_corrupted[128];
+    ls_view *view;
+    ls_image viewed;
+    ls_setup *setup;
+    char name[LS_NAME_SIZE];
+    ls_allocator allocator;
+    ls_logger logger;
+};
+
+/* ---- run.c ---- */
+
+typedef struct ls_execution {
+    ls_queue *changes;
+    bool aside; /* the turn is not part of the match: no effects, findings or stray faults */
+    bool skipping;
+} ls_execution;
+
+ls_result ls_timeline_decode(ls_timeline *timeline, ls_bytes events, ls_error *error);
+/* Steps the world over the decoded events and commits it. False without memory. `*saved` says
+ * whether the game can be restored to the result. */
+bool ls_timeline_execute(ls_timeline *timeline, ls_execution how, bool *saved);
+/* Refuses a call from inside a callback, or one that this game cannot serve. */
+ls_result ls_timeline_require(const ls_timeline *timeline, bool restoring, ls_error *error);
+
+/* ---- aside.c ---- */
+
+/* Puts the world and the game at a count in history, and leaves history as it is. `newest` is a pin
+ * of the newest world. The world must have no uncommitted writes. */
+ls_result ls_timeline_visit(ls_timeline *timeline, const ls_image *newest, int64_t turns,
+                            ls_error *error);
+/* Brings the game's objects and caches into line with the newest world. On failure the timeline is
+ * broken. */
+ls_result ls_timeline_resume(ls_timeline *timeline, ls_error *error);
+/* Pins the world at a count in history, or says why not. */
+ls_result ls_timeline_pin(ls_timeline *timeline, int64_t turns, ls_image *image, ls_error *error);
+
+/* ---- snapshot.c ---- */
+
+/* Checks that an image from outside is what its checksum says, and can be restored. */
+ls_result ls_timeline_verify(const ls_timeline *timeline, const ls_image *image, ls_error *error);
+/* Makes a verified image the world, and the start of history. */
+ls_result ls_timeline_install(ls_timeline *timeline, const ls_image *image, ls_error *error);
+
+/* ---- objects.c: for games whose state is their own objects ---- */
+
+/* Adds the regions that stand for them, before `init`. */
+ls_result ls_objects_add(ls_timeline *timeline);
+/* Runs `save` and `checksum`. False if the game declined, or failed the match. */
+bool ls_objects_save(ls_timeline *timeline);
+/* Runs `load`, if there is one, and `restored`. */
+ls_result ls_objects_load(ls_timeline *timeline, ls_error *error);
+bool ls_objects_are_saved(const ls_timeline *timeline, const ls_image *image);
+
+/* ---- faults.c ---- */
+
+/* Flips the bits that are due in the turn being run. */
+void ls_faults_strike(ls_timeline *timeline, bool sticky_only);
+/* Drops the faults of turns below this count. */
+void ls_faults_expire(ls_timeline *timeline, int64_t turns);
+/* An ls_difference_visitor that queues a finding of the sweep. */
+void ls_faults_note_stray(void *context, const ls_field_difference *field);
+
+#endif

@@ -1,0 +1,19 @@
+/* Checking, copying and hashing a region's description. */
+#ifndef LS_WORLD_SCHEMA_H
+#define LS_WORLD_SCHEMA_H
+
+#include "world/pages.h"
+
+#include <lockstep/world.h>
+
+/* Checks `region` and points it at copies of its name and fields in the pool. The copied fields are
+ * in order of offset and cover the item; those that are not single values have `fields`. */
+ls_result ls_schema_adopt(ls_region *region, size_t field_size, ls_pool *pool, ls_error *error);
+
+/* Folds an adopted region's name and layout into `hash`. */
+uint64_t ls_schema_hash(uint64_t hash, const ls_region *region);
+
+/* The size of a type from LS_TYPE_I8 to LS_TYPE_RNG; else 0. */
+size_t ls_type_size(ls_type type);
+
+#endif
