@@ -1,0 +1,9 @@
+script_rig = declare_dependency(
+  link_with: static_library('script-rig', 'rig.c', script_stage,
+    include_directories: cli_include,
+    dependencies: [sim_internal, test_support]),
+  include_directories: cli_include)
+
+foreach name : ['cases']
+  test_programs += {'name': 'script/' + name, 'dependencies': [script_rig]}
+endforeach
