@@ -1,1 +1,15 @@
-sim_sources += files('../base/compress.c')
+sim_sources += files(
+  '../base/compress.c',
+  'format.c',
+  'playhead.c',
+  'reader.c',
+  'recorder.c',
+  'replay.c',
+  'save.c',
+  'spool.c',
+  'thread.c',
+  'verify.c',
+  'writer.c',
+  'xorshift.c',
+)
+sim_dependencies += dependency('threads')

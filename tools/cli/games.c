@@ -1,16 +1,19 @@
 #include "cli/games.h"
 
 #include "base/error.h"
+#include "timeline/driver.h"
 
-#include <string.h>
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <sys/stat.h>
 
 typedef struct example {
     const char *name;
-    const struct ls_game *game;
+    const ls_game *game;
 } example;
 
 /* The build defines CLI_GAMES as EACH(tug) EACH(duel) and so on. */
-#define EACH(name) extern const struct ls_game name##_game;
+#define EACH(name) extern const ls_game name##_game;
 CLI_GAMES
 #undef EACH
 
@@ -18,13 +21,59 @@ CLI_GAMES
 static const example examples[] = {CLI_GAMES{0}};
 #undef EACH
 
-const struct ls_game *cli_load_game(const char *name, ls_error *error) {
+typedef struct loaded_game {
+    ls_game game;
+    struct loaded_game *next;
+} loaded_game;
+
+/* Like their shared objects, these stay until the program ends. */
+static loaded_game *loaded_games;
+
+static const ls_game *adopt(void *library, const char *path, ls_error *error) {
+    const ls_game_export *(*describe)(void);
+    void *symbol = dlsym(library, LS_GAME_EXPORT_SYMBOL);
+    if (symbol == NULL) {
+        ls_error_set(error, LS_ERROR_NOT_FOUND, "%s offers no game: it lacks LS_EXPORT_GAME.",
+                     path);
+        return NULL;
+    }
+    memcpy(&describe, &symbol, sizeof describe); /* ISO C has no cast for this */
+    loaded_game *loaded = malloc(sizeof *loaded);
+    ls_result result = loaded != NULL ? ls_game_adopt_export(&loaded->game, describe(), error)
+                                      : LS_FAIL_MEMORY(error);
+    if (result != LS_OK) {
+        free(loaded);
+        return NULL;
+    }
+    loaded->next = loaded_games;
+    loaded_games = loaded;
+    return &loaded->game;
+}
+
+static const ls_game *load_shared_object(const char *path, ls_error *error) {
+    /* A bare name would be looked for among the system's libraries. */
+    char *whole_path = realpath(path, NULL);
+    void *library = whole_path != NULL ? dlopen(whole_path, RTLD_NOW | RTLD_LOCAL) : NULL;
+    const char *cause = whole_path != NULL ? dlerror() : "there is no such file";
+    free(whole_path);
+    if (library == NULL) {
+        ls_error_set(error, LS_ERROR_FILE, "The game %s cannot be loaded: %s.", path, cause);
+        return NULL;
+    }
+    return adopt(library, path, error);
+}
+
+const ls_game *cli_load_game(const char *name, ls_error *error) {
     char names[128] = "";
     for (const example *each = examples; each->name != NULL; each++) {
         if (strcmp(each->name, name) == 0) {
             return each->game;
         }
         ls_text_append(names, sizeof names, "%s, ", each->name);
+    }
+    struct stat status;
+    if (strchr(name, '/') != NULL || stat(name, &status) == 0) {
+        return load_shared_object(name, error);
     }
     ls_error_set(error, LS_ERROR_NOT_FOUND,
                  "There is no game \"%s\". Give %sor the path of a shared object.", name, names);
