@@ -1,0 +1,27 @@
+replay_fixture = declare_dependency(
+  link_with: static_library('replay-fixture', 'fixture.c', 'ledger.c',
+    dependencies: [sim_internal, test_support]))
+
+# Neither links the library.
+replay_plugins = [
+  shared_module('ledger', 'ledger.c', include_directories: sim_public, name_prefix: ''),
+  shared_module('gameless', 'ledger.c',
+    c_args: '-Dls_exported_game=misnamed_game', include_directories: sim_public, name_prefix: ''),
+]
+
+test_programs += [
+  {'name': 'replay/player', 'dependencies': [replay_fixture]},
+  {'name': 'replay/damage', 'dependencies': [replay_fixture]},
+  {'name': 'replay/recorder', 'dependencies': [replay_fixture]},
+  {'name': 'replay/xorshift', 'dependencies': [cc.find_library('m', required: false)]},
+  {
+    'name': 'replay/playlog',
+    'dependencies': [replay_fixture, playlog_internal],
+    'depends': [lockstep_program],
+  },
+  {
+    'name': 'replay/commands',
+    'dependencies': [replay_fixture],
+    'depends': [lockstep_program, replay_plugins],
+  },
+]

@@ -1,0 +1,26 @@
+cc.has_header('jsmn.h', required: true)
+
+# A library, since the benchmark and the tests convert playlogs too.
+playlog_sources = files(
+  'json/document.c',
+  'json/encoding.c',
+  'json/parse.c',
+  'json/spelling.c',
+  'playlog/dump.c',
+  'playlog/foreign_export.c',
+  'playlog/foreign_import.c',
+  'playlog/native_export.c',
+  'playlog/native_import.c',
+  'playlog/numbers.c',
+  'playlog/playlog.c',
+  'playlog/printer.c',
+  'playlog/slots.c',
+)
+playlog_internal = declare_dependency(
+  link_with: static_library('playlog', playlog_sources,
+    dependencies: [netcode_internal, cc.find_library('m', required: false)]),
+  include_directories: include_directories('.'))
+
+tool_sources += files('diff.c', 'dump.c', 'info.c', 'playlog_command.c', 'replay_command.c', 'verify.c')
+tool_commands += ['replay', 'playlog']
+tool_dependencies += playlog_internal

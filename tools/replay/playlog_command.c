@@ -1,0 +1,122 @@
+#include "base/error.h"
+#include "cli/command.h"
+#include "cli/output.h"
+#include "playlog/playlog.h"
+#include "json/document.h"
+
+#include <errno.h>
+#include <inttypes.h>
+
+/* Stops a little past the limit, for the parser to refuse. */
+static ls_result read_dump(const char *path, ls_buffer *to, ls_error *error) {
+    enum {
+        STEP = 65536
+    };
+    FILE *file = fopen(path, "rb");
+    while (file != NULL && !feof(file) && !ferror(file) && to->size <= JSON_MAX_SIZE &&
+           ls_buffer_reserve(to, STEP)) {
+        to->size += fread(to->data + to->size, 1, STEP, file);
+    }
+    ls_result result = to->failed ? LS_FAIL_MEMORY(error) : LS_OK;
+    if (file == NULL || ferror(file)) {
+        result = LS_FAIL(error, LS_ERROR_FILE, "it cannot be read: %s.", strerror(errno));
+    }
+    if (file != NULL) {
+        fclose(file);
+    }
+    return result;
+}
+
+static bool parse_paths(cli_call *call, const char *in_name, const char *out_name, const char **in,
+                        const char **out) {
+    const cli_option options[] = {
+        {in_name, .help = "the file to read", .text = in, .required = true},
+        {out_name, .help = "the file to write; replaced only on success", .text = out,
+         .required = true},
+        {0},
+    };
+    if (!cli_parse(call, options)) {
+        return false;
+    }
+    if (cli_same_file(*in, *out)) {
+        call->status = cli_fail("%s is both the input and the output.", *in);
+        return false;
+    }
+    return true;
+}
+
+static int run_import(cli_call *call) {
+    const char *in, *out;
+    if (!parse_paths(call, "IN.json", "OUT.lsr", &in, &out)) {
+        return call->status;
+    }
+    ls_buffer dump = {0}, replay = {0};
+    ls_error error;
+    cli_output output;
+    int status = CLI_OK;
+    if (read_dump(in, &dump, &error) != LS_OK ||
+        playlog_import(ls_buffer_bytes(&dump), &replay, &error) != LS_OK) {
+        status = cli_fail("%s: %s", in, error.text);
+    } else if (cli_output_open(&output, out, &error) != LS_OK) {
+        status = cli_fail("%s", error.text);
+    } else {
+        fwrite(replay.data, 1, replay.size, output.file);
+        status = cli_output_commit(&output, &error) == LS_OK ? CLI_OK : cli_fail("%s", error.text);
+    }
+    ls_buffer_free(&dump);
+    ls_buffer_free(&replay);
+    return status;
+}
+
+static ls_result export_to(ls_replay_reader *replay, const char *path, ls_error *error) {
+    cli_output output;
+    ls_result result = cli_output_open(&output, path, error);
+    if (result != LS_OK) {
+        return result;
+    }
+    result = playlog_export(replay, output.file, error);
+    if (result != LS_OK) {
+        cli_output_discard(&output);
+        return result;
+    }
+    return cli_output_commit(&output, error);
+}
+
+static int run_export(cli_call *call) {
+    const char *in, *out;
+    if (!parse_paths(call, "IN.lsr", "OUT.json", &in, &out)) {
+        return call->status;
+    }
+    ls_replay_reader replay;
+    ls_error error;
+    int status = CLI_OK;
+    if (ls_replay_reader_open(&replay, in, (ls_bytes){0}, NULL, &error) != LS_OK ||
+        export_to(&replay, out, &error) != LS_OK) {
+        status = cli_fail("%s", error.text);
+    } else if (replay.truncated) {
+        fprintf(stderr, "The replay is truncated; its whole turns, to %" PRId64 ", are exported.\n",
+                replay.last_turns);
+    }
+    ls_replay_reader_close(&replay);
+    return status;
+}
+
+static const cli_command import_command = {
+    .name = "import",
+    .summary = "turn an Akashic playlog dump into a replay",
+    .examples = "lockstep playlog import playlog.json match.lsr",
+    .run = run_import,
+};
+
+static const cli_command export_command = {
+    .name = "export",
+    .summary = "turn a replay into a dump that Akashic loads",
+    .examples = "lockstep playlog export match.lsr playlog.json",
+    .run = run_export,
+};
+
+const cli_command playlog_command = {
+    .name = "playlog",
+    .summary = "convert between replays and Akashic's playlogs",
+    .subcommands = (const cli_command *const[]){&import_command, &export_command, NULL},
+};

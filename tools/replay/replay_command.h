@@ -1,0 +1,22 @@
+/* What the members of `lockstep replay` share. */
+#ifndef TOOLS_REPLAY_COMMAND_H
+#define TOOLS_REPLAY_COMMAND_H
+
+#include "cli/games.h"
+
+#include <lockstep/replay.h>
+
+extern const cli_command replay_info_command, replay_verify_command, replay_dump_command,
+    replay_diff_command;
+
+#define REPLAY_FILE_OPTION(path)                                                                   \
+    { "FILE", .help = "a replay", .text = (path), .required = true }
+#define REPLAY_GAME_OPTION(game)                                                                   \
+    { "--game", "G", CLI_GAME_HELP, .text = (game), .required = true }
+
+/* Says so on stderr if the file is cut short. NULL after printing why it cannot be played. */
+ls_replay *replay_open(const char *path, const char *game);
+/* Like a seek, but prints why and gives false unless it gets to exactly that position. */
+bool replay_go_to(ls_replay *replay, int64_t turns);
+
+#endif
