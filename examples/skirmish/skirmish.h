@@ -1,0 +1,105 @@
+/* Skirmish: each army has a base that builds units, and the last team with a base wins.
+ * This header is what a window or a test needs: the state to read, and commands to send. */
+#ifndef SKIRMISH_SKIRMISH_H
+#define SKIRMISH_SKIRMISH_H
+
+#include <lockstep/game.h>
+#include <lockstep/rts.h>
+
+extern const ls_game skirmish_game;
+
+/* May be given as the game's context. It changes how fast a turn runs, never what it does. */
+typedef struct {
+    ls_simd simd;
+    ls_parallel parallel;
+} skirmish_options;
+
+enum {
+    SKIRMISH_MAX_ARMIES = LS_MAX_TEAMS,
+    SKIRMISH_VISION_TILES = 2, /* the size of a cell of fog */
+    SKIRMISH_THINK_TURNS = 8,  /* a unit looks round and strikes once in this many turns */
+    SKIRMISH_EFFECT_DEATH = 1  /* with an ls_vec2 */
+};
+
+/* Each of the first three does double damage to the next, and the rider to the archer. */
+typedef enum {
+    KIND_ARCHER,
+    KIND_SOLDIER,
+    KIND_RIDER,
+    KIND_BASE,
+    KIND_COUNT
+} skirmish_kind;
+
+typedef struct {
+    const char *name;
+    int16_t hp, damage;
+    uint8_t reload; /* in thinks */
+    uint8_t sight;  /* in cells of fog */
+    ls_fix range, speed;
+} skirmish_traits;
+
+typedef enum {
+    ORDER_NONE,
+    ORDER_MOVE,
+    ORDER_ATTACK
+} skirmish_order;
+
+typedef struct {
+    ls_unit_id target;
+    int16_t hp;
+    uint8_t owner, kind, order;
+    uint8_t route; /* among its owner's */
+    uint8_t reload;
+    uint8_t fighting; /* it has left its order for a target */
+} skirmish_unit;
+
+typedef enum {
+    ARMY_ABSENT,
+    ARMY_PLAYING,
+    ARMY_DEFEATED
+} skirmish_standing;
+
+/* Players' armies come first, by player number, and then the computer's. */
+typedef struct {
+    ls_vec2 home;
+    ls_unit_id base;
+    int32_t units;    /* besides the base */
+    int32_t progress; /* towards the next one */
+    uint8_t standing, team;
+    uint8_t building; /* a kind */
+    uint8_t away;     /* its player has left; it fights on without orders */
+} skirmish_army;
+
+/* From the setup alone. */
+typedef struct {
+    int32_t units;     /* that an army starts with */
+    int32_t computers; /* armies that the game plays itself */
+    int32_t shield;    /* turns for which bases cannot be harmed */
+    int32_t seats;     /* armies for players */
+    int32_t armies;
+    int32_t unit_limit;
+    int32_t routes; /* for each army */
+    int32_t map_size;
+} skirmish_rules;
+
+typedef struct {
+    const skirmish_rules *rules;
+    ls_units table;
+    const skirmish_unit *units; /* by slot */
+    const skirmish_army *armies;
+} skirmish_view;
+
+skirmish_view skirmish_read(const ls_world *world);
+const skirmish_traits *skirmish_traits_of(uint8_t kind);
+
+/* Reads the setup's settings, such as "units=500 computers=2 shield=0". Returns NULL, or else a
+ * sentence that says what is wrong with them. */
+const char *skirmish_rules_from(const ls_setup *setup, skirmish_rules *rules);
+
+/* Each writes a command and returns its size, or 0 if it does not fit. ORDER_NONE stops. */
+size_t skirmish_write_order(const ls_world *world, skirmish_order order, ls_vec2 goal,
+                            bool (*chosen)(void *context, uint32_t slot), void *context,
+                            void *command, size_t capacity);
+size_t skirmish_write_build(skirmish_kind kind, void *command, size_t capacity);
+
+#endif

@@ -1,0 +1,22 @@
+#include "rts/arguments.h"
+
+#include "base/error.h"
+#include "world/state.h"
+
+ls_result ls_rts_fail(ls_world *world, ls_result code, const char *message) {
+    if (world->phase == LS_PHASE_INIT) {
+        ls_error error;
+        ls_error_set(&error, code, "%s", message);
+        ls_world_refuse(world, &error);
+    }
+    return code;
+}
+
+int ls_exponent_of(int32_t value, int least, int most) {
+    for (int n = least; n <= most; n++) {
+        if (value == 1 << n) {
+            return n;
+        }
+    }
+    return -1;
+}

@@ -1,0 +1,47 @@
+/* What a unit decides when it gets an order, enters a tile, or is due a second look. In between it
+ * keeps its stride, so that the loops over all units never touch the map. */
+#ifndef LS_RTS_STEERING_H
+#define LS_RTS_STEERING_H
+
+#include "rts/kernels.h"
+#include "rts/routes.h"
+
+enum {
+    LS_CLOCK_TURNS = 8
+};
+
+typedef struct ls_course {
+    uint16_t speed;
+    uint16_t aim;      /* a route or a heading, as the motion says */
+    int16_t spot[2];   /* closing: from the goal, in 64ths of a tile; filling: a ring */
+    uint16_t deadline; /* for either, on the clock: then it rests wherever it has got to */
+} ls_course;
+
+typedef struct ls_steering {
+    ls_terrain terrain;
+    ls_routes routes;
+    int spacing_shift;
+    uint16_t clock; /* counts LS_CLOCK_TURNS, and wraps */
+    ls_vec2 *positions;
+    ls_stride *strides;
+    ls_course *courses;
+    uint8_t *motions;
+} ls_steering;
+
+static inline bool ls_has_route(uint8_t motion) {
+    return motion == LS_MOTION_ROUTE || motion >= LS_MOTION_ARRIVING;
+}
+
+/* These write only to `slot`, which holds a unit that is not fixed. `drag` is the drive that the
+ * crowd takes from it. */
+
+/* Sets the stride and the motion from where the unit stands, after getting it out of any wall. */
+void ls_steer(const ls_steering *all, uint32_t slot, uint32_t drag);
+/* Goes as far towards `target` as walls allow, then steers. */
+void ls_step_and_steer(const ls_steering *all, uint32_t slot, ls_vec2 target, uint32_t drag);
+
+/* Sends an arriving unit to a spot of its own in a disc round the goal. Where walls are in the way,
+ * it fills the field's rings from the inside instead. */
+void ls_give_spot(const ls_steering *all, uint32_t slot, ls_route_entry *route);
+
+#endif
