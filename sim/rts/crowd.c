@@ -11,6 +11,7 @@
 
 enum {
     SPAN = 2048,
+    STEER_AHEAD = 4,
     /* Every unit steers once in this many turns, to notice a finished route or a filling goal.
      * Neighbouring slots do so together, which leaves most pages of the world untouched. */
     REVIEW_TURNS = 16,
@@ -161,17 +162,23 @@ static uint32_t at_most(uint32_t value, uint32_t most) {
     return value < most ? value : most;
 }
 
+static ls_neighbours neighbours_in(const ls_crowd *crowd) {
+    return (ls_neighbours){.starts = crowd->grid->starts,
+                           .stride = crowd->grid->cells.stride,
+                           .salt = ls_shake(crowd->turn),
+                           .slots = crowd->grid->order,
+                           .cells = crowd->cells,
+                           .x = crowd->x,
+                           .y = crowd->y,
+                           .pushes = crowd->pushes};
+}
+
 static void line_up(void *data, uint32_t span) {
     const ls_crowd *crowd = data;
     const ls_grid *grid = crowd->grid;
-    const ls_cells cells = grid->cells;
-    const int shift = cells.shift - LS_NEAR_BITS;
-    for (uint32_t rank = span * SPAN, end = at_most(rank + SPAN, grid->count); rank < end; rank++) {
-        ls_vec2 point = ls_cells_clamp(&cells, grid->points[grid->order[rank]]);
-        crowd->cells[rank] = ls_cell_of(&cells, point);
-        crowd->x[rank] = (uint16_t)(point.x >> shift);
-        crowd->y[rank] = (uint16_t)(point.y >> shift);
-    }
+    ls_neighbours all = neighbours_in(crowd);
+    grid->kernels->line_up(&grid->cells, grid->points, &all, span * SPAN,
+                           at_most((span + 1) * SPAN, grid->count));
 }
 
 ls_grid *ls_crowd_begin(ls_crowd *crowd, ls_world *world) {
@@ -183,16 +190,9 @@ ls_grid *ls_crowd_begin(ls_crowd *crowd, ls_world *world) {
 
 static void separate(void *data, uint32_t span) {
     const ls_crowd *crowd = data;
-    const ls_grid *grid = crowd->grid;
-    ls_neighbours all = {.starts = grid->starts,
-                         .stride = grid->cells.stride,
-                         .salt = ls_shake(crowd->turn),
-                         .slots = grid->order,
-                         .cells = crowd->cells,
-                         .x = crowd->x,
-                         .y = crowd->y,
-                         .pushes = crowd->pushes};
-    grid->kernels->separate(&all, span * SPAN, at_most((span + 1) * SPAN, grid->count));
+    ls_neighbours all = neighbours_in(crowd);
+    crowd->grid->kernels->separate(&all, span * SPAN,
+                                   at_most((span + 1) * SPAN, crowd->grid->count));
 }
 
 static bool can_move(const ls_crowd *crowd, uint32_t slot) {
@@ -215,6 +215,12 @@ static void walk(void *data, uint32_t span) {
     uint32_t count = crowd->grid->kernels->walk(&all, first, end, listed);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t slot = listed[i];
+        if (i + STEER_AHEAD < count) {
+            ls_prefetch_steering(steering, listed[i + STEER_AHEAD]);
+        }
+        if (i + 2 * STEER_AHEAD < count) {
+            __builtin_prefetch(&steering->courses[listed[i + 2 * STEER_AHEAD]]);
+        }
         ls_step_and_steer(steering, slot, ls_walk_target(&all, slot), drag_on(crowd, slot));
     }
     if (!crowd->review_all) {
@@ -222,6 +228,9 @@ static void walk(void *data, uint32_t span) {
         end = at_most(first + REVIEW_GROUP, end);
     }
     for (uint32_t slot = first; slot < end; slot++) {
+        if (slot + STEER_AHEAD < end) {
+            ls_prefetch_steering(steering, slot + STEER_AHEAD);
+        }
         if (can_move(crowd, slot)) {
             ls_steer(steering, slot, drag_on(crowd, slot));
         }

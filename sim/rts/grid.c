@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+static size_t list_size(const ls_grid *grid) {
+    return ((size_t)grid->capacity + LS_LOOK_AHEAD) * sizeof(uint32_t);
+}
+
 static size_t starts_size(const ls_grid *grid) {
     return ((size_t)grid->cells.count + 1) * sizeof *grid->starts;
 }
@@ -46,8 +50,8 @@ ls_grid *ls_grid_create_sized(const ls_grid_def *given, ls_error *error, size_t 
         grid->allocator = def.allocator;
         grid->kernels = ls_kernels_for(def.simd);
         lay_out(grid, &def, shift);
-        grid->located = ls_allocate_array(&def.allocator, def.capacity, sizeof *grid->located);
-        grid->order = ls_allocate_array(&def.allocator, def.capacity, sizeof *grid->order);
+        grid->located = ls_allocate(&def.allocator, list_size(grid));
+        grid->order = ls_allocate(&def.allocator, list_size(grid));
         grid->teams = ls_allocate(&def.allocator, def.capacity);
         grid->starts = ls_allocate(&def.allocator, starts_size(grid));
         grid->block_teams = ls_allocate(&def.allocator, blocks_size(grid));
@@ -63,8 +67,8 @@ ls_grid *ls_grid_create_sized(const ls_grid_def *given, ls_error *error, size_t 
 
 void ls_grid_destroy(ls_grid *grid) {
     if (grid != NULL) {
-        ls_release(&grid->allocator, grid->located, grid->capacity * sizeof *grid->located);
-        ls_release(&grid->allocator, grid->order, grid->capacity * sizeof *grid->order);
+        ls_release(&grid->allocator, grid->located, list_size(grid));
+        ls_release(&grid->allocator, grid->order, list_size(grid));
         ls_release(&grid->allocator, grid->teams, grid->capacity);
         ls_release(&grid->allocator, grid->starts, starts_size(grid));
         ls_release(&grid->allocator, grid->block_teams, blocks_size(grid));
@@ -82,11 +86,16 @@ ls_result ls_grid_build(ls_grid *grid, const ls_vec2 *points, uint32_t count) {
     grid->kernels->locate(&grid->cells, points, grid->located, 0, count);
     memset(starts, 0, starts_size(grid));
     for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(&starts[located[i + LS_LOOK_AHEAD]], 1);
         starts[located[i]]++;
     }
     grid->kernels->accumulate(starts, 1, grid->cells.count + 1);
     /* Filling each cell from its end turns the ends into starts. */
     for (uint32_t i = count; i-- > 0;) {
+        if (i >= LS_LOOK_AHEAD) {
+            __builtin_prefetch(&starts[located[i - LS_LOOK_AHEAD]], 1);
+            __builtin_prefetch(&order[starts[located[i - LS_LOOK_AHEAD / 2]]], 1);
+        }
         order[--starts[located[i]]] = i;
     }
     grid->points = points;

@@ -10,6 +10,12 @@
 #define LS_HAS_NEON_KERNELS 1
 #endif
 
+/* Slots are in no order on the map, so loops that go between the two fetch this far ahead. The
+ * lists that they walk can be read that far past their end, and hold a valid index there. */
+enum {
+    LS_LOOK_AHEAD = 32
+};
+
 /* Square cells, row by row, with an empty one all round so that every cell has eight neighbours. */
 typedef struct ls_cells {
     int shift;       /* a cell is 1 << shift raw units wide */
@@ -73,8 +79,9 @@ typedef struct ls_neighbours {
     const uint32_t *starts; /* the first rank of each cell */
     uint32_t stride;
     uint32_t salt; /* differs from turn to turn */
-    const uint32_t *slots, *cells;
-    const uint16_t *x, *y; /* readable for LS_WINDOW past the last */
+    const uint32_t *slots;
+    uint32_t *cells;
+    uint16_t *x, *y; /* readable for LS_WINDOW past the last */
     /* The result, by slot: 12 bits each of x and y, then 8 of drive lost. Zero is no effect. */
     uint32_t *pushes;
 } ls_neighbours;
@@ -159,17 +166,34 @@ static inline ls_vec2 ls_walk_target(const ls_walkers *all, uint32_t slot) {
 }
 
 /* Each works on the items from `first` up to `end`. */
+
+/* Finds each point's cell. */
+typedef void ls_locate_kernel(const ls_cells *cells, const ls_vec2 *points, uint32_t *found,
+                              uint32_t first, uint32_t end);
+/* Adds to each count the one before it; `first` is above 0. */
+typedef void ls_accumulate_kernel(uint32_t *counts, uint32_t first, uint32_t end);
+/* Fills in the cells and coordinates by rank. */
+typedef void ls_line_up_kernel(const ls_cells *cells, const ls_vec2 *points,
+                               const ls_neighbours *all, uint32_t first, uint32_t end);
+typedef void ls_separate_kernel(const ls_neighbours *all, uint32_t first, uint32_t end);
+/* Moves the units that stay on their tile and are not closing. Lists the others that can move, in
+ * order, and returns how many. `listed` has room for all. */
+typedef uint32_t ls_walk_kernel(const ls_walkers *all, uint32_t first, uint32_t end,
+                                uint32_t *listed);
+
 typedef struct ls_kernels {
-    /* Finds each point's cell. */
-    void (*locate)(const ls_cells *cells, const ls_vec2 *points, uint32_t *found, uint32_t first,
-                   uint32_t end);
-    /* Adds to each count the one before it; `first` is above 0. */
-    void (*accumulate)(uint32_t *counts, uint32_t first, uint32_t end);
-    void (*separate)(const ls_neighbours *all, uint32_t first, uint32_t end);
-    /* Moves the units that stay on their tile and are not closing. Lists the others that can move,
-     * in order, and returns how many. `listed` has room for all. */
-    uint32_t (*walk)(const ls_walkers *all, uint32_t first, uint32_t end, uint32_t *listed);
+    ls_locate_kernel *locate;
+    ls_accumulate_kernel *accumulate;
+    ls_line_up_kernel *line_up;
+    ls_separate_kernel *separate;
+    ls_walk_kernel *walk;
 } ls_kernels;
+
+/* The reference's, which the others borrow. */
+ls_locate_kernel ls_plain_locate;
+ls_accumulate_kernel ls_plain_accumulate;
+ls_line_up_kernel ls_plain_line_up;
+ls_walk_kernel ls_plain_walk;
 
 extern const ls_kernels ls_reference_kernels, ls_portable_kernels, ls_avx2_kernels, ls_neon_kernels;
 

@@ -40,6 +40,14 @@ AVX2_INLINE void store_points(ls_vec2 *points, __m256i x, __m256i y) {
     _mm256_storeu_si256((void *)(points + 4), _mm256_permute2x128_si256(a, b, 0x31));
 }
 
+/* For points that are inside. */
+AVX2_INLINE __m256i cells_of(const ls_cells *shape, __m256i x, __m256i y) {
+    __m256i column = _mm256_srlv_epi32(x, all_of(shape->shift));
+    __m256i row = _mm256_srlv_epi32(y, all_of(shape->shift));
+    return _mm256_add_epi32(_mm256_madd_epi16(row, all_of((int32_t)shape->stride)),
+                            _mm256_add_epi32(column, all_of((int32_t)shape->stride + 1)));
+}
+
 AVX2 static void locate(const ls_cells *cells, const ls_vec2 *points, uint32_t *found,
                         uint32_t first, uint32_t end) {
     const ls_cells shape = *cells;
@@ -47,16 +55,45 @@ AVX2 static void locate(const ls_cells *cells, const ls_vec2 *points, uint32_t *
         __m256i x;
         __m256i y;
         load_points(points + first, &x, &y);
-        __m256i column = _mm256_srlv_epi32(clamp(x, 0, shape.most.x), all_of(shape.shift));
-        __m256i row = _mm256_srlv_epi32(clamp(y, 0, shape.most.y), all_of(shape.shift));
-        __m256i cell =
-            _mm256_add_epi32(_mm256_madd_epi16(row, all_of((int32_t)shape.stride)),
-                             _mm256_add_epi32(column, all_of((int32_t)shape.stride + 1)));
+        __m256i cell = cells_of(&shape, clamp(x, 0, shape.most.x), clamp(y, 0, shape.most.y));
         __m256i nowhere = _mm256_cmpeq_epi32(x, all_of(LS_NOWHERE));
         _mm256_storeu_si256((void *)(found + first),
                             _mm256_blendv_epi8(cell, all_of((int32_t)shape.count), nowhere));
     }
-    ls_reference_kernels.locate(cells, points, found, first, end);
+    ls_plain_locate(cells, points, found, first, end);
+}
+
+AVX2_INLINE void store_near(uint16_t *to, __m256i coordinates, int shift) {
+    __m256i low = _mm256_and_si256(_mm256_srlv_epi32(coordinates, all_of(shift)), all_of(0xffff));
+    _mm_storeu_si128((void *)to, _mm_packus_epi32(_mm256_castsi256_si128(low),
+                                                  _mm256_extracti128_si256(low, 1)));
+}
+
+AVX2 static void line_up(const ls_cells *cells, const ls_vec2 *points,
+                         const ls_neighbours *neighbours, uint32_t first, uint32_t end) {
+    enum {
+        BATCH = 256
+    };
+    const ls_cells shape = *cells;
+    const ls_neighbours all = *neighbours;
+    for (; first + BATCH <= end; first += BATCH) {
+        /* A loop of bare loads keeps many cache misses in flight. */
+        ls_vec2 batch[BATCH];
+        for (uint32_t i = 0; i < BATCH; i++) {
+            batch[i] = points[all.slots[first + i]];
+        }
+        for (uint32_t i = 0; i < BATCH; i += 8) {
+            __m256i x;
+            __m256i y;
+            load_points(batch + i, &x, &y);
+            x = clamp(x, 0, shape.most.x);
+            y = clamp(y, 0, shape.most.y);
+            _mm256_storeu_si256((void *)(all.cells + first + i), cells_of(&shape, x, y));
+            store_near(all.x + first + i, x, shape.shift - LS_NEAR_BITS);
+            store_near(all.y + first + i, y, shape.shift - LS_NEAR_BITS);
+        }
+    }
+    ls_plain_line_up(cells, points, neighbours, first, end);
 }
 
 AVX2 static void accumulate(uint32_t *counts, uint32_t first, uint32_t end) {
@@ -70,7 +107,7 @@ AVX2 static void accumulate(uint32_t *counts, uint32_t first, uint32_t end) {
         _mm256_storeu_si256((void *)(counts + first), _mm256_add_epi32(sums, before));
         before = _mm256_add_epi32(before, _mm256_permutevar8x32_epi32(sums, all_of(7)));
     }
-    ls_reference_kernels.accumulate(counts, first, end);
+    ls_plain_accumulate(counts, first, end);
 }
 
 /* Partial sums for two units, one in each half. */
@@ -152,6 +189,7 @@ AVX2 static void separate(const ls_neighbours *neighbours, uint32_t first, uint3
         uint32_t pushes[8];
         _mm256_storeu_si256((void *)pushes, pushes_from(x, y, weight, first + all.salt));
         for (uint32_t i = 0; i < 8; i++) {
+            __builtin_prefetch(&all.pushes[all.slots[first + i + LS_LOOK_AHEAD]], 1);
             all.pushes[all.slots[first + i]] = pushes[i];
         }
     }
@@ -213,9 +251,9 @@ AVX2 static uint32_t walk(const ls_walkers *walkers, uint32_t first, uint32_t en
             listed[count++] = first + (uint32_t)__builtin_ctzll(hard);
         }
     }
-    return count + ls_reference_kernels.walk(walkers, first, end, listed + count);
+    return count + ls_plain_walk(walkers, first, end, listed + count);
 }
 
-const ls_kernels ls_avx2_kernels = {locate, accumulate, separate, walk};
+const ls_kernels ls_avx2_kernels = {locate, accumulate, line_up, separate, walk};
 
 #endif

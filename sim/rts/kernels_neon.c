@@ -35,7 +35,7 @@ static void locate(const ls_cells *cells, const ls_vec2 *points, uint32_t *found
         vst1q_u32(found + first,
                   vbslq_u32(equals(point.val[0], LS_NOWHERE), vdupq_n_u32(shape.count), cell));
     }
-    ls_reference_kernels.locate(cells, points, found, first, end);
+    ls_plain_locate(cells, points, found, first, end);
 }
 
 static void accumulate(uint32_t *counts, uint32_t first, uint32_t end) {
@@ -48,7 +48,7 @@ static void accumulate(uint32_t *counts, uint32_t first, uint32_t end) {
         vst1q_u32(counts + first, vaddq_u32(sums, before));
         before = vaddq_u32(before, vdupq_laneq_u32(sums, 3));
     }
-    ls_reference_kernels.accumulate(counts, first, end);
+    ls_plain_accumulate(counts, first, end);
 }
 
 static inline int16x8_t offsets(const uint16_t *coordinates, uint32_t rank, uint32_t first) {
@@ -136,9 +136,9 @@ static uint32_t walk(const ls_walkers *walkers, uint32_t first, uint32_t end, ui
             count += wanted[lane] & 1;
         }
     }
-    return count + ls_reference_kernels.walk(walkers, first, end, listed + count);
+    return count + ls_plain_walk(walkers, first, end, listed + count);
 }
 
-const ls_kernels ls_neon_kernels = {locate, accumulate, separate, walk};
+const ls_kernels ls_neon_kernels = {locate, accumulate, ls_plain_line_up, separate, walk};
 
 #endif

@@ -3,19 +3,6 @@
  * nothing from that, and are the reference's. */
 #include "rts/kernels.h"
 
-static void locate(const ls_cells *cells, const ls_vec2 *points, uint32_t *found, uint32_t first,
-                   uint32_t end) {
-    ls_reference_kernels.locate(cells, points, found, first, end);
-}
-
-static void accumulate(uint32_t *counts, uint32_t first, uint32_t end) {
-    ls_reference_kernels.accumulate(counts, first, end);
-}
-
-static uint32_t walk(const ls_walkers *all, uint32_t first, uint32_t end, uint32_t *listed) {
-    return ls_reference_kernels.walk(all, first, end, listed);
-}
-
 static inline int16_t larger(int16_t a, int16_t b) {
     return (int16_t)(a > b ? a : b);
 }
@@ -56,4 +43,5 @@ static void separate(const ls_neighbours *all, uint32_t first, uint32_t end) {
     }
 }
 
-const ls_kernels ls_portable_kernels = {locate, accumulate, separate, walk};
+const ls_kernels ls_portable_kernels = {ls_plain_locate, ls_plain_accumulate, ls_plain_line_up,
+                                        separate, ls_plain_walk};

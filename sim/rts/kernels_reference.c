@@ -2,18 +2,30 @@
 #include "rts/kernels.h"
 #include "rts/terrain.h"
 
-static void locate(const ls_cells *cells, const ls_vec2 *points, uint32_t *found, uint32_t first,
-                   uint32_t end) {
+void ls_plain_locate(const ls_cells *cells, const ls_vec2 *points, uint32_t *found, uint32_t first,
+                     uint32_t end) {
     for (uint32_t i = first; i < end; i++) {
         found[i] = ls_cell_of(cells, points[i]);
     }
 }
 
-static void accumulate(uint32_t *counts, uint32_t first, uint32_t end) {
+void ls_plain_accumulate(uint32_t *counts, uint32_t first, uint32_t end) {
     uint32_t sum = counts[first - 1];
     for (uint32_t i = first; i < end; i++) {
         sum += counts[i];
         counts[i] = sum;
+    }
+}
+
+void ls_plain_line_up(const ls_cells *cells, const ls_vec2 *points, const ls_neighbours *all,
+                      uint32_t first, uint32_t end) {
+    const ls_cells shape = *cells;
+    for (uint32_t rank = first; rank < end; rank++) {
+        __builtin_prefetch(&points[all->slots[rank + LS_LOOK_AHEAD]]);
+        ls_vec2 point = ls_cells_clamp(&shape, points[all->slots[rank]]);
+        all->cells[rank] = ls_cell_of(&shape, point);
+        all->x[rank] = (uint16_t)(point.x >> (shape.shift - LS_NEAR_BITS));
+        all->y[rank] = (uint16_t)(point.y >> (shape.shift - LS_NEAR_BITS));
     }
 }
 
@@ -41,7 +53,7 @@ static void separate(const ls_neighbours *all, uint32_t first, uint32_t end) {
     }
 }
 
-static uint32_t walk(const ls_walkers *all, uint32_t first, uint32_t end, uint32_t *listed) {
+uint32_t ls_plain_walk(const ls_walkers *all, uint32_t first, uint32_t end, uint32_t *listed) {
     uint32_t count = 0;
     for (uint32_t slot = first; slot < end; slot++) {
         if (all->positions[slot].x == LS_NOWHERE || all->motions[slot] == LS_MOTION_FIXED) {
@@ -57,4 +69,5 @@ static uint32_t walk(const ls_walkers *all, uint32_t first, uint32_t end, uint32
     return count;
 }
 
-const ls_kernels ls_reference_kernels = {locate, accumulate, separate, walk};
+const ls_kernels ls_reference_kernels = {ls_plain_locate, ls_plain_accumulate, ls_plain_line_up,
+                                         separate, ls_plain_walk};

@@ -35,10 +35,10 @@ ls_routes ls_routes_read(const ls_world *world);
 ls_route_entry *ls_routes_edit(ls_world *world);
 
 /* `from` is on the map. */
-static inline ls_flow ls_flow_at(const ls_routes *routes, const ls_terrain *terrain, uint32_t route,
-                                 ls_vec2 from) {
+static inline const ls_flow *ls_flow_at(const ls_routes *routes, const ls_terrain *terrain,
+                                        uint32_t route, ls_vec2 from) {
     size_t row = (size_t)route * (size_t)terrain->height + (size_t)(from.y >> 16);
-    return routes->flows[row * (size_t)terrain->width + (size_t)(from.x >> 16)];
+    return &routes->flows[row * (size_t)terrain->width + (size_t)(from.x >> 16)];
 }
 
 /* As ls_route_way, from a point on the map. `ring` is set only for LS_WAY_FOUND. */
@@ -49,7 +49,7 @@ static inline ls_way ls_routes_way(const ls_routes *routes, const ls_terrain *te
         return LS_WAY_NONE;
     }
     const ls_route_entry *route = &routes->routes[index];
-    ls_flow flow = ls_flow_at(routes, terrain, index, from);
+    ls_flow flow = *ls_flow_at(routes, terrain, index, from);
     bool at_goal = ls_same_tile(from, route->goal);
     if (flow.ring != 0 && !at_goal) {
         *heading = (ls_angle)(flow.heading << 8);

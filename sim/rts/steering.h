@@ -32,6 +32,16 @@ static inline bool ls_has_route(uint8_t motion) {
     return motion == LS_MOTION_ROUTE || motion >= LS_MOTION_ARRIVING;
 }
 
+/* Starts fetching the part of a flow field that the unit will steer by. */
+static inline void ls_prefetch_steering(const ls_steering *all, uint32_t slot) {
+    ls_vec2 position = all->positions[slot];
+    uint32_t route = all->courses[slot].aim;
+    if (route < all->routes.count &&
+        ls_tile_is_open(&all->terrain, position.x >> 16, position.y >> 16)) {
+        __builtin_prefetch(ls_flow_at(&all->routes, &all->terrain, route, position));
+    }
+}
+
 /* These write only to `slot`, which holds a unit that is not fixed. `drag` is the drive that the
  * crowd takes from it. */
 

@@ -40,24 +40,21 @@ static void check_grid_and_separation(const ls_kernels *kernels, ls_rng *rng) {
     ls_vec2 points[UNITS];
     scatter(points, rng);
     uint32_t salt = (uint32_t)ls_rng_next(rng);
+    ls_fix cell_size = 1 << ls_rng_between(rng, 14, 16);
     uint32_t pushes[2][UNITS] = {{0}};
     uint32_t order[2][UNITS];
     for (int run = 0; run < 2; run++) {
-        ls_grid_def def = {.width = SIZE, .height = SIZE, .cell_size = 1 << 14, .capacity = UNITS};
+        ls_grid_def def = {
+            .width = SIZE, .height = SIZE, .cell_size = cell_size, .capacity = UNITS};
         ls_grid *grid = ls_grid_create(&def, NULL);
         grid->kernels = run == 0 ? &ls_reference_kernels : kernels;
         ls_grid_build(grid, points, UNITS);
         uint32_t cells[UNITS];
         uint16_t x[UNITS + LS_WINDOW] = {0};
         uint16_t y[UNITS + LS_WINDOW] = {0};
-        for (uint32_t rank = 0; rank < grid->count; rank++) {
-            ls_vec2 point = ls_cells_clamp(&grid->cells, points[grid->order[rank]]);
-            cells[rank] = grid->located[grid->order[rank]];
-            x[rank] = (uint16_t)point.x;
-            y[rank] = (uint16_t)point.y;
-        }
         ls_neighbours all = {grid->starts, grid->cells.stride, salt, grid->order, cells, x, y,
                              pushes[run]};
+        grid->kernels->line_up(&grid->cells, points, &all, 0, grid->count);
         grid->kernels->separate(&all, 0, grid->count);
         memcpy(order[run], grid->order, sizeof order[run]);
         ls_grid_destroy(grid);

@@ -1,0 +1,148 @@
+/* Whole turns of Skirmish, with checksum and history: armies that charge and fight. */
+#include "skirmish/skirmish.h"
+#include "harness/bench.h"
+
+#include <lockstep/timeline.h>
+
+#include <string.h>
+
+enum {
+    ARMIES = 4,
+    WARM_TURNS = 20,
+    TIMED_TURNS = 480,
+    PILED_TURNS = 16, /* longer, and few would be left alive */
+    ORDER_TURNS = 15, /* between orders, so that a route is being worked out all the time */
+    ROUNDS = 2
+};
+
+typedef struct {
+    double seconds, slowest;
+    double units, moving, fighting; /* summed over the turns */
+    int turns;
+    size_t state_bytes;
+} tally;
+
+static bool everyone(void *context, uint32_t slot) {
+    (void)context, (void)slot;
+    return true;
+}
+
+static void step_in_a_pile(ls_world *world, const ls_turn *turn) {
+    skirmish_view view = skirmish_read(world);
+    ls_vec2 *positions = ls_units_edit_positions(world);
+    ls_vec2 spot = ls_vec2_add(view.armies[0].home, (ls_vec2){3 * LS_FIX_ONE, 0});
+    for (uint32_t slot = 0; turn->number >= WARM_TURNS && slot < view.table.slots; slot++) {
+        if (view.table.ids[slot].bits != 0 && view.units[slot].kind != KIND_BASE) {
+            positions[slot] = spot;
+        }
+    }
+    skirmish_game.step(world, turn);
+}
+
+/* Returns the seconds that it took. */
+static double run_turn(ls_timeline *timeline) {
+    const ls_world *world = ls_timeline_world(timeline);
+    int64_t turn = ls_timeline_turns(timeline);
+    ls_event events[ARMIES];
+    uint8_t commands[ARMIES][8192];
+    size_t count = 0;
+    for (int32_t army = 0; army < ARMIES; army++) {
+        if (turn == 0) {
+            events[count++] = (ls_event){.kind = LS_EVENT_JOIN, .player = army};
+        } else if (turn == 1 || turn % (ARMIES * ORDER_TURNS) == army * ORDER_TURNS) {
+            ls_vec2 goal = skirmish_read(world).armies[(army + ARMIES / 2) % ARMIES].home;
+            size_t size = skirmish_write_order(world, ORDER_ATTACK, goal, everyone, NULL,
+                                               commands[army], sizeof commands[army]);
+            events[count++] = (ls_event){
+                .kind = LS_EVENT_MESSAGE, .player = army, .data = commands[army], .size = size};
+        }
+    }
+    double start = bench_cpu_seconds();
+    ls_timeline_advance(timeline, events, count, NULL);
+    return bench_cpu_seconds() - start;
+}
+
+static void count_units(ls_timeline *timeline, tally *sum) {
+    skirmish_view view = skirmish_read(ls_timeline_world(timeline));
+    const ls_world *before = ls_timeline_world_at(timeline, ls_timeline_turns(timeline) - 1);
+    const ls_vec2 *was = ls_units_read(before).positions;
+    for (uint32_t slot = 0; slot < view.table.slots; slot++) {
+        sum->moving +=
+            was != NULL && memcmp(&was[slot], &view.table.positions[slot], sizeof *was) != 0;
+        sum->fighting += view.units[slot].fighting;
+    }
+    const ls_world *world = ls_timeline_world(timeline);
+    const ls_region *region;
+    for (size_t i = 0; (region = ls_world_region(world, i)) != NULL; i++) {
+        sum->state_bytes += ls_world_count(world, region) * region->item_size;
+    }
+}
+
+static tally play(bench_run *run, int units, bool piled) {
+    char settings[32];
+    ls_text_format(settings, sizeof settings, "units=%d", units / ARMIES);
+    ls_game game = skirmish_game;
+    game.step = piled ? step_in_a_pile : game.step;
+    ls_setup setup = {
+        .seed = 1, .players = ARMIES, .settings = settings, .settings_size = strlen(settings)};
+    ls_error error;
+    ls_timeline *timeline =
+        ls_timeline_create(&(ls_timeline_def){.game = &game, .setup = &setup}, &error);
+    tally sum = {.turns = piled ? PILED_TURNS : TIMED_TURNS};
+    if (timeline == NULL) {
+        bench_fail(run, "%s", error.text);
+        return sum;
+    }
+    for (int turn = -WARM_TURNS; turn < sum.turns; turn++) {
+        double seconds = run_turn(timeline);
+        if (turn >= 0) {
+            sum.seconds += seconds;
+            sum.slowest = seconds > sum.slowest ? seconds : sum.slowest;
+            sum.units += ls_units_read(ls_timeline_world(timeline)).count;
+        }
+    }
+    count_units(timeline, &sum);
+    ls_timeline_destroy(timeline);
+    return sum;
+}
+
+static tally best_of_rounds(bench_run *run, int units, bool piled) {
+    tally best = play(run, units, piled);
+    for (int round = 1; round < ROUNDS; round++) {
+        tally next = play(run, units, piled);
+        best = next.seconds < best.seconds ? next : best;
+    }
+    return best;
+}
+
+static double growth(tally small, tally large) {
+    return large.seconds / large.units / (small.seconds / small.units);
+}
+
+BENCHMARK(rts_skirmish) {
+    tally large = best_of_rounds(run, 100000, false);
+    tally small = best_of_rounds(run, 10000, false);
+    tally large_pile = best_of_rounds(run, 100000, true);
+    tally small_pile = best_of_rounds(run, 10000, true);
+    const struct {
+        const char *name;
+        bench_row row;
+    } rows[] = {
+        {"turn of 100,000, mean", {large.seconds * 1e3 / large.turns, "ms", BENCH_AT_MOST, 10}},
+        {"turn of 100,000, slowest", {.value = large.slowest * 1e3, .unit = "ms"}},
+        {"units alive, mean", {.value = large.units / large.turns, .unit = "units"}},
+        {"units moving in the last turn", {.value = large.moving, .unit = "units"}},
+        {"units fighting in the last turn", {.value = large.fighting, .unit = "units"}},
+        {"turn of 10,000, mean", {.value = small.seconds * 1e3 / small.turns, .unit = "ms"}},
+        {"turn of 100,000 on one spot",
+         {.value = large_pile.seconds * 1e3 / PILED_TURNS, .unit = "ms"}},
+        {"cost per unit from 10,000 to 100,000",
+         {growth(small, large), "times", BENCH_AT_MOST, 1.5}},
+        {"the same on one spot", {growth(small_pile, large_pile), "times", BENCH_AT_MOST, 3}},
+        {"whole world, per unit",
+         {(double)large.state_bytes / 100000, "bytes", BENCH_AT_MOST, 128}},
+    };
+    for (size_t i = 0; i < sizeof rows / sizeof rows[0]; i++) {
+        bench_report(run, rows[i].row, "Skirmish, %s", rows[i].name);
+    }
+}
