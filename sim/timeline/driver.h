@@ -102,4 +102,12 @@ ls_result ls_timeline_load(ls_timeline *timeline, ls_bytes snapshot, ls_error *e
 /* Goes back to the world that `init` made, as loading a snapshot of it would. */
 ls_result ls_timeline_restart(ls_timeline *timeline, ls_error *error);
 
+/* A snapshot for comparing, which any game can give at any count in history. It may not load. */
+ls_result ls_timeline_dump(ls_timeline *timeline, int64_t turns, ls_buffer *to, ls_error *error);
+/* Compares two snapshots as ls_world_compare does, without loading them. If `ours` is empty, that
+ * side is the timeline's newest world. */
+ls_result ls_timeline_compare(ls_timeline *timeline, ls_bytes ours, ls_bytes theirs,
+                              ls_difference *difference, ls_difference_visitor *visit,
+                              void *context, ls_error *error);
+
 #endif

@@ -9,59 +9,54 @@
 
 struct ls_saver {
     ls_timeline *timeline;
-    ls_image image;
-    uint64_t *held;
-    ls_packer packer;
     ls_packing packing;
     bool against_base;
     bool started;
 };
 
-ls_result ls_saver_create(ls_timeline *timeline, int64_t turns, bool against_base, ls_saver **saver,
-                          ls_error *error) {
-    ls_world *world = &timeline->world;
-    *saver = NULL;
-    ls_result result = ls_timeline_require(timeline, true, error);
-    if (result != LS_OK) {
-        return result;
-    }
-    ls_saver *made = ls_allocate(&timeline->allocator, sizeof *made);
-    if (made == NULL) {
+/* Takes over the image. */
+static ls_result open_saver(ls_timeline *timeline, ls_image image, bool against_base,
+                            ls_saver **saver, ls_error *error) {
+    ls_saver made = {.timeline = timeline, .against_base = against_base};
+    bool started = ls_packing_start(&made.packing, &timeline->world, image, &timeline->base);
+    *saver = started ? ls_allocate(&timeline->allocator, sizeof made) : NULL;
+    if (*saver == NULL) {
+        ls_packing_free(&made.packing);
         return LS_FAIL_MEMORY(error);
     }
-    *made = (ls_saver){
-        .timeline = timeline,
-        .held = ls_allocate_array(&timeline->allocator, world->page_count, sizeof *made->held),
-        .packer = ls_packer_for(world),
-        .against_base = against_base};
-    made->packing =
-        (ls_packing){.image = &made->image, .held = made->held, .base = &timeline->base};
-    result = made->held == NULL ? LS_FAIL_MEMORY(error)
-                                : ls_timeline_pin(timeline, turns, &made->image, error);
-    if (result == LS_OK && ls_timeline_restorable(timeline, turns) != turns) {
-        result = LS_FAIL(error, LS_ERROR_STATE, "The game declined to save at %" PRId64 " turns.",
-                         turns);
+    if (against_base) {
+        ls_packing_assume(&made.packing, &timeline->base);
     }
+    **saver = made;
+    return LS_OK;
+}
+
+ls_result ls_saver_create(ls_timeline *timeline, int64_t turns, bool against_base, ls_saver **saver,
+                          ls_error *error) {
+    ls_image image;
+    *saver = NULL;
+    ls_result result = ls_timeline_require(timeline, true, error);
+    result = result == LS_OK ? ls_timeline_pin(timeline, turns, &image, error) : result;
     if (result != LS_OK) {
-        ls_saver_destroy(made);
         return result;
     }
-    for (size_t i = 0; against_base && i < world->page_count; i++) {
-        made->held[i] = timeline->base.slots[i].value;
+    if (ls_timeline_restorable(timeline, turns) != turns) {
+        ls_image_release(&timeline->world, &image);
+        return LS_FAIL(error, LS_ERROR_STATE, "The game declined to save at %" PRId64 " turns.",
+                       turns);
     }
-    *saver = made;
-    return LS_OK;
+    return open_saver(timeline, image, against_base, saver, error);
 }
 
 ls_result ls_saver_write(ls_saver *saver, ls_buffer *to, ls_error *error) {
     const ls_timeline *timeline = saver->timeline;
     size_t size = to->size;
     if (!saver->started) {
-        ls_pack_head(&timeline->world, &saver->image, to);
+        ls_pack_head(&timeline->world, &saver->packing.image, to);
         ls_write_u8(to, saver->against_base ? 1 : 0);
         ls_write_u64(to, saver->against_base ? timeline->base.link.checksum : 0);
     }
-    ls_result result = ls_pack_chunk(&saver->packer, &saver->packing, to, error);
+    ls_result result = ls_pack_chunk(&saver->packing, to, error);
     if (result < 0) {
         to->size = size;
     } else {
@@ -72,20 +67,15 @@ ls_result ls_saver_write(ls_saver *saver, ls_buffer *to, ls_error *error) {
 
 void ls_saver_destroy(ls_saver *saver) {
     if (saver != NULL) {
-        ls_timeline *timeline = saver->timeline;
-        ls_packer_free(&saver->packer);
-        ls_image_release(&timeline->world, &saver->image);
-        ls_release(&timeline->allocator, saver->held,
-                   timeline->world.page_count * sizeof *saver->held);
-        ls_release(&timeline->allocator, saver, sizeof *saver);
+        ls_packing_free(&saver->packing);
+        ls_release(&saver->timeline->allocator, saver, sizeof *saver);
     }
 }
 
-ls_result ls_timeline_save(ls_timeline *timeline, int64_t turns, bool against_base, ls_buffer *to,
-                           ls_error *error) {
-    ls_saver *saver = NULL;
+/* Destroys the saver. */
+static ls_result write_all(ls_saver *saver, ls_buffer *to, ls_error *error) {
     size_t size = to->size;
-    ls_result result = ls_saver_create(timeline, turns, against_base, &saver, error);
+    ls_result result = LS_OK;
     while (result == LS_OK) {
         result = ls_saver_write(saver, to, error);
     }
@@ -94,16 +84,46 @@ ls_result ls_timeline_save(ls_timeline *timeline, int64_t turns, bool against_ba
     return result == LS_FINISHED ? LS_OK : result;
 }
 
-ls_result ls_timeline_verify(const ls_timeline *timeline, const ls_image *image, ls_error *error) {
+ls_result ls_timeline_save(ls_timeline *timeline, int64_t turns, bool against_base, ls_buffer *to,
+                           ls_error *error) {
+    ls_saver *saver = NULL;
+    ls_result result = ls_saver_create(timeline, turns, against_base, &saver, error);
+    return result == LS_OK ? write_all(saver, to, error) : result;
+}
+
+ls_result ls_timeline_write_image(ls_timeline *timeline, const ls_image *image, ls_buffer *to,
+                                  ls_error *error) {
+    ls_image pinned;
+    ls_saver *saver = NULL;
+    ls_result result = ls_image_pin(&timeline->world, image, &pinned)
+                           ? open_saver(timeline, pinned, false, &saver, error)
+                           : LS_FAIL_MEMORY(error);
+    return result == LS_OK ? write_all(saver, to, error) : result;
+}
+
+ls_result ls_timeline_dump(ls_timeline *timeline, int64_t turns, ls_buffer *to, ls_error *error) {
+    ls_image image;
+    ls_result result = ls_timeline_pin(timeline, turns, &image, error);
+    result = result == LS_OK ? ls_timeline_write_image(timeline, &image, to, error) : result;
+    ls_image_release(&timeline->world, &image);
+    return result;
+}
+
+static ls_result check_chain(const ls_image *image, ls_error *error) {
     if (ls_image_chain(image) != image->link.checksum) {
         return LS_FAIL(error, LS_ERROR_DAMAGED,
                        "The snapshot is damaged: its pages do not give its checksum.");
     }
-    if (!ls_objects_are_saved(timeline, image)) {
+    return LS_OK;
+}
+
+ls_result ls_timeline_verify(const ls_timeline *timeline, const ls_image *image, ls_error *error) {
+    ls_result result = check_chain(image, error);
+    if (result == LS_OK && !ls_objects_are_saved(timeline, image)) {
         return LS_FAIL(error, LS_ERROR_DAMAGED,
                        "The snapshot is of a turn on which the game declined to save.");
     }
-    return LS_OK;
+    return result;
 }
 
 ls_result ls_timeline_install(ls_timeline *timeline, const ls_image *image, ls_error *error) {
@@ -151,8 +171,11 @@ static ls_result read_base(ls_timeline *timeline, ls_reader *reader, ls_image *i
     return LS_OK;
 }
 
-static ls_result read_snapshot(ls_timeline *timeline, ls_bytes snapshot, ls_image *image,
-                               ls_error *error) {
+ls_result ls_timeline_read_image(ls_timeline *timeline, ls_bytes snapshot, ls_image *image,
+                                 ls_error *error) {
+    if (!ls_image_pin(&timeline->world, &timeline->base, image)) {
+        return LS_FAIL_MEMORY(error);
+    }
     ls_reader reader = ls_reader_over(snapshot);
     ls_result result = ls_unpack_head(&timeline->world, &reader, image, error);
     if (result == LS_OK) {
@@ -166,23 +189,35 @@ static ls_result read_snapshot(ls_timeline *timeline, ls_bytes snapshot, ls_imag
     if (result == LS_FINISHED && reader.left > 0) {
         return LS_FAIL(error, LS_ERROR_DAMAGED, "The snapshot is damaged: bytes follow its end.");
     }
-    return result == LS_FINISHED ? ls_timeline_verify(timeline, image, error) : result;
+    return result == LS_FINISHED ? check_chain(image, error) : result;
 }
 
 ls_result ls_timeline_load(ls_timeline *timeline, ls_bytes snapshot, ls_error *error) {
+    ls_image image = {0};
     ls_result result = ls_timeline_require(timeline, true, error);
-    if (result != LS_OK) {
-        return result;
-    }
-    ls_image image;
-    if (!ls_image_pin(&timeline->world, &timeline->base, &image)) {
-        return LS_FAIL_MEMORY(error);
-    }
-    result = read_snapshot(timeline, snapshot, &image, error);
-    if (result == LS_OK) {
-        result = ls_timeline_install(timeline, &image, error);
-    }
+    result = result == LS_OK ? ls_timeline_read_image(timeline, snapshot, &image, error) : result;
+    result = result == LS_OK ? ls_timeline_verify(timeline, &image, error) : result;
+    result = result == LS_OK ? ls_timeline_install(timeline, &image, error) : result;
     ls_image_release(&timeline->world, &image);
+    return result;
+}
+
+ls_result ls_timeline_compare(ls_timeline *timeline, ls_bytes ours, ls_bytes theirs,
+                              ls_difference *difference, ls_difference_visitor *visit,
+                              void *context, ls_error *error) {
+    ls_world *world = &timeline->world;
+    ls_image our_image = {0};
+    ls_image their_image = {0};
+    ls_result result = ls_timeline_read_image(timeline, theirs, &their_image, error);
+    if (result == LS_OK && ours.size > 0) {
+        result = ls_timeline_read_image(timeline, ours, &our_image, error);
+    }
+    if (result == LS_OK) {
+        ls_image_compare(world, ours.size > 0 ? &our_image : &world->kept, &their_image, difference,
+                         visit, context);
+    }
+    ls_image_release(world, &our_image);
+    ls_image_release(world, &their_image);
     return result;
 }
 

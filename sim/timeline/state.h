@@ -71,10 +71,21 @@ ls_result ls_timeline_pin(ls_timeline *timeline, int64_t turns, ls_image *image,
 
 /* ---- snapshot.c ---- */
 
+/* A whole snapshot of any image, and back. Release `image` even if reading fails. */
+ls_result ls_timeline_write_image(ls_timeline *timeline, const ls_image *image, ls_buffer *to,
+                                  ls_error *error);
+ls_result ls_timeline_read_image(ls_timeline *timeline, ls_bytes snapshot, ls_image *image,
+                                 ls_error *error);
 /* Checks that an image from outside is what its checksum says, and can be restored. */
 ls_result ls_timeline_verify(const ls_timeline *timeline, const ls_image *image, ls_error *error);
 /* Makes a verified image the world, and the start of history. */
 ls_result ls_timeline_install(ls_timeline *timeline, const ls_image *image, ls_error *error);
+
+/* ---- bundle.c ---- */
+
+/* As ls_bundle_write, with the other world as an image, or NULL. */
+ls_result ls_bundle_write_image(ls_timeline *timeline, int64_t turn, const ls_image *theirs,
+                                ls_buffer *to, ls_error *error);
 
 /* ---- objects.c: for games whose state is their own objects ---- */
 

@@ -16,9 +16,6 @@ enum {
 
 struct ls_sender {
     ls_timeline *timeline;
-    ls_image image;
-    uint64_t *held;
-    ls_packer packer;
     ls_packing packing;
     bool replied;
     bool finished;
@@ -64,35 +61,31 @@ ls_result ls_sender_create(ls_timeline *timeline, int64_t turns, ls_sender **sen
         return LS_FAIL(error, LS_ERROR_TOO_OLD,
                        "History has no world to send at or before %" PRId64 " turns.", turns);
     }
-    ls_sender *made = ls_allocate(&timeline->allocator, sizeof *made);
-    if (made == NULL) {
-        return LS_FAIL_MEMORY(error);
-    }
-    *made = (ls_sender){
-        .timeline = timeline,
-        .held = ls_allocate_array(&timeline->allocator, world->page_count, sizeof *made->held),
-        .packer = ls_packer_for(world)};
-    made->packing =
-        (ls_packing){.image = &made->image, .held = made->held, .base = &timeline->base};
-    result = made->held == NULL ? LS_FAIL_MEMORY(error)
-                                : ls_timeline_pin(timeline, saved, &made->image, error);
+    ls_image image;
+    result = ls_timeline_pin(timeline, saved, &image, error);
     if (result != LS_OK) {
-        ls_sender_destroy(made);
         return result;
     }
-    *sender = made;
+    ls_sender made = {.timeline = timeline};
+    bool started = ls_packing_start(&made.packing, world, image, &timeline->base);
+    *sender = started ? ls_allocate(&timeline->allocator, sizeof made) : NULL;
+    if (*sender == NULL) {
+        ls_packing_free(&made.packing);
+        return LS_FAIL_MEMORY(error);
+    }
+    **sender = made;
     return LS_OK;
 }
 
 int64_t ls_sender_turns(const ls_sender *sender) {
-    return sender->image.link.turns;
+    return sender->packing.image.link.turns;
 }
 
 void ls_sender_write_offer(const ls_sender *sender, ls_buffer *to) {
     const ls_world *world = &sender->timeline->world;
-    ls_pack_head(world, &sender->image, to);
+    ls_pack_head(world, &sender->packing.image, to);
     for (size_t group = 0; group < group_count(world); group++) {
-        ls_write_u64(to, group_digest(world, &sender->image, group));
+        ls_write_u64(to, group_digest(world, &sender->packing.image, group));
     }
 }
 
@@ -118,16 +111,14 @@ ls_result ls_sender_take_reply(ls_sender *sender, ls_bytes reply, ls_error *erro
     if (sender->replied) {
         return LS_FAIL(error, LS_ERROR_STATE, "The transfer has had its reply already.");
     }
-    for (size_t i = 0; i < world->page_count; i++) {
-        sender->held[i] = sender->image.slots[i].value;
-    }
+    ls_packing_assume(&sender->packing, &sender->packing.image);
     ls_reader reader = ls_reader_over(reply);
     size_t next = 0;
     for (size_t step; (step = (size_t)ls_read_bounded(&reader, group_count(world) - next)) != 0;) {
         next += step;
         uint64_t filled = ls_read_varint(&reader);
         for (size_t i = 0; i < group_size(world, next - 1); i++) {
-            sender->held[(next - 1) * GROUP_PAGES + i] =
+            sender->packing.held[(next - 1) * GROUP_PAGES + i] =
                 (filled >> i & 1) != 0 ? ls_read_u64(&reader) : 0;
         }
     }
@@ -142,19 +133,15 @@ ls_result ls_sender_write_chunk(ls_sender *sender, ls_buffer *to, ls_error *erro
     if (!sender->replied || sender->finished) {
         return LS_FAIL(error, LS_ERROR_STATE, "The transfer has no chunk to send now.");
     }
-    ls_result result = ls_pack_chunk(&sender->packer, &sender->packing, to, error);
+    ls_result result = ls_pack_chunk(&sender->packing, to, error);
     sender->finished = result == LS_FINISHED;
     return result;
 }
 
 void ls_sender_destroy(ls_sender *sender) {
     if (sender != NULL) {
-        ls_timeline *timeline = sender->timeline;
-        ls_packer_free(&sender->packer);
-        ls_image_release(&timeline->world, &sender->image);
-        ls_release(&timeline->allocator, sender->held,
-                   timeline->world.page_count * sizeof *sender->held);
-        ls_release(&timeline->allocator, sender, sizeof *sender);
+        ls_packing_free(&sender->packing);
+        ls_release(&sender->timeline->allocator, sender, sizeof *sender);
     }
 }
 
@@ -250,14 +237,25 @@ static ls_result compare_received(ls_receiver *receiver, ls_difference *differen
     return result;
 }
 
-ls_result ls_receiver_apply(ls_receiver *receiver, ls_difference *difference, ls_error *error) {
+static ls_result verify_received(const ls_receiver *receiver, ls_error *error) {
     if (receiver->state != LS_FINISHED) {
         return LS_FAIL(error, LS_ERROR_STATE, "The transfer has not brought all its chunks.");
     }
     ls_result result = ls_timeline_require(receiver->timeline, true, error);
-    if (result == LS_OK) {
-        result = ls_timeline_verify(receiver->timeline, &receiver->image, error);
-    }
+    return result == LS_OK ? ls_timeline_verify(receiver->timeline, &receiver->image, error)
+                           : result;
+}
+
+ls_result ls_receiver_write_bundle(ls_receiver *receiver, int64_t turn, ls_buffer *to,
+                                   ls_error *error) {
+    ls_result result = verify_received(receiver, error);
+    return result == LS_OK
+               ? ls_bundle_write_image(receiver->timeline, turn, &receiver->image, to, error)
+               : result;
+}
+
+ls_result ls_receiver_apply(ls_receiver *receiver, ls_difference *difference, ls_error *error) {
+    ls_result result = verify_received(receiver, error);
     if (result == LS_OK && difference != NULL) {
         result = compare_received(receiver, difference, error);
     }

@@ -33,6 +33,9 @@ void ls_receiver_write_reply(const ls_receiver *receiver, ls_buffer *to);
 ls_result ls_receiver_take_chunk(ls_receiver *receiver, ls_bytes chunk, ls_error *error);
 /* From 0 to 100. */
 int32_t ls_receiver_progress(const ls_receiver *receiver);
+/* As ls_bundle_write, with the world received as the other one. Call it before applying. */
+ls_result ls_receiver_write_bundle(ls_receiver *receiver, int64_t turn, ls_buffer *to,
+                                   ls_error *error);
 /* Verifies the pages against the offered checksum, then installs them as ls_timeline_load does. If
  * not NULL, `difference` compares our world (at the offered count if history has it, else the
  * newest) with the one received. */

@@ -1,6 +1,7 @@
 #include "world/packing.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 
 enum {
     FORMAT_VERSION = 1,
@@ -38,6 +39,28 @@ void ls_packer_free(ls_packer *packer) {
     ls_compressor_free(&packer->compressor);
     ls_decompressor_free(&packer->decompressor);
     ls_buffer_free(&packer->pages);
+}
+
+bool ls_packing_start(ls_packing *packing, ls_world *world, ls_image image, const ls_image *base) {
+    *packing = (ls_packing){
+        .packer = ls_packer_for(world),
+        .image = image,
+        .held = ls_allocate_array(world->pool.allocator, world->page_count, sizeof *packing->held),
+        .base = base};
+    return packing->held != NULL;
+}
+
+void ls_packing_assume(ls_packing *packing, const ls_image *held) {
+    for (size_t i = 0; i < packing->packer.world->page_count; i++) {
+        packing->held[i] = held->slots[i].value;
+    }
+}
+
+void ls_packing_free(ls_packing *packing) {
+    ls_world *world = packing->packer.world;
+    ls_packer_free(&packing->packer);
+    ls_image_release(world, &packing->image);
+    ls_release(world->pool.allocator, packing->held, world->page_count * sizeof *packing->held);
 }
 
 static bool reserve_pages(ls_packer *packer) {
@@ -115,13 +138,14 @@ static void xor_pages(uint8_t *to, const uint8_t *a, const uint8_t *b, size_t si
 }
 
 /* Puts the next pages that the reader lacks into the packer, and returns how many. */
-static size_t gather(ls_packer *packer, ls_packing *packing, entry *entries, size_t *size) {
+static size_t gather(ls_packing *packing, entry *entries, size_t *size) {
+    ls_packer *packer = &packing->packer;
     const ls_world *world = packer->world;
     size_t count = 0;
     for (; packing->next < world->page_count; packing->next++) {
         size_t index = packing->next;
-        ls_slot slot = packing->image->slots[index];
-        if (slot.value == packing->held[index] || !is_in_use(world, packing->image, index)) {
+        ls_slot slot = packing->image.slots[index];
+        if (slot.value == packing->held[index] || !is_in_use(world, &packing->image, index)) {
             continue;
         }
         size_t page_size = ls_world_store_of(world, index)->page_size;
@@ -152,7 +176,8 @@ static bool write_compressed(ls_packer *packer, size_t size, ls_buffer *to) {
     return true;
 }
 
-ls_result ls_pack_chunk(ls_packer *packer, ls_packing *packing, ls_buffer *to, ls_error *error) {
+ls_result ls_pack_chunk(ls_packing *packing, ls_buffer *to, ls_error *error) {
+    ls_packer *packer = &packing->packer;
     if (!reserve_pages(packer)) {
         return LS_FAIL_MEMORY(error);
     }
@@ -160,7 +185,7 @@ ls_result ls_pack_chunk(ls_packer *packer, ls_packing *packing, ls_buffer *to, l
     size_t start = packing->next;
     size_t written = to->size;
     size_t size = 0;
-    size_t count = gather(packer, packing, entries, &size);
+    size_t count = gather(packing, entries, &size);
     bool last = packing->next == packer->world->page_count;
     ls_write_varint(to, count * 2 + (last ? 1 : 0));
     for (size_t i = 0; i < count; i++) {

@@ -1,5 +1,5 @@
 /* Running, settling, rolling back and probing. */
-#include "timeline/harness.h"
+#include "world/harness.h"
 
 #include "support/allocator.h"
 

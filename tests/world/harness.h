@@ -1,6 +1,6 @@
 /* A game that uses every kind of region, and shorthands for driving timelines. */
-#ifndef TESTS_TIMELINE_HARNESS_H
-#define TESTS_TIMELINE_HARNESS_H
+#ifndef TESTS_WORLD_HARNESS_H
+#define TESTS_WORLD_HARNESS_H
 
 #include "support/test.h"
 #include "timeline/driver.h"

@@ -1,4 +1,4 @@
-#include "timeline/harness.h"
+#include "world/harness.h"
 
 #include "timeline/event_codec.h"
 #include "timeline/transfer.h"

@@ -1,0 +1,59 @@
+/* `lockstep check` plays one recorded match many times, each in a process of its own and with one
+ * thing changed. The first trial that gives another checksum therefore names the cause. */
+#ifndef CHECK_TRIALS_H
+#define CHECK_TRIALS_H
+
+#include "check/conditions.h"
+#include "timeline/driver.h"
+
+typedef enum check_verdict {
+    CHECK_UNFINISHED, /* the process died */
+    CHECK_PASSED,
+    CHECK_DIFFERS,
+    CHECK_UNDECLARED,
+    CHECK_FAILED
+} check_verdict;
+
+/* Memory that all the processes share. */
+typedef struct check_board {
+    check_verdict verdict;
+    int64_t turns;           /* how far the trial came */
+    int64_t length;          /* of the match */
+    int64_t differing_turns; /* for check_naming */
+    bool can_restore;
+    char text[LS_TEXT_SIZE];
+    ls_difference difference;
+    uint64_t checksums[]; /* the reference's, by count of turns */
+} check_board;
+
+typedef struct check_session {
+    const ls_game *game;
+    ls_setup setup;
+    int64_t turns;
+    check_board *board;
+    int events_file; /* a blob for each turn */
+    int world_file;  /* the latest snapshot that a trial left */
+} check_session;
+
+typedef struct check_player check_player;
+
+typedef struct check_trial {
+    const char *name;  /* as "cause" in JSON */
+    const char *how;   /* completes "when ..." */
+    const char *cause; /* completes "Likely cause: ..." */
+    bool (*play)(check_player *player);
+    check_conditions conditions;
+    bool later;     /* a second after the trial before */
+    bool new_image; /* the program is loaded anew, not only forked */
+    bool restores;
+} check_trial;
+
+/* In order; ends with a NULL name. */
+extern const check_trial check_trials[];
+/* After a difference: plays the reference up to it, and names the fields. */
+extern const check_trial check_naming;
+
+/* Plays one trial in this process, and leaves its verdict on the board. */
+void check_play(const check_session *session, const check_trial *trial);
+
+#endif
