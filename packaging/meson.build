@@ -29,7 +29,6 @@ if get_option('prefix') != '/usr' and host_machine.system() != 'windows'
   run_path = ['-Wl,-rpath,${libdir}']
 endif
 
-installed_libraries = []
 cmake_targets = []
 foreach each : libraries
   both = both_libraries(each['name'],
@@ -37,7 +36,6 @@ foreach each : libraries
     dependencies: each['dependencies'],
     version: meson.project_version(),
     install: installing)
-  installed_libraries += [both.get_shared_lib(), both.get_static_lib()]
   cmake_targets += each['name']
   meson.override_dependency(each['name'], declare_dependency(
     link_with: installing ? both.get_shared_lib() : both.get_static_lib(),

@@ -1,0 +1,14 @@
+# Compiled here too, so that it is held to the project's warnings.
+consumer = executable('consumer', 'consumer/main.c', dependencies: lockstep_public)
+
+sanitizers = get_option('b_sanitize')
+test_programs += {
+  'name': 'examples/installed',
+  'c_args': [
+    '-DPREFIX="@0@"'.format(get_option('prefix')),
+    '-DLIBDIR="@0@"'.format(get_option('libdir')),
+    '-DCOMPILER="@0@"'.format(' '.join(cc.cmd_array())),
+    '-DSANITIZE="@0@"'.format(sanitizers == 'none' ? '' : '-fsanitize=' + sanitizers),
+  ],
+  'depends': [lockstep_program],
+}

@@ -1,0 +1,102 @@
+/* Installs this build into a temporary folder, and uses it as a stranger would. */
+#include "support/files.h"
+#include "support/ports.h"
+#include "support/process.h"
+#include "support/test.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define STRICT "-Wall -Wextra -Wpedantic -Werror"
+
+/* Runs in the temporary folder, with $prefix, $libdir, $source and `flags PACKAGE...` to hand. */
+static test_process *shell(const char *script) {
+    char whole[4096];
+    snprintf(whole, sizeof whole,
+             "cd \"$0\"; source=$1; prefix=$PWD/root" PREFIX "; libdir=$prefix/" LIBDIR "\n"
+             "export PKG_CONFIG_PATH=\"$libdir/pkgconfig:$PKG_CONFIG_PATH\"\n"
+             "flags() { echo " SANITIZE " $(pkg-config --cflags --libs \"$@\"); }\n%s",
+             script);
+    return process_run(0, ARGUMENTS("sh", "-ec", whole, temporary_path(""), source_path("")));
+}
+
+static int install(void **state) {
+    (void)state;
+    process_run(0, ARGUMENTS("meson", "install", "-C", build_path(""), "--destdir",
+                             temporary_path("root")));
+    shell("sed -i.old \"s|^prefix=.*|prefix=$prefix|\" $libdir/pkgconfig/*.pc");
+    return 0;
+}
+
+static void each_header_compiles_alone_as_c_and_as_cpp(void **state) {
+    (void)state;
+    shell("for header in $prefix/include/lockstep/*.h; do\n"
+          "  echo \"#include <lockstep/${header##*/}>\" > only-${header##*/}.c\n"
+          "done\n" COMPILER " -std=c11 " STRICT " -fsyntax-only -I$prefix/include only-*.c\n"
+          "c++ -x c++ -std=c++11 " STRICT " -fsyntax-only -I$prefix/include only-*.c");
+}
+
+static void only_what_the_headers_name_is_exported(void **state) {
+    (void)state;
+    test_process *run =
+        shell("cat $prefix/include/lockstep/*.h | grep -o 'ls_[a-z0-9_]*(' | tr -d '(' > public\n"
+              "nm -D --defined-only $libdir/liblockstep.so $libdir/liblockstep-sim.so |\n"
+              "  awk '$2 ~ /[A-Z]/ { print $3 }' > exported\n"
+              "grep -c -x ls_world_read exported\n"
+              "grep -v -x -F -f public exported || true");
+    assert_string_equal(run->out.text, "2\n");
+}
+
+static void the_static_library_keeps_to_its_prefix(void **state) {
+    (void)state;
+    test_process *run = shell("nm -g --defined-only $libdir/liblockstep.a > symbols\n"
+                              "awk 'NF == 3 && $3 !~ /^(ls_|__)/' symbols");
+    assert_string_equal(run->out.text, "");
+}
+
+static void pkg_config_links_both_ways(void **state) {
+    (void)state;
+    test_process *run =
+        shell(COMPILER " $source/tests/examples/consumer/main.c -o shared $(flags lockstep-sim)\n"
+                       "LD_LIBRARY_PATH=$libdir ./shared\n"
+                       "ldd $libdir/liblockstep-sim.so | grep -e enet -e sodium || true\n" COMPILER
+                       " $source/tests/examples/consumer/main.c -o static -Wl,--whole-archive \\\n"
+                       "  $libdir/liblockstep.a -Wl,--no-whole-archive \\\n"
+                       "  $(flags --static lockstep | sed 's/-llockstep//')\n"
+                       "./static; $prefix/bin/lockstep --version");
+    assert_contains(run->out.text, "LS_FINISHED\nLS_FINISHED\nlockstep ");
+}
+
+static void cmake_finds_the_package(void **state) {
+    (void)state;
+    test_process *run =
+        shell("CC='" COMPILER "' CFLAGS='" SANITIZE "' cmake -G Ninja -B cmake \\\n"
+              "  -S $source/tests/examples/consumer -DCMAKE_PREFIX_PATH=$prefix >&2\n"
+              "ninja -C cmake >&2; cmake/whole; cmake/sim");
+    assert_string_equal(run->out.text, "LS_FINISHED\nLS_FINISHED\n");
+}
+
+static void meson_takes_it_as_a_subproject(void **state) {
+    (void)state;
+    test_process *run = shell(
+        "cp -R $source/tests/examples/consumer parent; mkdir parent/subprojects\n"
+        "ln -s $source parent/subprojects/lockstep\n"
+        "meson setup --force-fallback-for=lockstep parent/build parent >&2\n"
+        "ninja -C parent/build whole.p/main.c.o sim.p/main.c.o >&2\n"
+        "ninja -C parent/build -t query whole sim; meson introspect --installed parent/build");
+    assert_contains(run->out.text, "packaging/liblockstep.a");
+    assert_contains(run->out.text, "packaging/liblockstep-sim.a");
+    assert_contains(run->out.text, "{}");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_header_compiles_alone_as_c_and_as_cpp),
+        cmocka_unit_test(only_what_the_headers_name_is_exported),
+        cmocka_unit_test(the_static_library_keeps_to_its_prefix),
+        cmocka_unit_test(pkg_config_links_both_ways),
+        cmocka_unit_test(cmake_finds_the_package),
+        cmocka_unit_test(meson_takes_it_as_a_subproject),
+    };
+    return cmocka_run_group_tests(tests, install, NULL);
+}
