@@ -1,0 +1,9 @@
+bench_sources += files('playback.c', 'playlog.c', 'scratch.c')
+bench_names += ['replay', 'replay_playlog']
+bench_dependencies += [
+  dependency('zlib', required: get_option('benchmarks')),
+  declare_dependency(compile_args: [
+    '-D_DEFAULT_SOURCE',
+    '-DLOCKSTEP_PATH="@0@"'.format(lockstep_program.full_path()),
+  ]),
+]
