@@ -10,7 +10,7 @@
 
 enum {
     COMPRESSION_LEVEL = 3,
-    SNAPSHOT_SECONDS = 20,
+    SNAPSHOT_SECONDS = 30,
     /* These bound the work of one call, and what a cut file loses. */
     MOST_RUN_TURNS = 128,
     MOST_RUN_BYTES = 64 * 1024,

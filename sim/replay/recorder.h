@@ -9,7 +9,7 @@
 typedef struct ls_recorder ls_recorder;
 
 /* Replaces the file, and starts at the timeline's settled count, whatever that is.
- * `snapshot_interval` is in turns; 0: twenty seconds' worth; negative: none. The timeline must
+ * `snapshot_interval` is in turns; 0: thirty seconds' worth; negative: none. The timeline must
  * outlive the recorder. */
 ls_result ls_recorder_open(const char *path, ls_timeline *timeline, const ls_allocator *allocator,
                            int64_t snapshot_interval, ls_recorder **recorder, ls_error *error);

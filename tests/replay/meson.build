@@ -25,3 +25,18 @@ test_programs += [
     'depends': [lockstep_program, replay_plugins],
   },
 ]
+
+test_programs += {
+  'name': 'replay/corpus',
+  'sources': files('fuzz_targets.c'),
+  'dependencies': [replay_fixture, playlog_internal],
+}
+if cc.get_id() == 'clang'
+  foreach target : ['replay', 'playlog']
+    executable('fuzz-' + target, 'fuzzer.c', 'fuzz_targets.c', 'ledger.c',
+      c_args: '-DFUZZ_TARGET=fuzz_' + target,
+      link_args: '-fsanitize=fuzzer',
+      dependencies: [netcode_internal, playlog_internal],
+      build_by_default: false)
+  endforeach
+endif

@@ -138,6 +138,18 @@ static void a_failed_conversion_harms_no_file(void **state) {
     assert_null(strstr(process_run(0, ARGUMENTS("ls", temporary_path("")))->out.text, ".part"));
 }
 
+static void a_dump_without_its_beginning_is_pointed_out(void **state) {
+    (void)state;
+    const char *in = temporary_path("late.json"), *out = temporary_path("late.lsr");
+    write_text_file(
+        in, "{\"tickList\":[600,700],\"startPoints\":[{\"frame\":0,\"timestamp\":0,"
+            "\"data\":{\"seed\":1,\"fps\":30}},{\"frame\":600,\"timestamp\":1,\"data\":{}}]}");
+    assert_contains(LOCKSTEP(0, "playlog", "import", in, out)->err.text, "begins at frame 600");
+    assert_contains(LOCKSTEP(0, "replay", "info", out, "--json")->out.text,
+                    "\"turns\": 701, \"snapshots\": [600]");
+    assert_contains(LOCKSTEP(0, "playlog", "export", out, "/dev/stdout")->out.text, "[600,700,[]]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(info_needs_no_game),
@@ -146,6 +158,7 @@ int main(void) {
         cmocka_unit_test(dump_names_every_field),
         cmocka_unit_test(diff_names_the_turn_and_the_fields),
         cmocka_unit_test(a_failed_conversion_harms_no_file),
+        cmocka_unit_test(a_dump_without_its_beginning_is_pointed_out),
     };
     return cmocka_run_group_tests(tests, record, NULL);
 }

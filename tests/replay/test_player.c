@@ -36,27 +36,27 @@ static void any_walk_gives_the_recorded_worlds(void **state) {
         const ls_game *game = i < 4 ? &ledger_game : &unrestorable;
         recording peer;
         recording_start(&peer, game, NULL, intervals[i]);
-        assert_int_equal(recording_play_to(&peer, 700, NULL), LS_OK);
+        assert_int_equal(recording_play_to(&peer, 950, NULL), LS_OK);
         recording_stop(&peer);
         ls_replay *replay = open_with(&peer, game, NULL);
-        const size_t snapshots[] = {0, 700, 18, 1, 0};
+        const size_t snapshots[] = {0, 950, 25, 1, 0};
         assert_int_equal(ls_replay_get_status(replay)->snapshot_count, snapshots[i]);
         ls_rng rng;
         ls_rng_seed(&rng, i);
         int64_t at = 0;
         for (int move = 0; move < 150; move++) {
             int32_t amount =
-                move % 3 == 0 ? ls_rng_between(&rng, -50, 750) : ls_rng_between(&rng, -40, 40);
+                move % 3 == 0 ? ls_rng_between(&rng, -50, 1000) : ls_rng_between(&rng, -40, 40);
             ls_result result = move % 3 == 0 ? ls_replay_seek(replay, amount, NULL)
                                              : ls_replay_step(replay, amount, NULL);
             at = amount + (move % 3 == 0 ? 0 : at);
-            at = at < 0 ? 0 : at > 700 ? 700 : at;
-            assert_int_equal(result, at == 700 ? LS_FINISHED : LS_OK);
+            at = at < 0 ? 0 : at > 950 ? 950 : at;
+            assert_int_equal(result, at == 950 ? LS_FINISHED : LS_OK);
             assert_at(replay, &peer, at);
         }
         assert_int_equal(ls_replay_seek(replay, 0, NULL), LS_OK);
         assert_int_equal(ls_replay_verify(replay, NULL), LS_FINISHED);
-        assert_at(replay, &peer, 700);
+        assert_at(replay, &peer, 950);
         finish(replay, &peer);
     }
 }

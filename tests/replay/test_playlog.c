@@ -17,7 +17,7 @@ static ls_bytes bytes_of(const char *text) {
 static ls_buffer imported(ls_bytes dump) {
     ls_buffer replay = {0};
     ls_error error;
-    if (playlog_import(dump, &replay, &error) != LS_OK) {
+    if (playlog_import(dump, &replay, NULL, &error) != LS_OK) {
         fail_msg("%s", error.text);
     }
     return replay;
@@ -129,7 +129,7 @@ static void numbers_are_spelled_as_javascript_spells_them(void **state) {
 static void assert_refused(ls_bytes dump, const char *message) {
     ls_buffer replay = {0};
     ls_error error;
-    assert_true(playlog_import(dump, &replay, &error) < 0);
+    assert_true(playlog_import(dump, &replay, NULL, &error) < 0);
     assert_contains(error.text, message);
     ls_buffer_free(&replay);
 }
@@ -138,7 +138,8 @@ static void a_broken_file_gets_line_column_and_cause(void **state) {
     (void)state;
     const char *const cases[][2] = {
         {"", "line 1, column 1: the file ends too early"},
-        {"{\r\n \"é\": [1,]}", "line 2, column 10: a value was expected"},
+        {"{\r\n \"é\": [1,]}", "line 2, column 10: JSON allows no comma"},
+        {"[1,,2]", "column 4: a value was expected"},
         {"[1 2]", "column 4: ',' or ']' was expected"},
         {"[1}", "column 3: ',' or ']' was expected"},
         {"{a:1}", "column 2: a name in double quotes"},

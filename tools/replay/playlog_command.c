@@ -53,15 +53,21 @@ static int run_import(cli_call *call) {
     ls_buffer dump = {0}, replay = {0};
     ls_error error;
     cli_output output;
+    int64_t missing_frames = 0;
     int status = CLI_OK;
     if (read_dump(in, &dump, &error) != LS_OK ||
-        playlog_import(ls_buffer_bytes(&dump), &replay, &error) != LS_OK) {
+        playlog_import(ls_buffer_bytes(&dump), &replay, &missing_frames, &error) != LS_OK) {
         status = cli_fail("%s: %s", in, error.text);
     } else if (cli_output_open(&output, out, &error) != LS_OK) {
         status = cli_fail("%s", error.text);
     } else {
         fwrite(replay.data, 1, replay.size, output.file);
         status = cli_output_commit(&output, &error) == LS_OK ? CLI_OK : cli_fail("%s", error.text);
+    }
+    if (status == CLI_OK && missing_frames > 0) {
+        fprintf(stderr,
+                "The dump begins at frame %" PRId64 "; the frames before it play as empty.\n",
+                missing_frames);
     }
     ls_buffer_free(&dump);
     ls_buffer_free(&replay);

@@ -157,6 +157,9 @@ static ls_result parse_container(parser *p, json_node *node, int depth) {
         return LS_OK;
     }
     do {
+        if (peek(p) == (is_object ? '}' : ']')) {
+            return fail(p, "JSON allows no comma before a closing bracket");
+        }
         ls_result result = LS_OK;
         if (is_object) {
             result = peek(p) == '"' ? parse_value(p, depth + 1)

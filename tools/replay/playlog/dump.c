@@ -82,7 +82,9 @@ static ls_result read_start_points(playlog_dump *dump, ls_error *error) {
         int64_t frame = playlog_frame(dump, point);
         if (frame < 0 || !json_is(json_member(json, point, "timestamp"), JSON_NUMBER) ||
             !json_is(json_member(json, point, "data"), JSON_OBJECT)) {
-            return json_fail(json, point, error, "a start point needs frame, timestamp and data");
+            return json_fail(json, point, error,
+                             "a start point needs numbers as its frame and timestamp, and an "
+                             "object as its data");
         }
         if (frame < before) {
             return json_fail(json, point, error, "start points must ascend by frame");

@@ -4,10 +4,11 @@
 #include "timeline/event_codec.h"
 
 enum {
-    COMPRESSION_LEVEL = 19
+    COMPRESSION_LEVEL =
+        9 /* beats gzip -9 on the text; 19 saves a tenth more in four times as long */
 };
 
-ls_result playlog_import(ls_bytes dump, ls_buffer *to, ls_error *error) {
+ls_result playlog_import(ls_bytes dump, ls_buffer *to, int64_t *missing_frames, ls_error *error) {
     playlog_dump parsed;
     ls_replay_writer writer;
     ls_replay_writer_start(&writer, to, NULL, COMPRESSION_LEVEL);
@@ -18,6 +19,9 @@ ls_result playlog_import(ls_bytes dump, ls_buffer *to, ls_error *error) {
     }
     if (result == LS_OK) {
         result = ls_replay_writer_check(&writer, error);
+    }
+    if (result == LS_OK && missing_frames != NULL) {
+        *missing_frames = playlog_is_native(&parsed) ? 0 : parsed.from;
     }
     ls_replay_writer_free(&writer);
     json_free(&parsed.json);
