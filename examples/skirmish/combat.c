@@ -2,7 +2,6 @@
 #include "battle.h"
 
 enum {
-    THINK_GROUP = 32,
     ALERT_RANGE = 6 * LS_FIX_ONE,
     BASE_RADIUS = 9 * LS_FIX_ONE / 4, /* takes in the corners of its walls */
     SEARCH_EFFORT = 256,
@@ -109,9 +108,9 @@ void skirmish_fight(const skirmish_battle *battle, ls_grid *grid) {
     ls_grid_set_teams(grid, battle->teams);
     battlefield field = {battle, grid, ls_units_read(battle->world), ls_terrain_read(battle->world),
                          ls_world_turns(battle->world)};
-    for (uint32_t first = (uint32_t)(field.turn % SKIRMISH_THINK_TURNS) * THINK_GROUP;
-         first < field.table.slots; first += SKIRMISH_THINK_TURNS * THINK_GROUP) {
-        for (uint32_t slot = first; slot < first + THINK_GROUP && slot < field.table.slots;
+    for (uint32_t first = (uint32_t)(field.turn % SKIRMISH_THINK_TURNS) * SKIRMISH_THINK_GROUP;
+         first < field.table.slots; first += SKIRMISH_THINK_TURNS * SKIRMISH_THINK_GROUP) {
+        for (uint32_t slot = first; slot < first + SKIRMISH_THINK_GROUP && slot < field.table.slots;
              slot++) {
             if (field.table.ids[slot].bits != 0 && battle->units[slot].kind != KIND_BASE) {
                 think(&field, slot);

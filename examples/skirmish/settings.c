@@ -46,7 +46,7 @@ static bool read_settings(const char *text, size_t size, skirmish_rules *rules) 
 }
 
 const char *skirmish_rules_from(const ls_setup *setup, skirmish_rules *rules) {
-    *rules = (skirmish_rules){.units = 240, .shield = 1500};
+    *rules = (skirmish_rules){.units = SKIRMISH_UNITS, .shield = SKIRMISH_SHIELD};
     if (!read_settings(setup->settings, setup->settings_size, rules)) {
         return "Skirmish's settings are units=N, computers=N and shield=TURNS, between spaces.";
     }

@@ -16,10 +16,18 @@ typedef struct {
 
 enum {
     SKIRMISH_MAX_ARMIES = LS_MAX_TEAMS,
+    SKIRMISH_UNITS = 240, /* the defaults of two settings */
+    SKIRMISH_SHIELD = 1500,
+    SKIRMISH_THINK_GROUP = 32,
     SKIRMISH_VISION_TILES = 2, /* the size of a cell of fog */
     SKIRMISH_THINK_TURNS = 8,  /* a unit looks round and strikes once in this many turns */
     SKIRMISH_EFFECT_DEATH = 1  /* with an ls_vec2 */
 };
+
+/* A unit thinks in the turns whose number leaves this remainder. */
+static inline uint32_t skirmish_think_phase(uint32_t slot) {
+    return slot / SKIRMISH_THINK_GROUP % SKIRMISH_THINK_TURNS;
+}
 
 /* Each of the first three does double damage to the next, and the rider to the archer. */
 typedef enum {

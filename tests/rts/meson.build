@@ -7,3 +7,10 @@ test_programs += {
   'sources': files('bot_match.c'),
   'dependencies': [skirmish_dependency, dependency('threads')],
 }
+
+test('fingerprint',
+  executable('fingerprint', 'fingerprint.c', 'bot_match.c',
+    include_directories: include_directories('..'),
+    dependencies: skirmish_dependency),
+  suite: 'rts',
+  timeout: 300)
