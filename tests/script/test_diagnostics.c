@@ -211,6 +211,8 @@ static void depth_and_size_have_limits(void **state) {
         assert_only_diagnostic((example){(const char *)text.data, "more than 256 deep"}, true);
     }
     assert_only_diagnostic((example){repeat(&text, "int a", "[1]", 100000, ";"), "32 deep"}, true);
+    assert_only_diagnostic((example){repeat(&text, "string s = \"", "a", 65536, "\";"), "65535"},
+                           true);
     assert_only_diagnostic((example){repeat(&text, "int ", "a", 256, ";"), "at most 255"}, true);
     assert_only_diagnostic((example){repeat(&text, "", "        ", 524289, ""), "4 MiB"}, true);
 

@@ -129,6 +129,10 @@ static void add_native(mana_program *program, mana_symbol *native) {
         return;
     }
     mana_image *image = program->image;
+    if (image->native_count == MANA_MAX_NATIVES) {
+        ls_mana_give_up(program->context, "a program can have at most %d natives",
+                        MANA_MAX_NATIVES);
+    }
     mana_native row = {.name = ls_mana_string(program->context, native->full_name)};
     row.signature = ls_mana_string(program->context, signature);
     native->value = (int32_t)image->native_count;

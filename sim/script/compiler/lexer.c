@@ -97,6 +97,8 @@ static void scan_string(mana_lexer *lexer, mana_token *token) {
     }
     if (!ls_mana_is_printable(value, length)) {
         complain(lexer, token->at, "a string must be UTF-8, without control characters");
+    } else if (length > MANA_MAX_STRING_SIZE) {
+        complain(lexer, token->at, "a string can have at most 65535 bytes");
     }
     token->name = ls_mana_intern(lexer->context, value, length);
 }

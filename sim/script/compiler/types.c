@@ -1,8 +1,6 @@
 /* Types are rows of the image's table, and equal types are one row. */
 #include "script/compiler/operands.h"
 
-#define MAX_SIGNATURE 4096
-
 static uint32_t add_type(mana_program *program, mana_type type, mana_type_facts facts) {
     mana_image *image = program->image;
     MANA_APPEND(program->context, image->types, image->type_count, type);
@@ -162,7 +160,7 @@ mana_type_name ls_mana_type_name(const mana_program *program, uint32_t type) {
 }
 
 mana_name *ls_mana_signature(mana_program *program, const mana_symbol *native) {
-    char text[MAX_SIGNATURE] = "";
+    char text[MANA_MAX_SIGNATURE_SIZE] = "";
     bool is_method = native->owner->kind == SYMBOL_STRUCT;
     spell(program, native->type, true, text, sizeof text);
     ls_text_append(text, sizeof text, "%s", is_method ? "(&" : "(");

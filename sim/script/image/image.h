@@ -16,6 +16,9 @@
 #define MANA_MAX_FRAME_WORDS 32767
 #define MANA_MAX_ACTION_WORDS 16
 #define MANA_MAX_NATIVE_WORDS 64 /* for each of the arguments, the receiver and the result */
+#define MANA_MAX_NATIVES 4096
+#define MANA_MAX_SIGNATURE_SIZE 4096
+#define MANA_MAX_STRING_SIZE 65535
 #define MANA_MAX_TYPE_DEPTH 32
 #define MANA_MAX_PRINT_ARGUMENTS 255
 
@@ -58,6 +61,11 @@ typedef struct mana_function {
 typedef struct mana_native {
     uint32_t name, signature;
 } mana_native;
+
+/* What a native's signature implies. */
+typedef struct mana_shape {
+    uint32_t result_words, receiver_words, argument_words;
+} mana_shape;
 
 /* The name of an action, shared by every actor that has it. */
 typedef struct mana_selector {
@@ -107,6 +115,7 @@ typedef struct mana_image {
     /* Worked out by the loader. */
     uint64_t hash;
     uint32_t *function_at;                                            /* for each instruction */
+    mana_shape *shapes;                                               /* for each native */
     uint32_t global_words, member_words, argument_words, frame_words; /* the most of each */
 } mana_image;
 
@@ -125,11 +134,6 @@ ls_result ls_mana_image_read(ls_bytes bytes, const ls_allocator *allocator, mana
 void ls_mana_image_free(mana_image *image, const ls_allocator *allocator);
 /* NULL, or what is wrong. Fills in the members that the loader works out, except the hash. */
 const char *ls_mana_image_verify(mana_image *image);
-
-/* What a native's signature implies. */
-typedef struct mana_shape {
-    uint32_t result_words, receiver_words, argument_words;
-} mana_shape;
 
 bool ls_mana_parse_signature(const char *signature, mana_shape *shape);
 

@@ -54,7 +54,7 @@ static void read_texts(decoder *from, mana_texts *texts) {
     memcpy(texts->bytes, blob.data, blob.size);
     for (uint32_t i = 0, at = 0; i < texts->count; i++) {
         size_t length = strlen(texts->bytes + at);
-        if (!ls_mana_is_printable(texts->bytes + at, length)) {
+        if (length > MANA_MAX_STRING_SIZE || !ls_mana_is_printable(texts->bytes + at, length)) {
             ls_reader_fail(&from->reader);
         }
         texts->starts[i] = at;
@@ -83,6 +83,7 @@ static void read_program(decoder *from, mana_image *image) {
     read_texts(from, &image->strings);
 #define READ_TABLE(row) image->row##s = read_table(from, &image->row##_count, sizeof(mana_##row));
     MANA_TABLES(READ_TABLE)
+    image->shapes = allocate_rows(from, image->native_count, sizeof(mana_shape));
     image->globals = (uint32_t)ls_read_bounded(&from->reader, INT32_MAX);
     image->code_count = read_count(from);
     image->code = allocate_rows(from, image->code_count, sizeof(mana_instruction));
@@ -155,5 +156,6 @@ void ls_mana_image_free(mana_image *image, const ls_allocator *allocator) {
     free_texts(&image->files, allocator);
     ls_release(allocator, image->code, image->code_count * sizeof(mana_instruction));
     ls_release(allocator, image->function_at, image->code_count * sizeof(uint32_t));
+    ls_release(allocator, image->shapes, image->native_count * sizeof(mana_shape));
     *image = (mana_image){0};
 }

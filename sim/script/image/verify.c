@@ -3,8 +3,6 @@
  * reference, a return link, an actor, a string) is checked where it is used. */
 #include "script/image/image.h"
 
-#define MAX_SIGNATURE_SIZE 16384
-
 static bool spans(int64_t first, int64_t count, int64_t limit) {
     return first >= 0 && count >= 0 && first + count <= limit;
 }
@@ -77,10 +75,9 @@ static bool functions_are_sound(mana_image *image) {
 static bool names_are_sound(mana_image *image) {
     for (uint32_t i = 0; i < image->native_count; i++) {
         const mana_native *native = &image->natives[i];
-        mana_shape shape;
-        if (!is_short_string(image, native->name, MAX_SIGNATURE_SIZE) ||
-            !is_short_string(image, native->signature, MAX_SIGNATURE_SIZE) ||
-            !ls_mana_parse_signature(mana_string(image, native->signature), &shape)) {
+        if (i == MANA_MAX_NATIVES || native->name >= image->strings.count ||
+            !is_short_string(image, native->signature, MANA_MAX_SIGNATURE_SIZE) ||
+            !ls_mana_parse_signature(mana_string(image, native->signature), &image->shapes[i])) {
             return false;
         }
     }
@@ -167,7 +164,6 @@ static bool runs_fit(const mana_image *image, const mana_function *function,
                      const mana_instruction *instruction) {
     uint32_t b = (uint32_t)instruction->b;
     uint32_t frame = function->frame_words;
-    mana_shape shape;
     switch (instruction->op) {
     case OP_GET_GLOBAL_AT:
     case OP_SET_GLOBAL_AT:
@@ -183,8 +179,7 @@ static bool runs_fit(const mana_image *image, const mana_function *function,
     case OP_CALL:
         return instruction->a > 0; /* so each call takes stack, and a walk down the links ends */
     case OP_NATIVE:
-        return ls_mana_parse_signature(mana_string(image, image->natives[b].signature), &shape) &&
-               spans(instruction->a, mana_call_words(shape), frame);
+        return spans(instruction->a, mana_call_words(image->shapes[b]), frame);
     case OP_PRINT:
         return is_short_string(image, b, MANA_MAX_PRINT_ARGUMENTS) &&
                spans(instruction->a, 1 + (int64_t)strlen(mana_string(image, b)), frame);

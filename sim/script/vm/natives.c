@@ -106,10 +106,8 @@ static ls_result bind_one(ls_script *script, const ls_script_native *natives, ui
                           ls_error *error) {
     const char *name = mana_string(&script->image, script->image.natives[index].name);
     const char *signature = mana_string(&script->image, script->image.natives[index].signature);
-    mana_binding *binding = &script->bindings[index];
-    ls_mana_parse_signature(signature, &binding->shape);
     const ls_script_native *native = find(natives, name);
-    if (native == NULL && binding->shape.receiver_words == 0) {
+    if (native == NULL && script->image.shapes[index].receiver_words == 0) {
         /* A standard native may be declared in any namespace. */
         const char *colon = strrchr(name, ':');
         native = find(STANDARD, colon == NULL ? name : colon + 1);
@@ -132,7 +130,7 @@ static ls_result bind_one(ls_script *script, const ls_script_native *natives, ui
                        "The script declares the native '%s' as %s, but it is %s.", name, signature,
                        native->signature);
     }
-    binding->function = native->function;
+    script->bindings[index] = native->function;
     return LS_OK;
 }
 

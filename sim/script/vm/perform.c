@@ -49,14 +49,15 @@ static void put_to_sleep(mana_turn *turn, int32_t priority, int64_t duration) {
 static void call_native(mana_turn *turn, const mana_slot *slot, const mana_instruction *instruction,
                         int32_t *values) {
     const ls_script *script = turn->script;
-    const mana_binding *binding = &script->bindings[instruction->b];
+    mana_binding function = script->bindings[instruction->b];
+    const mana_shape *shape = &script->image.shapes[instruction->b];
     const char *name = mana_string(&script->image, script->image.natives[instruction->b].name);
-    if (binding->function == NULL) {
+    if (function == NULL) {
         ls_mana_stop(turn, instruction, "the host has no native '%s'", name);
         return;
     }
     int32_t result[MANA_MAX_NATIVE_WORDS];
-    size_t result_size = binding->shape.result_words * sizeof(int32_t);
+    size_t result_size = shape->result_words * sizeof(int32_t);
     memset(result, 0, result_size);
     ls_script_call call = {.script = script,
                            .world = turn->world,
@@ -65,15 +66,15 @@ static void call_native(mana_turn *turn, const mana_slot *slot, const mana_instr
                            .sender = {slot->sender},
                            .arguments = values + 1,
                            .result = result};
-    if (binding->shape.receiver_words > 0) {
-        call.receiver = mana_follow(turn, *call.arguments++, 0, binding->shape.receiver_words);
+    if (shape->receiver_words > 0) {
+        call.receiver = mana_follow(turn, *call.arguments++, 0, shape->receiver_words);
         if (call.receiver == NULL) {
             ls_mana_fault(turn, "a reference leads nowhere");
             return;
         }
     }
     int32_t priority = slot->priority;
-    binding->function(&call);
+    function(&call);
     memcpy(values, result, result_size);
     if (call.failure != NULL) {
         ls_mana_stop(turn, instruction, "%s: %s", name, call.failure);

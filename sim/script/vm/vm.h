@@ -47,18 +47,13 @@ typedef struct mana_group {
     int64_t wake_at[MANA_GROUP_SIZE];
 } mana_group;
 
-typedef void mana_native_function(ls_script_call *call);
-
-typedef struct mana_binding {
-    mana_native_function *function; /* NULL if unbound */
-    mana_shape shape;
-} mana_binding;
+typedef void (*mana_binding)(ls_script_call *call);
 
 struct ls_script {
     ls_script_def def; /* with its defaults filled in, and without what it only borrowed */
     mana_image image;
-    mana_binding *bindings;
-    uint32_t *declared; /* the role of each declared actor */
+    mana_binding *bindings; /* for each native; NULL if it is unbound */
+    uint32_t *declared;     /* the role of each declared actor */
     uint32_t declared_count;
     uint32_t init_selector, main_selector;
     uint64_t hash;
