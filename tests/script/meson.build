@@ -8,7 +8,15 @@ foreach name : ['cases', 'diagnostics', 'embedding', 'expressions', 'fuzz', 'ima
   test_programs += {'name': 'script/' + name, 'dependencies': [script_rig]}
 endforeach
 
-test_programs += {'name': 'script/command', 'depends': [lockstep_program]}
+
+script_without_compiler = executable('without_compiler', 'without_compiler.c', script_stage,
+  custom_target('print_image.h',
+    input: 'cases/01-print.mn',
+    output: 'print_image.h',
+    command: [lockstep_program, 'script', 'compile', '@INPUT@', '@OUTPUT@', '--c-array', 'print_image']),
+  include_directories: cli_include,
+  dependencies: sim_internal)
+test_programs += {'name': 'script/command', 'depends': [lockstep_program, script_without_compiler]}
 
 # Built by fuzz/run.
 foreach target : ['source', 'image']

@@ -80,6 +80,27 @@ static void compile_makes_an_image_that_runs_and_is_verified(void **state) {
     free(bytes);
 }
 
+static bool mentions(const char *path, const char *text) {
+    size_t size = 0;
+    char *bytes = read_file(path, &size);
+    bool found = false;
+    for (size_t at = 0; at < size && !found; at += strlen(bytes + at) + 1) {
+        found = strstr(bytes + at, text) != NULL;
+    }
+    free(bytes);
+    return found;
+}
+
+static void a_game_can_ship_an_image_without_the_compiler(void **state) {
+    (void)state;
+    const char *game = build_path("tests/script/without_compiler");
+    char *printed = read_file(source_path("tests/script/cases/01-print.out"), NULL);
+    expect(process_run(0, ARGUMENTS(game)), printed, "");
+    free(printed);
+    assert_true(mentions(lockstep_path(), "comments do not nest"));
+    assert_false(mentions(game, "comments do not nest"));
+}
+
 static void inspect_lists_actors_and_slots(void **state) {
     (void)state;
     const char *path =
@@ -105,6 +126,7 @@ int main(void) {
         cmocka_unit_test(run_has_room_for_deep_recursion),
         cmocka_unit_test(check_gives_the_place_the_line_and_a_caret),
         cmocka_unit_test(compile_makes_an_image_that_runs_and_is_verified),
+        cmocka_unit_test(a_game_can_ship_an_image_without_the_compiler),
         cmocka_unit_test(inspect_lists_actors_and_slots),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
