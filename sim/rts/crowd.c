@@ -11,7 +11,6 @@
 
 enum {
     SPAN = 2048,
-    STEER_AHEAD = 4,
     /* Every unit steers once in this many turns, to notice a finished route or a filling goal.
      * Neighbouring slots do so together, which leaves most pages of the world untouched. */
     REVIEW_TURNS = 16,
@@ -200,10 +199,6 @@ static bool can_move(const ls_crowd *crowd, uint32_t slot) {
            crowd->steering.motions[slot] != LS_MOTION_FIXED;
 }
 
-static uint32_t drag_on(const ls_crowd *crowd, uint32_t slot) {
-    return crowd->pushes[slot] >> 24;
-}
-
 static void walk(void *data, uint32_t span) {
     const ls_crowd *crowd = data;
     const ls_steering *steering = &crowd->steering;
@@ -214,27 +209,21 @@ static void walk(void *data, uint32_t span) {
     uint32_t listed[SPAN];
     uint32_t count = crowd->grid->kernels->walk(&all, first, end, listed);
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t slot = listed[i];
-        if (i + STEER_AHEAD < count) {
-            ls_prefetch_steering(steering, listed[i + STEER_AHEAD]);
-        }
-        if (i + 2 * STEER_AHEAD < count) {
-            __builtin_prefetch(&steering->courses[listed[i + 2 * STEER_AHEAD]]);
-        }
-        ls_step_and_steer(steering, slot, ls_walk_target(&all, slot), drag_on(crowd, slot));
+        __builtin_prefetch(&steering->courses[listed[i]]);
+        ls_step(&steering->terrain, &all.positions[listed[i]], ls_walk_target(&all, listed[i]));
     }
+    ls_steer_each(steering, listed, count, crowd->pushes);
+
     if (!crowd->review_all) {
         first += crowd->turn % REVIEW_TURNS * REVIEW_GROUP;
         end = at_most(first + REVIEW_GROUP, end);
     }
+    count = 0;
     for (uint32_t slot = first; slot < end; slot++) {
-        if (slot + STEER_AHEAD < end) {
-            ls_prefetch_steering(steering, slot + STEER_AHEAD);
-        }
-        if (can_move(crowd, slot)) {
-            ls_steer(steering, slot, drag_on(crowd, slot));
-        }
+        listed[count] = slot;
+        count += can_move(crowd, slot);
     }
+    ls_steer_each(steering, listed, count, crowd->pushes);
 }
 
 /* Orders add to a route's members at once; this takes off those who have died or turned away. */

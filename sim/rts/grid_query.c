@@ -122,6 +122,20 @@ static void search_ring(search *s, const area *blocks, int32_t x, int32_t y, int
     }
 }
 
+/* Most searches for an enemy end here. A wide one is better served by working outwards. */
+static bool is_plainly_empty(const ls_grid *grid, const area *blocks, uint64_t teams) {
+    if (!grid->has_teams || blocks->right - blocks->left > 8 || blocks->bottom - blocks->top > 8) {
+        return false;
+    }
+    uint64_t present = 0;
+    for (int32_t y = blocks->top; y <= blocks->bottom; y++) {
+        for (int32_t x = blocks->left; x <= blocks->right; x++) {
+            present |= grid->block_teams[y * grid->block_columns + x];
+        }
+    }
+    return (present & teams) == 0;
+}
+
 uint32_t ls_grid_nearest(const ls_grid *grid, ls_vec2 centre, ls_fix radius, uint64_t teams,
                          uint32_t effort) {
     if (radius < 0 || (!grid->has_teams && (teams & 1) == 0)) {
@@ -137,6 +151,9 @@ uint32_t ls_grid_nearest(const ls_grid *grid, ls_vec2 centre, ls_fix radius, uin
     const int shift = grid->cells.shift + LS_BLOCK_SHIFT;
     ls_vec2 reach = {radius, radius};
     area blocks = area_between(grid, ls_vec2_sub(centre, reach), ls_vec2_add(centre, reach), shift);
+    if (is_plainly_empty(grid, &blocks, teams)) {
+        return LS_NO_SLOT;
+    }
     int32_t x = s.inside.x >> shift;
     int32_t y = s.inside.y >> shift;
     int32_t rings = ls_fix_max(ls_fix_max(x - blocks.left, blocks.right - x),

@@ -2,6 +2,7 @@
 
 enum {
     RESCUE_TILES = 32,
+    STEER_AHEAD = 8,
     SPOT_SHIFT = 10,
     JAM_DRAG = LS_FULL_DRIVE * 3 / 4,
     PATIENCE = 4 /* times as long as the walk to a spot would take alone */
@@ -88,19 +89,24 @@ void ls_steer(const ls_steering *all, uint32_t slot, uint32_t drag) {
     }
 }
 
-void ls_step_and_steer(const ls_steering *all, uint32_t slot, ls_vec2 target, uint32_t drag) {
-    /* One axis at a time, so that a unit slides along a wall. It crosses one edge at most: a field
-     * leads only to the four tiles beside, and a diagonal step could circle a corner for ever. */
-    ls_vec2 *position = &all->positions[slot];
-    ls_vec2 start = *position;
-    if (ls_tile_is_open(&all->terrain, target.x >> 16, start.y >> 16)) {
-        position->x = target.x;
+void ls_steer_each(const ls_steering *all, const uint32_t *slots, uint32_t count,
+                   const uint32_t *pushes) {
+    /* Flow fields are too large for the cache, and waiting on them was half the cost of steering.
+     */
+    for (uint32_t ahead = 0; ahead < count + STEER_AHEAD; ahead++) {
+        if (ahead < count) {
+            ls_vec2 at = all->positions[slots[ahead]];
+            uint32_t route = all->courses[slots[ahead]].aim;
+            if (route < all->routes.count &&
+                ls_tile_is_on_map(&all->terrain, at.x >> 16, at.y >> 16)) {
+                __builtin_prefetch(ls_flow_at(&all->routes, &all->terrain, route, at));
+            }
+        }
+        if (ahead >= STEER_AHEAD) {
+            uint32_t slot = slots[ahead - STEER_AHEAD];
+            ls_steer(all, slot, pushes[slot] >> 24);
+        }
     }
-    bool allowed = ls_same_tile(*position, start) || target.y >> 16 == start.y >> 16;
-    if (allowed && ls_tile_is_open(&all->terrain, position->x >> 16, target.y >> 16)) {
-        position->y = target.y;
-    }
-    ls_steer(all, slot, drag);
 }
 
 /* A place in a disc of radius 1 for one of `members` who come along +x: the first go to the far

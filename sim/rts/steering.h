@@ -32,14 +32,15 @@ static inline bool ls_has_route(uint8_t motion) {
     return motion == LS_MOTION_ROUTE || motion >= LS_MOTION_ARRIVING;
 }
 
-/* Starts fetching the part of a flow field that the unit will steer by. */
-static inline void ls_prefetch_steering(const ls_steering *all, uint32_t slot) {
-    ls_vec2 position = all->positions[slot];
-    uint32_t route = all->courses[slot].aim;
-    if (route < all->routes.count &&
-        ls_tile_is_open(&all->terrain, position.x >> 16, position.y >> 16)) {
-        __builtin_prefetch(ls_flow_at(&all->routes, &all->terrain, route, position));
-    }
+/* Goes as far towards `target` as walls allow: one axis at a time, so that a unit slides along a
+ * wall. It crosses one edge at most, because a field leads only to the four tiles beside, and a
+ * diagonal step could circle a corner for ever. */
+static inline void ls_step(const ls_terrain *terrain, ls_vec2 *position, ls_vec2 target) {
+    ls_vec2 start = *position;
+    ls_fix x = ls_tile_is_open(terrain, target.x >> 16, start.y >> 16) ? target.x : start.x;
+    bool second_edge = ((x ^ start.x) >> 16 != 0) & ((target.y ^ start.y) >> 16 != 0);
+    bool goes_on = !second_edge && ls_tile_is_open(terrain, x >> 16, target.y >> 16);
+    *position = (ls_vec2){x, goes_on ? target.y : start.y};
 }
 
 /* These write only to `slot`, which holds a unit that is not fixed. `drag` is the drive that the
@@ -47,8 +48,9 @@ static inline void ls_prefetch_steering(const ls_steering *all, uint32_t slot) {
 
 /* Sets the stride and the motion from where the unit stands, after getting it out of any wall. */
 void ls_steer(const ls_steering *all, uint32_t slot, uint32_t drag);
-/* Goes as far towards `target` as walls allow, then steers. */
-void ls_step_and_steer(const ls_steering *all, uint32_t slot, ls_vec2 target, uint32_t drag);
+/* The same for a list of slots, with the drag from each one's push. */
+void ls_steer_each(const ls_steering *all, const uint32_t *slots, uint32_t count,
+                   const uint32_t *pushes);
 
 /* Sends an arriving unit to a spot of its own in a disc round the goal. Where walls are in the way,
  * it fills the field's rings from the inside instead. */

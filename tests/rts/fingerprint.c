@@ -72,7 +72,7 @@ static uint64_t maths_fingerprint(void) {
         ls_fix inputs[3];
         for (int j = 0; j < 3; j++) {
             inputs[j] = ls_rng_between(&rng, LS_FIX_MIN, LS_FIX_MAX);
-            inputs[j] >>= ls_rng_below(&rng, 32);
+            inputs[j] >>= ls_rng_between(&rng, 0, 31);
         }
         hash = mix_results(hash, inputs[0], inputs[1], inputs[2]);
     }
