@@ -78,6 +78,8 @@ const char *ls_timeline_last_corrupted(const ls_timeline *timeline);
 /* True once per finding of the tracked sweep, with a whole sentence naming the field. */
 bool ls_timeline_take_stray_write(ls_timeline *timeline, int64_t *turn, char *text,
                                   size_t capacity);
+/* The same as a field: ours is the value kept, theirs the stray one. */
+bool ls_timeline_take_stray_field(ls_timeline *timeline, ls_field_difference *field);
 /* Sweeps every tracked page now, where a turn sweeps a few. */
 void ls_timeline_sweep(ls_timeline *timeline);
 

@@ -121,12 +121,25 @@ void ls_faults_note_stray(void *context, const ls_field_difference *field) {
            field->place);
 }
 
+static const stray *take_stray(ls_timeline *timeline) {
+    ls_queue *strays = &timeline->strays;
+    return ls_queue_size(strays) == 0 ? NULL : ls_queue_pop_front(strays, sizeof(stray));
+}
+
+bool ls_timeline_take_stray_field(ls_timeline *timeline, ls_field_difference *field) {
+    const stray *found = take_stray(timeline);
+    if (found != NULL) {
+        *field = found->field;
+    }
+    return found != NULL;
+}
+
 bool ls_timeline_take_stray_write(ls_timeline *timeline, int64_t *turn, char *text,
                                   size_t capacity) {
-    if (ls_queue_size(&timeline->strays) == 0) {
+    const stray *found = take_stray(timeline);
+    if (found == NULL) {
         return false;
     }
-    const stray *found = ls_queue_pop_front(&timeline->strays, sizeof *found);
     *turn = found->turn;
     ls_text_format(text, capacity,
                    "Undeclared write by turn %" PRId64 ": %s went from %s to %s without "

@@ -36,7 +36,7 @@ bool ls_history_begin(ls_history *history, const ls_world *world, int64_t restor
                           .restorable = restorable,
                           .changes = history->changes.back,
                           .events = history->events.back,
-                          .size = sizeof *record + events.size};
+                          .size = LS_QUEUE_SLACK * (sizeof *record + events.size)};
     if (events.size > 0) {
         void *copy = ls_queue_push(&history->events, events.size);
         if (copy == NULL) {
@@ -56,10 +56,11 @@ void ls_history_end(ls_history *history, const ls_world *world) {
     for (uint64_t at = record->changes; at < history->changes.back; at += sizeof(ls_change)) {
         const ls_change *change = ls_queue_at(&history->changes, at);
         size_t page_size = LS_ALIGNMENT + world->stores[change->store].page_size;
-        size += sizeof *change + (change->old.page == NULL ? 0 : page_size);
+        size += LS_QUEUE_SLACK * sizeof *change + (change->old.page == NULL ? 0 : page_size);
     }
     record->size += size;
     history->size += size;
+    history->last_size = record->size;
 }
 
 int64_t ls_history_undo(ls_history *history, ls_world *world) {

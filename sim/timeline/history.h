@@ -18,6 +18,7 @@ typedef struct ls_history {
     int64_t oldest;
     int64_t turns;
     size_t size;
+    size_t last_size; /* of the turn run last */
     ls_queue records;
     ls_queue changes;
     ls_queue events;

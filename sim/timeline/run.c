@@ -104,14 +104,20 @@ bool ls_timeline_execute(ls_timeline *timeline, ls_execution how, bool *saved) {
     return true;
 }
 
+/* Whether one more turn like the last would take history past its budget. */
+static bool is_history_full(const ls_timeline *timeline) {
+    const ls_history *history = &timeline->history;
+    return history->size + history->last_size > timeline->history_bytes;
+}
+
 /* What a rollback to the settled count needs is never dropped. */
 static void trim_history(ls_timeline *timeline) {
     ls_history *history = &timeline->history;
     int64_t needed = timeline->game.save == NULL
                          ? timeline->settled
                          : ls_timeline_restorable(timeline, timeline->settled);
-    while (history->oldest < needed && (needed - history->oldest > timeline->history_turns ||
-                                        history->size >= timeline->history_bytes)) {
+    while (history->oldest < needed &&
+           (needed - history->oldest > timeline->history_turns || is_history_full(timeline))) {
         ls_history_drop_oldest(history, &timeline->world);
     }
 }
@@ -126,7 +132,7 @@ static ls_result check_runnable(ls_timeline *timeline, ls_error *error) {
         return LS_FAIL(error, LS_ERROR_STATE, "The match is over after %" PRId64 " turns.",
                        history->turns);
     }
-    if (history->size >= timeline->history_bytes && history->turns > timeline->settled) {
+    if (is_history_full(timeline) && history->turns > timeline->settled) {
         return LS_FAIL(error, LS_FULL, "History is full of turns that are not yet settled.");
     }
     return ls_timeline_require(timeline, false, error);
@@ -174,7 +180,7 @@ ls_result ls_timeline_run(ls_timeline *timeline, ls_bytes events, uint32_t flags
     ls_history_end(history, world);
     timeline->restorable = saved ? history->turns : timeline->restorable;
     pass_on_effects(timeline, how.skipping);
-    if (history->size >= timeline->history_bytes) {
+    if (is_history_full(timeline)) {
         trim_history(timeline);
     }
     return LS_OK;

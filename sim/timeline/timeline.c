@@ -7,6 +7,7 @@
 
 enum {
     DEFAULT_HISTORY_TURNS = 8,
+    SPARE_MEMORY = 384 * 1024, /* pages made but not yet used, and the timeline itself */
     DEFAULT_HISTORY_WORLDS = 16,
     SMALLEST_DEFAULT_HISTORY = 64 * 1024 * 1024
 };
@@ -75,6 +76,11 @@ static void choose_limits(ls_timeline *timeline, const ls_timeline_def *def) {
         bytes = bytes < SMALLEST_DEFAULT_HISTORY ? SMALLEST_DEFAULT_HISTORY : bytes;
         timeline->history_bytes = bytes < SIZE_MAX / 4 ? (size_t)bytes : SIZE_MAX / 4;
     }
+    /* The budget also pays for the bookkeeping of the kept world and the base. */
+    size_t overhead =
+        2 * timeline->world.page_count * (LS_ALIGNMENT + sizeof(ls_slot)) + SPARE_MEMORY;
+    size_t half = timeline->history_bytes / 2;
+    timeline->history_bytes -= overhead < half ? overhead : half;
 }
 
 static ls_result start(ls_timeline *timeline, const ls_timeline_def *def, size_t game_size,

@@ -4,11 +4,44 @@
 
 #include <string.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 /* Up to this size, comparing with the kept page is cheaper than hashing. Above it, a hash reads
  * half as much memory, and a page that changed needs one anyway. */
 enum {
     LARGEST_COMPARED_PAGE = 512
 };
+
+/* A turn that changed this many slots writes more than the cache is likely to keep. */
+enum {
+    FEWEST_STREAMED_CHANGES = 64
+};
+
+/* Copies past the cache. The old contents of `to` are then never fetched, and the live world is not
+ * pushed out by pages that are seldom read again. */
+static void stream_page(uint8_t *to, const uint8_t *from) {
+#ifdef __SSE2__
+    __m128i *target = (void *)to;
+    const __m128i *source = (const void *)from;
+    for (size_t i = 0; i < LS_PAGE_SIZE / sizeof *source; i += 4) {
+        _mm_stream_si128(target + i, source[i]);
+        _mm_stream_si128(target + i + 1, source[i + 1]);
+        _mm_stream_si128(target + i + 2, source[i + 2]);
+        _mm_stream_si128(target + i + 3, source[i + 3]);
+    }
+#else
+    memcpy(to, from, LS_PAGE_SIZE);
+#endif
+}
+
+/* Orders the streamed stores, in case the timeline goes on in another thread. */
+static void end_streaming(void) {
+#ifdef __SSE2__
+    _mm_sfence();
+#endif
+}
 
 static bool record(ls_world *world, ls_queue *changes, const ls_store *store, size_t index,
                    ls_slot slot) {
@@ -40,7 +73,11 @@ static bool commit_page(ls_world *world, ls_queue *changes, const ls_store *stor
         if (slot.page == NULL) {
             return false;
         }
-        memcpy(bytes, live, store->page_size);
+        if (world->streaming && store->page_size == LS_PAGE_SIZE) {
+            stream_page(bytes, live);
+        } else {
+            memcpy(bytes, live, store->page_size);
+        }
     }
     return record(world, changes, store, store->first_page + page, slot);
 }
@@ -106,7 +143,7 @@ static bool commit_stores(ls_world *world, ls_queue *changes, size_t first, size
     return true;
 }
 
-bool ls_world_commit(ls_world *world, ls_queue *changes) {
+static bool commit_all(ls_world *world, ls_queue *changes) {
     if (world->past == NULL || world->phase != LS_PHASE_STEP) {
         return commit_stores(world, changes, 0, world->store_count);
     }
@@ -117,6 +154,16 @@ bool ls_world_commit(ls_world *world, ls_queue *changes) {
     }
     ls_past_record(world, changes, start);
     return commit_stores(world, changes, world->past->first_store, world->store_count);
+}
+
+bool ls_world_commit(ls_world *world, ls_queue *changes) {
+    uint64_t start = changes->back;
+    bool committed = commit_all(world, changes);
+    if (world->streaming) {
+        end_streaming();
+    }
+    world->streaming = changes->back - start >= FEWEST_STREAMED_CHANGES * sizeof(ls_change);
+    return committed;
 }
 
 /* Copies one slot of the kept image to the live region. */

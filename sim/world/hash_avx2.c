@@ -12,6 +12,7 @@
 #pragma GCC target("avx2")
 #endif
 
+#define XXH_PREFETCH_DIST 2048 /* pages follow each other, and are mostly out of the cache */
 #define XXH_INLINE_ALL
 #define XXH_VECTOR XXH_AVX2
 #include <xxhash.h>

@@ -5,6 +5,9 @@
 
 #include <lockstep/base.h>
 
+/* A queue takes up to this many times the most that it has held. */
+#define LS_QUEUE_SLACK 4
+
 /* Starts as `{.allocator = allocator}`. A position counts every byte ever added before it. */
 typedef struct ls_queue {
     uint8_t *data;

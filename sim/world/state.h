@@ -66,6 +66,7 @@ struct ls_world {
     size_t swept_pages;
     size_t size; /* bytes, with every region at its largest */
     ls_page_hash_fn *hash_page;
+    bool streaming; /* the last commit was large, so the next is likely to be */
     uint64_t schema_hash;
     uint64_t layout_hash; /* the schema and each region's largest count */
     ls_pool pool;
