@@ -26,11 +26,11 @@ typedef struct ls_store {
     ls_region region;
 } ls_store;
 
-typedef enum ls_phase {
+typedef enum ls_world_phase {
     LS_PHASE_INIT,
     LS_PHASE_IDLE,
     LS_PHASE_STEP
-} ls_phase;
+} ls_world_phase;
 
 /* The regions that every world starts with. */
 enum {
@@ -60,7 +60,7 @@ struct ls_world {
     size_t store_count;
     size_t store_capacity;
     uint8_t lookup[LS_LOOKUP_SIZE]; /* a likely store, by the address of a region's name */
-    ls_phase phase;
+    ls_world_phase phase;
     ls_image kept;
     size_t page_count;
     size_t swept_pages;

@@ -11,7 +11,7 @@ enum {
     SOILED_STACK = 64 * 1024,
     LARGEST_CACHED_BLOCK = 1024,
     SOILED_BLOCKS = 4,
-    BALLAST = 70001
+    LARGEST_BALLAST = 256 * 1024
 };
 
 /* Called through a volatile pointer, so that the compiler keeps writes that nothing reads. */
@@ -76,8 +76,10 @@ void check_environment_enter(check_environment *environment) {
     /* New blocks get the complement of the low byte, and zero would switch this off. */
     mallopt(M_PERTURB, 0x100 | (0xFF ^ environment->conditions.garbage));
 #endif
-    if (environment->conditions.moved_heap) {
-        environment->ballast = malloc(BALLAST);
+    /* One block of each size, since some allocators keep each size apart. */
+    for (size_t size = 16; environment->conditions.moved_heap && size < LARGEST_BALLAST;
+         size += 1 + size / 16) {
+        environment->ballast = malloc(size);
     }
 }
 
