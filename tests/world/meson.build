@@ -5,6 +5,13 @@ world_harness = declare_dependency(
 foreach name : ['past', 'regions']
   test_programs += {'name': 'world/' + name, 'dependencies': [world_harness]}
 endforeach
+test_programs += {'name': 'world/duel', 'dependencies': [world_harness, duel_dependency]}
+
+if sdl.found()
+  test('duel_window', duel_window, args: ['--bot', '--seed', '1', '--turns', '20'],
+    env: ['SDL_VIDEODRIVER=dummy', 'SDL_RENDER_DRIVER=software', 'SDL_FRAMEBUFFER_ACCELERATION=0'],
+    suite: 'world')
+endif
 
 cpp_compiler = find_program('c++', 'clang++', required: false)
 test('field_types', find_program('field_types.sh'),
