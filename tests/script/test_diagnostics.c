@@ -241,6 +241,13 @@ static void a_file_that_includes_itself_is_an_error_but_may_import_itself(void *
     ls_compilation_destroy(compilation);
 }
 
+static void a_file_is_reported_by_the_name_it_was_given(void **state) {
+    (void)state;
+    ls_compilation *compilation = rig_compile(&(rig){.source = "@", .path = "./a//../b.mn"});
+    assert_string_equal(ls_compilation_diagnostic(compilation, 0)->file, "./a//../b.mn");
+    ls_compilation_destroy(compilation);
+}
+
 static void a_call_without_a_source_is_refused(void **state) {
     (void)state;
     ls_error error;
@@ -275,6 +282,7 @@ int main(void) {
         cmocka_unit_test(several_errors_come_in_source_order_with_carets),
         cmocka_unit_test(depth_and_size_have_limits),
         cmocka_unit_test(a_file_that_includes_itself_is_an_error_but_may_import_itself),
+        cmocka_unit_test(a_file_is_reported_by_the_name_it_was_given),
         cmocka_unit_test(a_call_without_a_source_is_refused),
         cmocka_unit_test(running_out_of_memory_loses_nothing),
     };

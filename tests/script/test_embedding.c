@@ -382,8 +382,8 @@ static void the_trace_has_levels(void **state) {
                          "test.mn:1: A stopped: division by zero.\n",
     };
     for (ls_log_level level = LS_LOG_ERROR; level <= LS_LOG_DEBUG; level++) {
-        rig test = {.source = "native void debug(); actor A { action go() { } action main() {"
-                              "request(1, A->go()); debug(); int n = 1 / priority; } }",
+        rig test = {.source = "native void debug(int n); actor A { action go() { } action main() {"
+                              "request(1, A->go()); debug(3); int n = 1 / priority; } }",
                     .def.trace_level = level};
         rig_open(&test);
         rig_finish(&test, false);

@@ -23,7 +23,8 @@ static void translate(mana_context *context, const mana_source *source) {
     mana_program *program = MANA_NEW(context, mana_program);
     *program = (mana_program){.context = context, .image = &context->image};
     mana_source *prelude = MANA_NEW(context, mana_source);
-    *prelude = (mana_source){ls_mana_name(context, "<predefined>"), PRELUDE, sizeof PRELUDE - 1};
+    mana_name *label = ls_mana_name(context, "<predefined>");
+    *prelude = (mana_source){label, PRELUDE, sizeof PRELUDE - 1, label};
     mana_node *predefined = NULL;
     mana_node *items = NULL;
     ls_mana_reserve_keywords(context);
@@ -50,13 +51,14 @@ static ls_result open_and_translate(mana_context *context, ls_error *error) {
                        MANA_MAX_PATH);
     }
     mana_source *unread = MANA_NEW(context, mana_source);
-    *unread = (mana_source){path, "", 0};
-    context->at = (mana_position){.source = unread, .file = path, .line = 1};
+    *unread = (mana_source){path, "", 0, ls_mana_name(context, given->path)};
+    context->at = (mana_position){.source = unread, .file = unread->label, .line = 1};
     ls_error why;
-    const mana_source *source = ls_mana_open(context, path, given->text, given->size, &why);
+    mana_source *source = ls_mana_open(context, path, given->text, given->size, &why);
     if (source == NULL) {
         return LS_FAIL(error, LS_ERROR_FILE, "Cannot read %s: %s", given->path, why.text);
     }
+    source->label = unread->label;
     translate(context, source);
     return LS_OK;
 }

@@ -45,11 +45,12 @@ typedef struct mana_source {
     mana_name *path;
     const char *text; /* terminated, and without its BOM */
     uint32_t size;
+    mana_name *label; /* the path as diagnostics give it */
 } mana_source;
 
 typedef struct mana_position {
     const mana_source *source;
-    mana_name *file; /* `#line` may make it differ from the source's path */
+    mana_name *file; /* `#line` may make it differ from the source's label */
     uint32_t offset, line;
     uint32_t order; /* counts tokens across all files */
 } mana_position;
@@ -124,7 +125,7 @@ _Noreturn void ls_mana_give_up(mana_context *context, const char *format, ...) L
 /* `path` as seen from the file `from`, or from nowhere, without "." and "..". NULL if too long. */
 mana_name *ls_mana_resolve_path(mana_context *context, const mana_name *from, const char *path);
 /* Takes `text`, or asks the host if that is NULL. NULL, with a reason, on failure. */
-const mana_source *ls_mana_open(mana_context *context, mana_name *path, const void *text,
-                                size_t size, ls_error *why);
+mana_source *ls_mana_open(mana_context *context, mana_name *path, const void *text, size_t size,
+                          ls_error *why);
 
 #endif

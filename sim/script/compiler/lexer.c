@@ -19,7 +19,7 @@ void ls_mana_reserve_keywords(mana_context *context) {
 }
 
 mana_lexer ls_mana_lexer_over(mana_context *context, const mana_source *source) {
-    return (mana_lexer){context, {.source = source, .file = source->path, .line = 1}, false};
+    return (mana_lexer){context, {.source = source, .file = source->label, .line = 1}, false};
 }
 
 static const char *here(const mana_lexer *lexer) {

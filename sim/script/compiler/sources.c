@@ -54,8 +54,8 @@ mana_name *ls_mana_resolve_path(mana_context *context, const mana_name *from, co
     return ls_mana_intern(context, joined, size > root ? size - 1 : size);
 }
 
-const mana_source *ls_mana_open(mana_context *context, mana_name *path, const void *text,
-                                size_t size, ls_error *why) {
+mana_source *ls_mana_open(mana_context *context, mana_name *path, const void *text, size_t size,
+                          ls_error *why) {
     const ls_script_source *host = &context->source;
     if (text == NULL && host->read == NULL) {
         ls_error_set(why, LS_ERROR_FILE, "The host gives this script no files to read.");
@@ -76,7 +76,7 @@ const mana_source *ls_mana_open(mana_context *context, mana_name *path, const vo
     const char *copy = ls_mana_copy_text(context, &context->arena, text, size);
     size_t skipped = strncmp(copy, UTF8_BOM, strlen(UTF8_BOM)) == 0 ? strlen(UTF8_BOM) : 0;
     mana_source *source = MANA_NEW(context, mana_source);
-    *source = (mana_source){path, copy + skipped, (uint32_t)(size - skipped)};
+    *source = (mana_source){path, copy + skipped, (uint32_t)(size - skipped), path};
     path->was_read = true;
     return source;
 }

@@ -79,7 +79,7 @@ static const ls_script_native STANDARD[] = {
     {.name = "angleMod", .signature = "float(float)", .function = native_angle_mod},
     {.name = "irand", .signature = "int(int, int)", .function = native_irand},
     {.name = "frand", .signature = "float()", .function = native_frand},
-    {.name = "debug", .signature = "void()", .function = native_debug},
+    {.name = "debug", .signature = "void(...)", .function = native_debug},
     {0},
 };
 
@@ -125,7 +125,8 @@ static ls_result bind_one(ls_script *script, const ls_script_native *natives, ui
         return LS_FAIL(error, LS_ERROR_ARGUMENT,
                        "The native '%s' needs a signature and a function.", name);
     }
-    if (!same_but_for_spaces(native->signature, signature)) {
+    /* Mana fixes no signature for `debug`, which reads no arguments and leaves its result zero. */
+    if (native->function != native_debug && !same_but_for_spaces(native->signature, signature)) {
         return LS_FAIL(error, LS_ERROR_SCRIPT,
                        "The script declares the native '%s' as %s, but it is %s.", name, signature,
                        native->signature);
