@@ -12,6 +12,9 @@ typedef struct {
     ls_crowd *crowd;
     uint8_t *scratch; /* for the computer's commands */
     size_t scratch_size;
+    /* A scenario sets these, to give the computer's armies their orders in place of the bot. */
+    void (*direct)(ls_world *world);
+    void *scenario;
 } skirmish_instance;
 
 /* The world, open for writing during one `init` or `step`. */

@@ -75,6 +75,10 @@ static void take_events(const skirmish_battle *battle, const ls_turn *turn) {
 
 static void play_computers(const skirmish_battle *battle) {
     const skirmish_instance *instance = ls_world_context(battle->world);
+    if (instance->direct != NULL) {
+        instance->direct(battle->world);
+        return;
+    }
     for (int32_t army = battle->rules->seats; army < battle->rules->armies; army++) {
         size_t size = skirmish_bot(battle->world, army, ls_world_rng(battle->world),
                                    instance->scratch, instance->scratch_size);

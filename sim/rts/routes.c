@@ -87,11 +87,16 @@ static ls_flow *edit_flows(ls_world *world, const ls_terrain *terrain, uint32_t 
 }
 
 void ls_route_release(ls_world *world, uint32_t route) {
-    if (route < ls_world_count(world, &ROUTES)) {
-        ls_routes_edit(world)[route] = (ls_route_entry){0};
-        route_queue *queue = ls_world_edit(world, &QUEUE);
-        queue->building = queue->building == route + 1 ? 0 : queue->building;
+    ls_routes all = ls_routes_read(world);
+    if (route >= all.count || all.routes[route].state == LS_ROUTE_UNUSED) {
+        return;
     }
+    ls_routes_edit(world)[route] = (ls_route_entry){0};
+    route_queue *queue = ls_world_edit(world, &QUEUE);
+    queue->building = queue->building == route + 1 ? 0 : queue->building;
+    /* Cleared now and not on the next request, because zeros cost a snapshot nothing. */
+    size_t tiles = ls_world_count(world, &MARKS);
+    memset(ls_world_edit_items(world, &FLOWS, route * tiles, tiles), 0, tiles * sizeof(ls_flow));
 }
 
 ls_result ls_route_request(ls_world *world, uint32_t route, ls_vec2 goal) {
@@ -104,8 +109,6 @@ ls_result ls_route_request(ls_world *world, uint32_t route, ls_vec2 goal) {
     route_queue *queue = ls_world_edit(world, &QUEUE);
     ls_routes_edit(world)[route] =
         (ls_route_entry){.goal = goal, .state = LS_ROUTE_WANTED, .ticket = queue->tickets++};
-    memset(edit_flows(world, &terrain, route), 0,
-           (size_t)terrain.width * (size_t)terrain.height * sizeof(ls_flow));
     return LS_OK;
 }
 
