@@ -2,6 +2,7 @@
 
 #define METRE 60.0F
 #define FLOOR 380.0F
+#define BLOW_TURNS 14 /* for which the fatal blow is held, before time runs back */
 #define LONGEST_SHOWN_REWIND (2 * DUEL_TURN_RATE)
 
 static const SDL_Color skies[DUEL_STAGES] = {{244, 190, 140, 255}, {150, 170, 205, 255}};
@@ -137,7 +138,7 @@ static void draw_rewinding(SDL_Renderer *renderer, int32_t turns_left) {
 }
 
 static void draw_flash(SDL_Renderer *renderer, const duel_scene *scene, duel_flash flash) {
-    Uint8 alpha = (Uint8)(flash.frames_left * 200 / DUEL_FLASH_FRAMES);
+    Uint8 alpha = (Uint8)(flash.frames_left * 110 / DUEL_FLASH_FRAMES);
     if (flash.kind == DUEL_PARRIED) {
         disc(renderer, (SDL_Color){255, 240, 150, alpha},
              (SDL_FPoint){(metres(scene->foe_x) - 0.6F) * METRE, FLOOR - 1.4F * METRE},
@@ -149,26 +150,30 @@ static void draw_flash(SDL_Renderer *renderer, const duel_scene *scene, duel_fla
 }
 
 /* The rewind has happened already. The turns that it undid are still in the world's past. */
-static const ls_world *moment_to_show(const ls_world *world, int32_t turns_left) {
+static duel_scene scene_in_rewind(const ls_world *world, int32_t turns_left) {
     ls_rewind rewind = ls_world_last_rewind(world);
     int64_t length = SDL_min(rewind.from - rewind.to, LONGEST_SHOWN_REWIND);
-    int64_t undone = length * (DUEL_REWIND_TURNS - turns_left) / DUEL_REWIND_TURNS;
+    int64_t running = DUEL_REWIND_TURNS - BLOW_TURNS - turns_left;
+    int64_t undone = length * SDL_max(running, 0) / (DUEL_REWIND_TURNS - BLOW_TURNS);
     const ls_world *then = ls_world_past(world, rewind.from - undone);
-    return then == NULL ? world : then;
+    duel_scene scene = *(const duel_scene *)ls_world_read(then == NULL ? world : then, &DUEL_SCENE);
+    /* No world holds the blow itself, since its own turn took it back. */
+    scene.stance = running < 0 ? DUEL_STRIKING : scene.stance;
+    return scene;
 }
 
 void duel_draw(SDL_Renderer *renderer, const ls_world *world, duel_flash flash) {
     const duel_progress *progress = ls_world_read(world, &DUEL_PROGRESS);
-    bool rewinding = progress->rewind_left > 0;
-    const duel_scene *scene = ls_world_read(
-        rewinding ? moment_to_show(world, progress->rewind_left) : world, &DUEL_SCENE);
+    int32_t turns_left = progress->rewind_left;
+    duel_scene scene = turns_left > 0 ? scene_in_rewind(world, turns_left)
+                                      : *(const duel_scene *)ls_world_read(world, &DUEL_SCENE);
     SDL_SetRenderDrawBlendMode(renderer, SDL_BLENDMODE_BLEND);
-    draw_scene(renderer, scene);
-    if (rewinding) {
-        draw_rewinding(renderer, progress->rewind_left);
+    draw_scene(renderer, &scene);
+    if (turns_left > 0 && turns_left <= DUEL_REWIND_TURNS - BLOW_TURNS) {
+        draw_rewinding(renderer, turns_left);
     }
     if (flash.frames_left > 0) {
-        draw_flash(renderer, scene, flash);
+        draw_flash(renderer, &scene, flash);
     }
-    draw_score(renderer, scene, progress);
+    draw_score(renderer, &scene, progress);
 }

@@ -17,3 +17,12 @@ test_programs += {
   'c_args': ['-DEXAMPLES=' + example_names],
   'depends': [lockstep_program, broken_games],
 }
+
+test_programs += {'name': 'timeline/corpus', 'sources': files('fuzz_target.c')}
+if cc.get_id() == 'clang'
+  executable('fuzz-timeline', 'fuzz_target.c',
+    include_directories: include_directories('..'),
+    link_args: '-fsanitize=fuzzer',
+    dependencies: sim_internal,
+    build_by_default: false)
+endif

@@ -256,6 +256,40 @@ static void a_damaged_past_stays_in_bounds(void **state) {
     ls_timeline_destroy(timeline);
 }
 
+/* A target that moves one pace a turn. A command says how many turns ago its sender saw it. */
+static ls_result range_init(ls_world *world, const ls_setup *setup) {
+    (void)setup;
+    ls_world_add(world, &UNITS, 1);
+    return ls_world_keep_past(world, &(ls_past_def){.turns = RING_TURNS});
+}
+
+static void range_step(ls_world *world, const ls_turn *turn) {
+    unit *target = ls_world_edit(world, &UNITS);
+    target->position.x++;
+    int64_t seen = turn->number - command_in(turn);
+    seen = seen < ls_world_oldest(world) ? ls_world_oldest(world) : seen;
+    target->hp = ((const unit *)ls_world_read(ls_world_past(world, seen), &UNITS))->position.x;
+}
+
+static void a_shot_meets_the_world_that_its_sender_saw(void **state) {
+    (void)state;
+    const ls_game range = {.name = "range", .init = range_init, .step = range_step};
+    ls_timeline *host = start(&range);
+    ls_timeline *joiner = start(&range);
+    ls_buffer snapshot = {0};
+    run_to(host, 100);
+    assert_result(ls_timeline_save(host, 100, true, &snapshot, NULL), LS_OK);
+    assert_result(ls_timeline_load(joiner, ls_buffer_bytes(&snapshot), NULL), LS_OK);
+    const unit *target = ls_world_read(ls_timeline_world(joiner), &UNITS);
+    command(joiner, 9);
+    assert_int_equal(target->hp, 91);
+    command(joiner, 200);
+    assert_int_equal(target->hp, 101 - RING_TURNS);
+    ls_buffer_free(&snapshot);
+    ls_timeline_destroy(host);
+    ls_timeline_destroy(joiner);
+}
+
 static ls_result attempt_start(ls_allocator allocator, void *context) {
     (void)context;
     ls_error error = {0};
@@ -290,6 +324,7 @@ int main(void) {
         cmocka_unit_test(marks_make_room_once_they_leave_the_ring),
         cmocka_unit_test(joiners_and_guessers_have_the_same_past),
         cmocka_unit_test(a_damaged_past_stays_in_bounds),
+        cmocka_unit_test(a_shot_meets_the_world_that_its_sender_saw),
         cmocka_unit_test(a_past_that_cannot_be_kept_says_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
