@@ -5,4 +5,5 @@ sdl = dependency('sdl2', required: get_option('windows'), include_type: 'system'
 
 subdir('tug')
 subdir('skirmish')
+subdir('scenario')
 subdir('duel')

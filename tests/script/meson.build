@@ -17,6 +17,11 @@ script_without_compiler = executable('without_compiler', 'without_compiler.c', s
   include_directories: cli_include,
   dependencies: sim_internal)
 test_programs += {'name': 'script/command', 'depends': [lockstep_program, script_without_compiler]}
+test_programs += {
+  'name': 'script/scenario',
+  'dependencies': [scenario_dependency],
+  'depends': [lockstep_program],
+}
 
 # Built by fuzz/run.
 foreach target : ['source', 'image']
