@@ -19,6 +19,10 @@ static bool is_label_name(const char *name) {
     return name != NULL && name[0] != '\0' && strlen(name) < LS_NAME_SIZE;
 }
 
+static ls_result refusal(const ls_world *world) {
+    return can_rewind(world) ? LS_ERROR_ARGUMENT : LS_ERROR_STATE;
+}
+
 /* The last label of that name, or -1. */
 static int32_t find_label(const ls_label *labels, int32_t count, const char *name) {
     int32_t index = count - 1;
@@ -34,11 +38,8 @@ static void set_label(ls_label *label, const char *name, int64_t turns) {
 }
 
 ls_result ls_world_mark(ls_world *world, const char *name) {
-    if (!can_rewind(world)) {
-        return LS_ERROR_STATE;
-    }
-    if (!is_label_name(name)) {
-        return LS_ERROR_ARGUMENT;
+    if (!can_rewind(world) || !is_label_name(name)) {
+        return refusal(world);
     }
     const ls_label *marks = labels_of(world)->marks;
     int32_t index = find_label(marks, LS_MAX_MARKS, name);
@@ -129,18 +130,15 @@ static ls_result rewind_in_ring(ls_world *world, int64_t turns) {
 }
 
 ls_result ls_world_rewind(ls_world *world, int64_t turns) {
-    if (!can_rewind(world)) {
-        return LS_ERROR_STATE;
+    if (!can_rewind(world) || turns < 0) {
+        return refusal(world);
     }
-    return turns < 0 ? LS_ERROR_ARGUMENT : rewind_in_ring(world, ls_world_turns(world) - turns);
+    return rewind_in_ring(world, ls_world_turns(world) - turns);
 }
 
 ls_result ls_world_rewind_to_mark(ls_world *world, const char *name) {
-    if (!can_rewind(world)) {
-        return LS_ERROR_STATE;
-    }
-    if (!is_label_name(name)) {
-        return LS_ERROR_ARGUMENT;
+    if (!can_rewind(world) || !is_label_name(name)) {
+        return refusal(world);
     }
     const ls_label *marks = labels_of(world)->marks;
     int32_t index = find_label(marks, LS_MAX_MARKS, name);
@@ -148,11 +146,8 @@ ls_result ls_world_rewind_to_mark(ls_world *world, const char *name) {
 }
 
 ls_result ls_world_rewind_to_checkpoint(ls_world *world, const char *name) {
-    if (!can_rewind(world)) {
-        return LS_ERROR_STATE;
-    }
-    if (!is_label_name(name)) {
-        return LS_ERROR_ARGUMENT;
+    if (!can_rewind(world) || !is_label_name(name)) {
+        return refusal(world);
     }
     const ls_label *checkpoints = labels_of(world)->checkpoints;
     int32_t level = find_label(checkpoints, world->past->levels, name);

@@ -247,7 +247,7 @@ static void a_damaged_past_stays_in_bounds(void **state) {
                        ls_rng_below(&rng, store->count > 3000 ? 8 : (uint32_t)store->count));
         ls_corruption fault = {.turn = turn, .place = place, .seed = ls_rng_next(&rng)};
         assert_result(ls_timeline_corrupt(timeline, &fault, NULL), LS_OK);
-        command(timeline, ls_rng_below(&rng, 2) == 0 ? 0 : (uint8_t)(TO_MARK + turn % 6));
+        command(timeline, (uint8_t)(ls_rng_below(&rng, 2) == 0 ? 0 : TO_MARK + turn % 6));
         assert_in_range(ls_world_oldest(world), turn < RING_TURNS ? 0 : turn + 1 - RING_TURNS,
                         turn + 1);
         assert_in_range(ls_world_count(world, &UNITS), 0, MOST_UNITS);
