@@ -6,9 +6,9 @@
 #include "world/commit.h"
 
 typedef struct ls_record {
-    ls_link before;     /* of the world that the turn started from */
-    int64_t restorable; /* the newest count, up to that world's, at which the game saved */
-    uint64_t changes;   /* where the turn's own start in each queue */
+    ls_chain_link before; /* of the world that the turn started from */
+    int64_t restorable;   /* the newest count, up to that world's, at which the game saved */
+    uint64_t changes;     /* where the turn's own start in each queue */
     uint64_t events;
     size_t size; /* of all that the record keeps alive */
 } ls_record;

@@ -75,7 +75,7 @@ static void ignore_stray(void *context, const ls_field_difference *field) {
 bool ls_timeline_execute(ls_timeline *timeline, ls_execution how, bool *saved) {
     ls_world *world = &timeline->world;
     const ls_decoded *decoded = &timeline->decoded;
-    ls_link *link = &world->kept.link;
+    ls_chain_link *link = &world->kept.link;
     ls_turn turn = {.number = link->turns,
                     .events = (const void *)decoded->events.data,
                     .event_count = decoded->events.size / sizeof(ls_event),

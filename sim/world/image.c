@@ -11,7 +11,7 @@ void ls_image_share(ls_world *world, ls_image *image, size_t index, ls_slot slot
 }
 
 uint64_t ls_image_chain(const ls_image *image) {
-    const ls_link *link = &image->link;
+    const ls_chain_link *link = &image->link;
     uint64_t inputs[] = {(uint64_t)link->turns, link->previous, link->events, image->sum};
     return ls_hash(inputs, sizeof inputs);
 }

@@ -14,17 +14,17 @@ typedef struct ls_slot {
 } ls_slot;
 
 /* What chains a world to its past. */
-typedef struct ls_link {
+typedef struct ls_chain_link {
     int64_t turns;
     uint64_t previous; /* the checksum one turn earlier; at 0, the layout's hash */
     uint64_t events;   /* the hash of the last turn's events */
     uint64_t checksum;
-} ls_link;
+} ls_chain_link;
 
 typedef struct ls_image {
     ls_slot *slots;
     uint64_t sum; /* of every slot's term */
-    ls_link link;
+    ls_chain_link link;
 } ls_image;
 
 /* A slot's share of the sum. It depends on the index, so that moved pages show. */
