@@ -1,15 +1,15 @@
 #include "timeline/history.h"
 
 ls_history ls_history_empty(const ls_allocator *allocator) {
-    ls_queue queue = {.allocator = allocator};
+    ls_deque queue = {.allocator = allocator};
     return (ls_history){.records = queue, .changes = queue, .events = queue};
 }
 
 void ls_history_free(ls_history *history, ls_world *world) {
     ls_history_reset(history, world, 0);
-    ls_queue_free(&history->records);
-    ls_queue_free(&history->changes);
-    ls_queue_free(&history->events);
+    ls_deque_free(&history->records);
+    ls_deque_free(&history->changes);
+    ls_deque_free(&history->events);
 }
 
 static uint64_t events_end(const ls_history *history, int64_t turn) {
@@ -23,12 +23,12 @@ ls_bytes ls_history_events(const ls_history *history, int64_t turn) {
     }
     uint64_t start = ls_history_record(history, turn)->events;
     size_t size = (size_t)(events_end(history, turn) - start);
-    return (ls_bytes){size == 0 ? NULL : ls_queue_at(&history->events, start), size};
+    return (ls_bytes){size == 0 ? NULL : ls_deque_at(&history->events, start), size};
 }
 
 bool ls_history_begin(ls_history *history, const ls_world *world, int64_t restorable,
                       ls_bytes events) {
-    ls_record *record = ls_queue_push(&history->records, sizeof *record);
+    ls_record *record = ls_deque_push(&history->records, sizeof *record);
     if (record == NULL) {
         return false;
     }
@@ -36,11 +36,11 @@ bool ls_history_begin(ls_history *history, const ls_world *world, int64_t restor
                           .restorable = restorable,
                           .changes = history->changes.back,
                           .events = history->events.back,
-                          .size = LS_QUEUE_SLACK * (sizeof *record + events.size)};
+                          .size = LS_DEQUE_SLACK * (sizeof *record + events.size)};
     if (events.size > 0) {
-        void *copy = ls_queue_push(&history->events, events.size);
+        void *copy = ls_deque_push(&history->events, events.size);
         if (copy == NULL) {
-            ls_queue_pop_back(&history->records, sizeof *record);
+            ls_deque_pop_back(&history->records, sizeof *record);
             return false;
         }
         memcpy(copy, events.data, events.size);
@@ -54,9 +54,9 @@ void ls_history_end(ls_history *history, const ls_world *world) {
     ls_record *record = ls_history_record(history, history->turns - 1);
     size_t size = 0;
     for (uint64_t at = record->changes; at < history->changes.back; at += sizeof(ls_change)) {
-        const ls_change *change = ls_queue_at(&history->changes, at);
+        const ls_change *change = ls_deque_at(&history->changes, at);
         size_t page_size = LS_ALIGNMENT + world->stores[change->store].page_size;
-        size += LS_QUEUE_SLACK * sizeof *change + (change->old.page == NULL ? 0 : page_size);
+        size += LS_DEQUE_SLACK * sizeof *change + (change->old.page == NULL ? 0 : page_size);
     }
     record->size += size;
     history->size += size;
@@ -64,7 +64,7 @@ void ls_history_end(ls_history *history, const ls_world *world) {
 }
 
 int64_t ls_history_undo(ls_history *history, ls_world *world) {
-    const ls_record *record = ls_queue_pop_back(&history->records, sizeof *record);
+    const ls_record *record = ls_deque_pop_back(&history->records, sizeof *record);
     ls_world_undo(world, &history->changes, record->changes);
     world->kept.link = record->before;
     history->events.back = record->events;
@@ -79,7 +79,7 @@ void ls_history_drop_oldest(ls_history *history, ls_world *world) {
                     last ? history->changes.back
                          : ls_history_record(history, history->oldest + 1)->changes);
     history->events.front = events_end(history, history->oldest);
-    const ls_record *record = ls_queue_pop_front(&history->records, sizeof *record);
+    const ls_record *record = ls_deque_pop_front(&history->records, sizeof *record);
     history->size -= record->size;
     history->oldest++;
 }
@@ -97,7 +97,7 @@ void ls_history_wind(const ls_history *history, ls_world *world, int64_t turns, 
     }
     const ls_record *record = ls_history_record(history, turns);
     for (uint64_t at = history->changes.back; at > record->changes; at -= sizeof(ls_change)) {
-        const ls_change *change = ls_queue_at(&history->changes, at - sizeof *change);
+        const ls_change *change = ls_deque_at(&history->changes, at - sizeof *change);
         ls_image_share(world, image, change->slot, change->old);
     }
     image->link = record->before;

@@ -1,3 +1,4 @@
 sim_sources += files(
-  'commit.c', 'difference.c', 'hash.c', 'hash_avx2.c', 'hash_avx512.c', 'image.c', 'packing.c',
-  'pages.c', 'past.c', 'place.c', 'queue.c', 'rewind.c', 'schema.c', 'sweep.c', 'view.c', 'world.c')
+  'commit.c', 'deque.c', 'difference.c', 'hash.c', 'hash_avx2.c', 'hash_avx512.c', 'image.c',
+  'packing.c', 'pages.c', 'past.c', 'place.c', 'rewind.c', 'schema.c', 'sweep.c', 'view.c',
+  'world.c')

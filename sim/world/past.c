@@ -35,14 +35,14 @@ static const ls_field rewind_fields[] = {
     LS_FIELD(ls_rewind, reserved, LS_TYPE_I64), {0},
 };
 static const ls_field label_fields[] = {
-    LS_FIELD(ls_label, name, LS_TYPE_CHAR),
-    LS_FIELD(ls_label, turns, LS_TYPE_I64),
+    LS_FIELD(ls_past_label, name, LS_TYPE_CHAR),
+    LS_FIELD(ls_past_label, turns, LS_TYPE_I64),
     {0},
 };
 static const ls_field labels_fields[] = {
-    LS_STRUCT_FIELD(ls_labels, last, ls_rewind, rewind_fields),
-    LS_STRUCT_FIELD(ls_labels, marks, ls_label, label_fields),
-    LS_STRUCT_FIELD(ls_labels, checkpoints, ls_label, label_fields),
+    LS_STRUCT_FIELD(ls_past_labels, last, ls_rewind, rewind_fields),
+    LS_STRUCT_FIELD(ls_past_labels, marks, ls_past_label, label_fields),
+    LS_STRUCT_FIELD(ls_past_labels, checkpoints, ls_past_label, label_fields),
     {0},
 };
 static const ls_region past_regions[] = {
@@ -50,7 +50,7 @@ static const ls_region past_regions[] = {
     [LS_PAST_STARTS] = {.name = "ls.past.starts", .item_size = WORD, .fields = start_fields},
     [LS_PAST_JOURNAL] = {.name = "ls.past.journal", .item_size = 1},
     [LS_PAST_LABELS] = {.name = "ls.past.labels",
-                        .item_size = sizeof(ls_labels),
+                        .item_size = sizeof(ls_past_labels),
                         .fields = labels_fields},
     [LS_PAST_COPIES] = {.name = "ls.past.checkpoints", .item_size = 1},
 };
@@ -231,9 +231,9 @@ static void add_page_runs(recorder *r, const ls_change *change) {
     }
 }
 
-static uint64_t add_runs(recorder r, const ls_queue *changes, uint64_t start) {
+static uint64_t add_runs(recorder r, const ls_deque *changes, uint64_t start) {
     for (uint64_t at = start; at < changes->back; at += sizeof(ls_change)) {
-        const ls_change *change = ls_queue_at(changes, at);
+        const ls_change *change = ls_deque_at(changes, at);
         if (r.world->stores[change->store].region.survives_rewind) {
             continue;
         }
@@ -246,7 +246,7 @@ static uint64_t add_runs(recorder r, const ls_queue *changes, uint64_t start) {
     return r.size;
 }
 
-void ls_past_record(ls_world *world, const ls_queue *changes, uint64_t start) {
+void ls_past_record(ls_world *world, const ls_deque *changes, uint64_t start) {
     const ls_past *past = world->past;
     int64_t turn = ls_world_turns(world);
     ls_ring *ring = ls_store_declare(ls_past_store(world, LS_PAST_RING), 0, sizeof *ring);

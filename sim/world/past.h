@@ -12,7 +12,7 @@ enum {
     LS_PAST_RING,    /* one ls_ring */
     LS_PAST_STARTS,  /* for each turn in the ring, where its runs start in the journal */
     LS_PAST_JOURNAL, /* the bytes that each turn overwrote */
-    LS_PAST_LABELS,  /* one ls_labels */
+    LS_PAST_LABELS,  /* one ls_past_labels */
     LS_PAST_COPIES   /* for each checkpoint level, every region's count and bytes */
 };
 
@@ -24,16 +24,16 @@ typedef struct ls_ring {
 } ls_ring;
 
 /* Unused while its name is empty. */
-typedef struct ls_label {
+typedef struct ls_past_label {
     char name[LS_NAME_SIZE];
     int64_t turns;
-} ls_label;
+} ls_past_label;
 
-typedef struct ls_labels {
+typedef struct ls_past_labels {
     ls_rewind last;
-    ls_label marks[LS_MAX_MARKS];
-    ls_label checkpoints[LS_MAX_CHECKPOINT_LEVELS];
-} ls_labels;
+    ls_past_label marks[LS_MAX_MARKS];
+    ls_past_label checkpoints[LS_MAX_CHECKPOINT_LEVELS];
+} ls_past_labels;
 
 typedef struct ls_past {
     size_t first_store;
@@ -51,6 +51,6 @@ static inline ls_store *ls_past_store(const ls_world *world, size_t which) {
 }
 
 /* Writes the turn that has just run into the ring, from its changes at `start` and after. */
-void ls_past_record(ls_world *world, const ls_queue *changes, uint64_t start);
+void ls_past_record(ls_world *world, const ls_deque *changes, uint64_t start);
 
 #endif

@@ -3,12 +3,12 @@
 
 #include <string.h>
 
-static const ls_labels *labels_of(const ls_world *world) {
+static const ls_past_labels *labels_of(const ls_world *world) {
     return (const void *)ls_past_store(world, LS_PAST_LABELS)->live;
 }
 
-static ls_labels *edit_labels(ls_world *world) {
-    return ls_store_declare(ls_past_store(world, LS_PAST_LABELS), 0, sizeof(ls_labels));
+static ls_past_labels *edit_labels(ls_world *world) {
+    return ls_store_declare(ls_past_store(world, LS_PAST_LABELS), 0, sizeof(ls_past_labels));
 }
 
 static bool can_rewind(const ls_world *world) {
@@ -24,7 +24,7 @@ static ls_result refusal(const ls_world *world) {
 }
 
 /* The last label of that name, or -1. */
-static int32_t find_label(const ls_label *labels, int32_t count, const char *name) {
+static int32_t find_label(const ls_past_label *labels, int32_t count, const char *name) {
     int32_t index = count - 1;
     while (index >= 0 && strncmp(labels[index].name, name, LS_NAME_SIZE) != 0) {
         index--;
@@ -32,8 +32,8 @@ static int32_t find_label(const ls_label *labels, int32_t count, const char *nam
     return index;
 }
 
-static void set_label(ls_label *label, const char *name, int64_t turns) {
-    *label = (ls_label){.turns = turns};
+static void set_label(ls_past_label *label, const char *name, int64_t turns) {
+    *label = (ls_past_label){.turns = turns};
     memcpy(label->name, name, strlen(name) + 1);
 }
 
@@ -41,7 +41,7 @@ ls_result ls_world_mark(ls_world *world, const char *name) {
     if (!can_rewind(world) || !is_label_name(name)) {
         return refusal(world);
     }
-    const ls_label *marks = labels_of(world)->marks;
+    const ls_past_label *marks = labels_of(world)->marks;
     int32_t index = find_label(marks, LS_MAX_MARKS, name);
     if (index < 0) {
         index = find_label(marks, LS_MAX_MARKS, "");
@@ -64,7 +64,7 @@ static uint8_t *edit_copy(ls_world *world, int32_t level) {
 static void drop_checkpoints(ls_world *world, int32_t first) {
     for (int32_t level = first; level < world->past->levels; level++) {
         if (labels_of(world)->checkpoints[level].name[0] != '\0') {
-            edit_labels(world)->checkpoints[level] = (ls_label){0};
+            edit_labels(world)->checkpoints[level] = (ls_past_label){0};
             memset(edit_copy(world, level), 0, world->past->copy_size);
         }
     }
@@ -140,7 +140,7 @@ ls_result ls_world_rewind_to_mark(ls_world *world, const char *name) {
     if (!can_rewind(world) || !is_label_name(name)) {
         return refusal(world);
     }
-    const ls_label *marks = labels_of(world)->marks;
+    const ls_past_label *marks = labels_of(world)->marks;
     int32_t index = find_label(marks, LS_MAX_MARKS, name);
     return index < 0 ? LS_ERROR_NOT_FOUND : rewind_in_ring(world, marks[index].turns);
 }
@@ -149,7 +149,7 @@ ls_result ls_world_rewind_to_checkpoint(ls_world *world, const char *name) {
     if (!can_rewind(world) || !is_label_name(name)) {
         return refusal(world);
     }
-    const ls_label *checkpoints = labels_of(world)->checkpoints;
+    const ls_past_label *checkpoints = labels_of(world)->checkpoints;
     int32_t level = find_label(checkpoints, world->past->levels, name);
     if (level < 0) {
         return rewind_in_ring(world, ls_world_oldest(world));

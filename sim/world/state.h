@@ -3,8 +3,8 @@
 #ifndef LS_WORLD_STATE_H
 #define LS_WORLD_STATE_H
 
+#include "world/deque.h"
 #include "world/image.h"
-#include "world/queue.h"
 
 #include <lockstep/world.h>
 
@@ -71,7 +71,7 @@ struct ls_world {
     uint64_t layout_hash; /* the schema and each region's largest count */
     ls_pool pool;
     struct ls_past *past; /* NULL unless the game keeps one */
-    ls_queue emitted;     /* this turn's effects */
+    ls_deque emitted;     /* this turn's effects */
     bool lost_effects;
     bool has_objects; /* the game keeps state outside its regions */
     const ls_setup *setup;

@@ -1,4 +1,4 @@
-#include "world/queue.h"
+#include "world/deque.h"
 
 #include "base/memory.h"
 
@@ -8,8 +8,8 @@ enum {
     SMALLEST_CAPACITY = 1024
 };
 
-bool ls_queue_make_room(ls_queue *queue, size_t size) {
-    size_t held = ls_queue_size(queue);
+bool ls_deque_make_room(ls_deque *queue, size_t size) {
+    size_t held = ls_deque_size(queue);
     if (held > SIZE_MAX / 8 || size > SIZE_MAX / 8) {
         return false;
     }
@@ -24,7 +24,7 @@ bool ls_queue_make_room(ls_queue *queue, size_t size) {
         return false;
     }
     if (held > 0) {
-        memmove(data, ls_queue_at(queue, queue->front), held);
+        memmove(data, ls_deque_at(queue, queue->front), held);
     }
     if (data != queue->data) {
         ls_release(queue->allocator, queue->data, queue->capacity);
@@ -35,7 +35,7 @@ bool ls_queue_make_room(ls_queue *queue, size_t size) {
     return true;
 }
 
-void ls_queue_free(ls_queue *queue) {
+void ls_deque_free(ls_deque *queue) {
     ls_release(queue->allocator, queue->data, queue->capacity);
-    *queue = (ls_queue){.allocator = queue->allocator};
+    *queue = (ls_deque){.allocator = queue->allocator};
 }
