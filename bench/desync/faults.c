@@ -259,7 +259,7 @@ static void report_faults(bench_run *run, const char *name, const tally *t) {
         {t->misnamed, BENCH_AT_MOST, "faults put at the wrong field"},
         {t->late, BENCH_AT_MOST, "untracked faults put at the wrong turn"},
         {t->unhealed, BENCH_AT_MOST, "faults that needed state from a peer"},
-        {t->overwritten, BENCH_NO_TARGET, "tracked faults overwritten unread"},
+        {t->overwritten, BENCH_NO_TARGET, "tracked faults overwritten harmlessly"},
         {t->clean_turns, BENCH_NO_TARGET, "clean turns"},
         {t->false_alarms, BENCH_AT_MOST, "false alarms"},
     };
