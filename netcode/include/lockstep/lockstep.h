@@ -4,7 +4,9 @@
 
 #include <lockstep/lobby.h>
 #include <lockstep/match.h>
+#include <lockstep/replay.h>
 #include <lockstep/sim.h>
+#include <lockstep/soak.h>
 #include <lockstep/transport.h>
 
 LS_BEGIN_DECLS

@@ -12,8 +12,9 @@
  * overlap, though they may come from different threads; different matches are independent.
  *
  * Re-entrancy. The game's callbacks run only inside ls_match_host, ls_match_join, ls_match_update
- * and ls_match_close. From a callback, ls_match_pump, ls_match_send and the functions that take a
- * const match are allowed; the others give LS_ERROR_STATE, and ls_match_close does nothing.
+ * and ls_match_close. From a callback, ls_match_pump, ls_match_send, ls_match_set_loaded and the
+ * functions that take a const match are allowed; the others give LS_ERROR_STATE, and ls_match_close
+ * does nothing.
  *
  * Lifetimes. Everything passed in is copied, except the game's callbacks and the contexts. Any
  * pointer handed out is valid until the next call that takes a non-const match, unless said
@@ -48,6 +49,7 @@ typedef struct ls_match_def {
     const char
         *identity_path;      /* made if missing. With one, a restarted player gets its seat back */
     const char *record_path; /* a replay to write */
+    const char *bundle_path; /* where to write the evidence if this peer's world goes wrong */
     bool spectate;           /* watch; a host that spectates is not supported */
     bool manual_ready;       /* not ready in the lobby until ls_match_set_ready */
     bool manual_load;        /* not loaded until ls_match_set_loaded(match, 100) */
@@ -76,6 +78,8 @@ typedef struct ls_match_def {
     int32_t alone_ms;           /* how long a side without a quorum tries. Default 30000 */
     int32_t slowest_percent;    /* a player whose CPU manages less is away. Default 50 */
     int32_t spectator_delay_ms; /* up to ten minutes */
+    const char *resume_path;    /* a replay or save to play on from, with its setup and seats */
+    int64_t resume_turn;        /* the count of its turns to keep. Default: all */
 
     /* Hooks. */
     ls_allocator allocator;
@@ -127,6 +131,14 @@ typedef struct ls_status {
     int64_t bytes_sent; /* on the wire, with all headers */
     int64_t bytes_received;
 } ls_status;
+
+/* The one byte of data in an LS_EVENT_LEAVE. */
+typedef enum ls_leave_cause {
+    LS_LEAVE_AWAY = 1, /* it keeps its seat, and may join again */
+    LS_LEAVE_QUIT,
+    LS_LEAVE_SURRENDER,
+    LS_LEAVE_KICKED
+} ls_leave_cause;
 
 typedef enum ls_seat_state {
     LS_SEAT_EMPTY = 0,
@@ -199,6 +211,7 @@ typedef enum ls_notice_kind {
     LS_NOTICE_CHAT,  /* the text is the message alone; `value` is 1 if only the team got it */
     LS_NOTICE_EVENT, /* a transient or ignorable event, in `event` */
     LS_NOTICE_RECORDING_STOPPED,
+    LS_NOTICE_BUNDLE,  /* the evidence of a desync has been written, unless `code` says otherwise */
     LS_NOTICE_OVERFLOW /* `value` notices were dropped, because too many lay unread */
 } ls_notice_kind;
 

@@ -1,0 +1,127 @@
+/* Soak tests: a whole match of complete peers in one process, through faults drawn from one seed.
+ *
+ * Each peer is updated once a turn at its own phase, as a frame loop would, and played by the
+ * game's `bot`. The harness watches from outside, through the game's own callbacks, that:
+ *   1. all peers hold the same events and the same bytes at every agreed turn;
+ *   2. every accepted command runs once and in order, or its sender is told that it did not;
+ *   3. within 10 s of the last fault, every live peer is in its seat, agreed and advancing;
+ *   4. every peer's replay reproduces its final checksum;
+ *   5. memory stays bounded, and is all given back.
+ * On the simulated network the same definition gives the same run, datagram for datagram. Runs on
+ * different threads are independent. */
+#ifndef LOCKSTEP_SOAK_H
+#define LOCKSTEP_SOAK_H
+
+#include <lockstep/match.h>
+
+LS_BEGIN_DECLS
+
+#define LS_SOAK_MAX_PLAYERS 64
+
+/* Bits of ls_soak_def.faults. */
+typedef enum ls_fault {
+    LS_FAULT_LATENCY = 1 << 0, /* each peer's distance, and spells of more */
+    LS_FAULT_LOSS = 1 << 1,
+    LS_FAULT_BURSTS = 1 << 2,
+    LS_FAULT_JITTER = 1 << 3,
+    LS_FAULT_DUPLICATES = 1 << 4,
+    LS_FAULT_REORDERING = 1 << 5,
+    LS_FAULT_RATE_LIMIT = 1 << 6,
+    LS_FAULT_OUTAGE = 1 << 7, /* of one peer, or between two; it may return from a new port */
+    LS_FAULT_ONE_WAY = 1 << 8,
+    LS_FAULT_PARTITION = 1 << 9,
+    LS_FAULT_SLOW_CPU = 1 << 10,
+    LS_FAULT_HITCH = 1 << 11,
+    LS_FAULT_DRIFT = 1 << 12,
+    LS_FAULT_CRASH = 1 << 13,   /* also of a leader in mid-ballot, and in mid-transfer */
+    LS_FAULT_RESTART = 1 << 14, /* a crash, then a return with the same identity */
+    LS_FAULT_LEAVE = 1 << 15,
+    LS_FAULT_LATE_JOIN = 1 << 16,
+    LS_FAULT_SPECTATOR = 1 << 17,
+    LS_FAULT_CORRUPTION = 1 << 18,
+    LS_FAULT_PAUSE = 1 << 19,
+    LS_FAULT_PREDICTION = 1 << 20 /* each peer draws its own window */
+} ls_fault;
+
+#define LS_FAULTS_ALL UINT32_MAX /* in later versions too */
+
+/* The name of one fault, such as "slow-cpu"; NULL for a bit that is none. */
+LS_API const char *ls_fault_name(ls_fault fault);
+
+/* One direction of the link between two of the starting peers. Has a fixed size. */
+typedef struct ls_soak_link {
+    int32_t from;
+    int32_t to;
+    ls_conditions conditions;
+} ls_soak_link;
+
+/* One peer, over the last quarter of a second. */
+typedef struct ls_soak_sample {
+    int64_t time_us;
+    int32_t peer; /* the starting peers first, then those who come later */
+    int32_t input_delay;
+    int64_t beats;
+    int64_t stalls;
+    int64_t bytes_per_s;
+    int64_t agreed_turn;
+} ls_soak_sample;
+
+typedef struct ls_soak_fault {
+    ls_fault kind;
+    int64_t time_us;
+    int64_t duration_us;
+    int32_t peer;
+    const char *text;
+} ls_soak_fault;
+
+typedef struct ls_soak_def {
+    /* Every peer's definition: `game` is required, and `players` defaults to 4, `turn_rate` to 60
+     * and `turns` to 30 s. Names, paths, ports, hooks and `seed` are the harness's to set. */
+    const ls_match_def *match;
+    uint64_t seed;
+    uint32_t faults; /* all fall in the first half of the match */
+    /* Every link in each direction. With NULL, the faults draw it. */
+    const ls_conditions *conditions;
+    const ls_soak_link *links; /* exceptions to that */
+    size_t link_count;
+    bool use_enet; /* in real time, over real sockets on loopback */
+
+    /* Optional. */
+    void *context;
+    void (*on_sample)(void *context, const ls_soak_sample *sample);
+    void (*on_fault)(void *context, const ls_soak_fault *fault);
+    ls_logger logger; /* every peer's log, each line with its time and peer */
+} ls_soak_def;
+
+typedef struct ls_soak_result {
+    int64_t turns;
+    int64_t duration_us;
+    uint64_t checksum;
+    int64_t beats; /* over all players; see ls_status */
+    int64_t stalls;
+    int64_t bytes_per_s; /* sent, a mean per peer */
+    int64_t desyncs;
+    int64_t repairs;
+    int64_t repair_bytes;
+    int64_t absences; /* times that a running peer was set away */
+    bool quorum_lost; /* the faults killed a quorum, and the rest were rightly told so */
+    int32_t players;  /* entries in the next member */
+    ls_fix input_delay[LS_SOAK_MAX_PLAYERS]; /* each starting player's mean, in turns */
+} ls_soak_result;
+
+LS_API ls_result ls_soak_run_sized(const ls_soak_def *def, ls_soak_result *result, ls_error *error,
+                                   const ls_match_sizes *sizes, size_t def_size,
+                                   size_t result_size);
+
+/* LS_OK if every invariant held. LS_ERROR_DESYNC names the one that did not, with the peer and the
+ * time; any other error means that the soak could not be run. `result` may be NULL. */
+static inline ls_result ls_soak_run(const ls_soak_def *def, ls_soak_result *result,
+                                    ls_error *error) {
+    ls_match_sizes sizes = {sizeof sizes, sizeof(ls_match_def), sizeof(ls_game),
+                            sizeof(ls_transport)};
+    return ls_soak_run_sized(def, result, error, &sizes, sizeof *def, sizeof *result);
+}
+
+LS_END_DECLS
+
+#endif

@@ -1,0 +1,336 @@
+/* Handshakes in progress, in both directions. */
+#include "link/mesh.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#define FIRST_RETRY (100 * LS_MILLISECOND)
+#define LATER_RETRY (250 * LS_MILLISECOND)
+#define ATTEMPT_LIFE (4 * LS_SECOND)
+#define REST_AFTER_ENDING (400 * LS_MILLISECOND)
+/* Strangers get at most 250 signatures a second from us, after a burst that fits a full lobby. */
+#define ANSWER_COST (4 * LS_MILLISECOND)
+#define ANSWER_BURST (160 * ANSWER_COST)
+
+enum {
+    MAX_ANSWERS = LS_MAX_CALLS / 2
+};
+
+typedef enum stage {
+    SENT_HELLO,
+    SENT_PROOF,
+    CALL_ENDED,
+    SENT_REPLY, /* this one and the next are the answerer's */
+    SENT_VERDICT
+} stage;
+
+struct ls_call {
+    stage stage;
+    ls_path path;
+    ls_time began_at;
+    ls_time sent_at;
+    uint64_t link_serial;
+    ls_handshake handshake;
+    ls_buffer message; /* the last one sent, to repeat */
+    uint8_t storage[LS_LONGEST_HANDSHAKE];
+};
+
+static bool is_answer(const ls_call *call) {
+    return call->stage >= SENT_REPLY;
+}
+
+static ls_call *find_call(const ls_mesh *mesh, const ls_path *path, bool answer) {
+    for (int32_t i = 0; i < mesh->call_count; i++) {
+        ls_call *call = mesh->calls[i];
+        if (is_answer(call) == answer && call->path.through == path->through &&
+            call->path.slot == path->slot &&
+            ls_address_equal(&call->path.address, &path->address)) {
+            return call;
+        }
+    }
+    return NULL;
+}
+
+/* A flood of callers takes over the oldest answers, and never the room for our own calls. */
+static ls_call *make_call(ls_mesh *mesh, bool answer) {
+    ls_call *oldest = NULL;
+    int32_t answers = 0;
+    for (int32_t i = 0; i < mesh->call_count; i++) {
+        ls_call *call = mesh->calls[i];
+        answers += is_answer(call);
+        if (is_answer(call) && (oldest == NULL || call->began_at < oldest->began_at)) {
+            oldest = call;
+        }
+    }
+    if (mesh->call_count == LS_MAX_CALLS || (answer && answers == MAX_ANSWERS)) {
+        return oldest;
+    }
+    ls_call *call = ls_allocate(mesh->allocator, sizeof *call);
+    if (call != NULL) {
+        mesh->calls[mesh->call_count++] = call;
+    }
+    return call;
+}
+
+void ls_calls_expire(ls_mesh *mesh, bool all) {
+    for (int32_t i = mesh->call_count - 1; i >= 0; i--) {
+        ls_call *call = mesh->calls[i];
+        ls_time life = call->stage == CALL_ENDED ? REST_AFTER_ENDING : ATTEMPT_LIFE;
+        if (all || mesh->now - call->began_at > life) {
+            mesh->calls[i] = mesh->calls[--mesh->call_count];
+            ls_wipe(call, sizeof *call);
+            ls_release(mesh->allocator, call, sizeof *call);
+        }
+    }
+}
+
+static ls_buffer *next_message(ls_call *call, stage next) {
+    call->stage = next;
+    call->message = ls_buffer_over(call->storage, sizeof call->storage);
+    return &call->message;
+}
+
+static void send_message(ls_mesh *mesh, ls_call *call) {
+    call->sent_at = mesh->now;
+    ls_mesh_transmit(mesh, &call->path, ls_buffer_bytes(&call->message));
+}
+
+static void end_call(ls_mesh *mesh, ls_call *call) {
+    call->stage = CALL_ENDED;
+    call->began_at = mesh->now;
+}
+
+void ls_mesh_call(ls_mesh *mesh, const ls_path *path) {
+    ls_call *call = find_call(mesh, path, false);
+    if (call == NULL) {
+        call = make_call(mesh, false);
+        if (call != NULL) {
+            *call = (ls_call){.path = *path, .began_at = mesh->now};
+            ls_handshake_write_hello(&call->handshake, &mesh->credentials,
+                                     next_message(call, SENT_HELLO));
+            send_message(mesh, call);
+        }
+        return;
+    }
+    bool eager = call->stage == SENT_PROOF || mesh->now - call->began_at < LS_SECOND;
+    if (call->stage != CALL_ENDED &&
+        mesh->now - call->sent_at >= (eager ? FIRST_RETRY : LATER_RETRY)) {
+        send_message(mesh, call);
+    }
+}
+
+/* Gives the link this call's session, unless the call is older than what the link knows. */
+static bool install(ls_mesh *mesh, ls_link *link, const ls_call *call, uint64_t their_serial) {
+    if (their_serial < link->their_serial) {
+        return false;
+    }
+    if (link->their_serial != 0 && their_serial > link->their_serial &&
+        !ls_mesh_restart_link(mesh, link)) {
+        return false;
+    }
+    link->their_serial = their_serial;
+    memmove(link->sessions + 1, link->sessions, (LS_SESSIONS - 1) * sizeof(ls_session));
+    link->sessions[0] = call->handshake.session;
+    link->session_used_at = link->heard_at = link->mutual_at = mesh->now;
+    link->has_news = true;
+    if (call->path.through != LS_NO_SLOT) {
+        return true;
+    }
+    for (int32_t i = 0; i < mesh->link_count; i++) {
+        if (ls_address_equal(&mesh->links[i]->address, &call->path.address)) {
+            mesh->links[i]->address.size = 0;
+        }
+    }
+    link->address = call->path.address;
+    link->heard_directly_at = link->mutual_directly_at = mesh->now;
+    return true;
+}
+
+static bool afford_answer(ls_mesh *mesh) {
+    ls_time paid = ls_most(mesh->answers_paid_until, mesh->now - ANSWER_BURST) + ANSWER_COST;
+    if (paid > mesh->now) {
+        mesh->drops[LS_DROP_FLOOD]++;
+        return false;
+    }
+    mesh->answers_paid_until = paid;
+    return true;
+}
+
+static bool take_hello(ls_mesh *mesh, const ls_path *path, uint64_t attempt, ls_reader *reader) {
+    ls_handshake handshake;
+    ls_error refusal;
+    ls_result result = ls_handshake_read_hello(&handshake, attempt, reader, &refusal);
+    if (result == LS_ERROR_DAMAGED) {
+        return false;
+    }
+    ls_call *call = find_call(mesh, path, true);
+    /* The whole key, so that a HELLO damaged on its way does not answer for the sound one. */
+    if (result == LS_OK && call != NULL && call->handshake.attempt == attempt &&
+        ls_key_equal(&call->handshake.caller_fresh, &handshake.caller_fresh)) {
+        send_message(mesh, call);
+        return true;
+    }
+    if (!afford_answer(mesh) || (call == NULL && (call = make_call(mesh, true)) == NULL)) {
+        return true;
+    }
+    *call = (ls_call){.path = *path, .began_at = mesh->now};
+    if (result == LS_OK) {
+        call->handshake = handshake;
+        ls_handshake_write_reply(&call->handshake, &mesh->credentials,
+                                 next_message(call, SENT_REPLY));
+    } else {
+        ls_handshake_write_refusal(attempt, &refusal, next_message(call, SENT_VERDICT));
+    }
+    send_message(mesh, call);
+    return true;
+}
+
+static bool take_reply(ls_mesh *mesh, ls_call *call, ls_reader *reader) {
+    ls_handshake *handshake = &call->handshake;
+    if (!ls_handshake_read_reply(handshake, reader)) {
+        return false;
+    }
+    ls_error refusal;
+    if (mesh->hooks.answered(mesh->hooks.context, handshake, &refusal) != LS_OK) {
+        end_call(mesh, call);
+        mesh->hooks.refused(mesh->hooks.context, NULL, &refusal);
+        return true;
+    }
+    ls_link *link =
+        ls_mesh_open(mesh, &handshake->answerer_identity, handshake->answerer_incarnation);
+    if (link == NULL) {
+        return true;
+    }
+    uint8_t storage[LS_LONGEST_INTRODUCTION];
+    ls_buffer introduction = ls_buffer_over(storage, sizeof storage);
+    ls_write_u64(&introduction, mesh->credentials.incarnation);
+    ls_write_varint(&introduction, link->serial);
+    mesh->hooks.introduce(mesh->hooks.context, &introduction);
+    call->link_serial = link->serial;
+    if (!ls_handshake_write_proof(handshake, &mesh->credentials, ls_buffer_bytes(&introduction),
+                                  next_message(call, SENT_PROOF))) {
+        end_call(mesh, call);
+        return false;
+    }
+    send_message(mesh, call);
+    return true;
+}
+
+static ls_result welcome(ls_mesh *mesh, ls_call *call, ls_bytes introduction, ls_error *refusal) {
+    ls_handshake *handshake = &call->handshake;
+    ls_reader reader = ls_reader_over(introduction);
+    uint64_t incarnation = ls_read_u64(&reader);
+    uint64_t serial = ls_read_varint(&reader);
+    if (serial == 0) {
+        return LS_ERROR_DAMAGED;
+    }
+    ls_result result =
+        mesh->hooks.admit(mesh->hooks.context, &handshake->caller_identity, &reader, refusal);
+    if (result != LS_OK) {
+        return result;
+    }
+    ls_link *link = ls_mesh_open(mesh, &handshake->caller_identity, incarnation);
+    if (link == NULL) {
+        return LS_FAIL(refusal, LS_ERROR_MATCH_FULL, "The match has no room for another caller.");
+    }
+    uint8_t storage[LS_LONGEST_INTRODUCTION];
+    ls_buffer answer = ls_buffer_over(storage, sizeof storage);
+    ls_write_varint(&answer, link->serial);
+    ls_handshake_write_welcome(handshake, ls_buffer_bytes(&answer),
+                               next_message(call, SENT_VERDICT));
+    if (!install(mesh, link, call, serial)) {
+        return LS_FAIL(refusal, LS_ERROR_STATE, "A newer call has overtaken this one.");
+    }
+    return LS_OK;
+}
+
+static bool take_proof(ls_mesh *mesh, ls_call *call, ls_reader *reader) {
+    if (call->stage == SENT_REPLY) {
+        if (!afford_answer(mesh)) {
+            return true;
+        }
+        uint8_t storage[LS_LONGEST_INTRODUCTION];
+        ls_buffer introduction = ls_buffer_over(storage, sizeof storage);
+        ls_error refusal;
+        ls_result result = ls_handshake_read_proof(&call->handshake, &mesh->credentials, reader,
+                                                   &introduction, &refusal);
+        if (result == LS_OK) {
+            result = welcome(mesh, call, ls_buffer_bytes(&introduction), &refusal);
+        }
+        if (result == LS_ERROR_DAMAGED) {
+            return false;
+        }
+        if (result != LS_OK) {
+            ls_handshake_write_refusal(call->handshake.attempt, &refusal,
+                                       next_message(call, SENT_VERDICT));
+        }
+    }
+    send_message(mesh, call);
+    return true;
+}
+
+static bool take_welcome(ls_mesh *mesh, ls_call *call, ls_reader *reader) {
+    ls_handshake *handshake = &call->handshake;
+    uint8_t storage[LS_LONGEST_INTRODUCTION];
+    ls_buffer introduction = ls_buffer_over(storage, sizeof storage);
+    if (!ls_handshake_read_welcome(handshake, reader, &introduction)) {
+        return false;
+    }
+    ls_reader answer = ls_reader_over(ls_buffer_bytes(&introduction));
+    uint64_t serial = ls_read_varint(&answer);
+    ls_link *link =
+        ls_mesh_find(mesh, &handshake->answerer_identity, handshake->answerer_incarnation);
+    if (link != NULL && link->serial == call->link_serial && serial != 0) {
+        install(mesh, link, call, serial);
+    }
+    end_call(mesh, call);
+    return true;
+}
+
+static bool take_refusal(ls_mesh *mesh, ls_call *call, ls_reader *reader) {
+    ls_error refusal;
+    if (!ls_handshake_read_refusal(reader, &refusal)) {
+        return false;
+    }
+    end_call(mesh, call);
+    mesh->hooks.refused(mesh->hooks.context, NULL, &refusal);
+    return true;
+}
+
+/* False if the message is malformed. */
+static bool take_message(ls_mesh *mesh, const ls_path *path, ls_reader *reader) {
+    uint64_t attempt = 0;
+    ls_handshake_kind kind = ls_handshake_read_start(reader, &attempt);
+    if (reader->failed) {
+        return false;
+    }
+    if (kind == LS_HELLO) {
+        return take_hello(mesh, path, attempt, reader);
+    }
+    ls_call *call = find_call(mesh, path, kind == LS_PROOF);
+    if (call == NULL || call->handshake.attempt != attempt) {
+        mesh->drops[LS_DROP_STRANGER]++;
+        return true;
+    }
+    if (kind == LS_PROOF) {
+        return take_proof(mesh, call, reader);
+    }
+    if (kind == LS_REPLY && call->stage == SENT_HELLO) {
+        return take_reply(mesh, call, reader);
+    }
+    if (kind == LS_WELCOME && call->stage == SENT_PROOF) {
+        return take_welcome(mesh, call, reader);
+    }
+    if (kind == LS_REFUSAL && call->stage != CALL_ENDED) {
+        return take_refusal(mesh, call, reader);
+    }
+    mesh->drops[LS_DROP_REPEATED]++;
+    return true;
+}
+
+void ls_calls_receive(ls_mesh *mesh, const ls_path *path, ls_bytes datagram) {
+    ls_reader reader = ls_reader_over(datagram);
+    if (!take_message(mesh, path, &reader)) {
+        mesh->drops[LS_DROP_MALFORMED]++;
+    }
+}

@@ -1,0 +1,125 @@
+/* What this peer keeps about one other: sessions, the measured path, and two lanes of reliable
+ * messages. A link outlives its sessions and addresses, so a lane never notices a redial. */
+#ifndef LS_LINK_LINK_H
+#define LS_LINK_LINK_H
+
+#include "link/flow.h"
+#include "secure/session.h"
+
+#include <lockstep/transport.h>
+
+enum {
+    LS_LARGEST_DATAGRAM = 1200,
+    LS_SMALLEST_DATAGRAM_LIMIT = 400,
+    LS_SESSIONS = 4,
+    LS_NO_SLOT = -1,
+    LS_SLOTS = 64
+};
+
+/* Frames of the link itself. Higher first bytes belong to the protocol. */
+typedef enum ls_frame {
+    LS_FRAME_DATA = 0, /* plus the lane */
+    LS_FRAME_ACK = 2,  /* plus the lane */
+    LS_FRAME_PING = 4,
+    LS_FRAME_PING_PONG,
+    LS_FRAME_FORWARD,
+    LS_FRAME_FORWARDED,
+    LS_FRAME_FAREWELL,
+    LS_FIRST_PROTOCOL_FRAME = 16
+} ls_frame;
+
+typedef enum ls_lane_name {
+    LS_CONTROL, /* ballots, rosters and chat: a short backlog rides in every datagram */
+    LS_BULK,    /* worlds and past turns */
+    LS_LANES
+} ls_lane_name;
+
+typedef struct ls_lane {
+    ls_fifo outbox;
+    ls_flow_out out;
+    ls_flow_in in;
+} ls_lane;
+
+/* Round trip and loss. */
+typedef struct ls_gauge {
+    ls_time round_trip;    /* smoothed */
+    ls_time shortest_trip; /* creeps up, in case the path has changed */
+    int32_t samples;
+    uint16_t their_stamp;
+    ls_time their_stamp_at;
+    ls_time pinged_at;
+    int64_t expected; /* datagrams, halved now and then */
+    int64_t arrived;
+    int32_t loss_out_ppm; /* as the other end reports it */
+} ls_gauge;
+
+typedef struct ls_link {
+    ls_key identity;
+    uint64_t incarnation;
+    /* Each end numbers its links, so the other sees when it has been forgotten. */
+    uint64_t serial;
+    uint64_t their_serial;
+    /* The first is for sending. Both ends may have called at once, and by more than one way. */
+    ls_session sessions[LS_SESSIONS];
+    ls_time session_used_at;
+    ls_address address; /* empty until a direct call has succeeded */
+
+    /* `mutual`: we heard a datagram which said that the other end hears us too. */
+    ls_time heard_at;
+    ls_time heard_directly_at;
+    ls_time mutual_at;
+    ls_time mutual_directly_at;
+    ls_time sent_at;
+
+    ls_gauge gauge;
+    ls_congestion congestion;
+    ls_lane lanes[LS_LANES];
+    bool has_news; /* a datagram is owed at once */
+    bool closing;
+    int64_t bytes_sent;
+    int64_t bytes_received;
+
+    /* The protocol sets these. */
+    int32_t slot;
+    int32_t through; /* the slot that routes for this link, or LS_NO_SLOT */
+    size_t largest_message;
+    struct ls_contact *contact;
+} ls_link;
+
+void ls_link_init(ls_link *link, const ls_allocator *allocator, ls_time now);
+void ls_link_free(ls_link *link);
+
+static inline bool ls_link_is_open(const ls_link *link) {
+    return link->sessions[0].id != 0 && !link->closing;
+}
+
+static inline bool ls_address_equal(const ls_address *a, const ls_address *b) {
+    return a->size == b->size && memcmp(a->bytes, b->bytes, a->size) == 0;
+}
+
+/* Queues a message. If it cannot be, the link closes, since a lane may have no holes. */
+void ls_link_post(ls_link *link, ls_lane_name lane, const ls_buffer *message);
+/* The oldest whole message received, valid until it is popped or more arrive. */
+bool ls_link_peek(const ls_link *link, ls_lane_name lane, ls_bytes *message);
+void ls_link_pop(ls_link *link, ls_lane_name lane);
+/* Bytes posted and not yet acknowledged. */
+static inline size_t ls_link_backlog(const ls_link *link, ls_lane_name lane) {
+    return ls_fifo_size(&link->lanes[lane].outbox);
+}
+
+void ls_link_read_data(ls_link *link, ls_lane_name lane, ls_reader *reader);
+void ls_link_read_ack(ls_link *link, ls_lane_name lane, ls_reader *reader, ls_time now);
+/* How long to wait for an acknowledgement. */
+ls_time ls_link_patience(const ls_link *link);
+
+void ls_gauge_init(ls_gauge *gauge);
+bool ls_gauge_wants_ping(const ls_gauge *gauge, ls_time now);
+void ls_gauge_write_ping(ls_gauge *gauge, ls_buffer *to, ls_time now);
+/* `timely` is false if the datagram may have lain unread for long. */
+void ls_gauge_read_ping(ls_gauge *gauge, bool has_pong, ls_reader *reader, ls_time now,
+                        bool timely);
+/* A datagram arrived, and moved the highest counter on by `advance`. */
+void ls_gauge_count(ls_gauge *gauge, uint64_t advance);
+int32_t ls_gauge_loss_in_ppm(const ls_gauge *gauge);
+
+#endif

@@ -1,0 +1,236 @@
+/* The table of links, and datagrams on their way in. */
+#include "link/mesh.h"
+
+#include "base/memory.h"
+
+ls_link *ls_mesh_find(const ls_mesh *mesh, const ls_key *identity, uint64_t incarnation) {
+    for (int32_t i = 0; i < mesh->link_count; i++) {
+        ls_link *link = mesh->links[i];
+        if (link->incarnation == incarnation && ls_key_equal(&link->identity, identity) &&
+            !link->closing) {
+            return link;
+        }
+    }
+    return NULL;
+}
+
+static bool start_link(ls_mesh *mesh, ls_link *link, ls_key identity, uint64_t incarnation,
+                       uint64_t serial) {
+    ls_link_init(link, mesh->allocator, mesh->now);
+    link->identity = identity;
+    link->incarnation = incarnation;
+    link->serial = serial;
+    link->closing = !mesh->hooks.opened(mesh->hooks.context, link);
+    return !link->closing;
+}
+
+static void stop_link(ls_mesh *mesh, ls_link *link) {
+    mesh->hooks.closed(mesh->hooks.context, link);
+    ls_link_free(link);
+}
+
+ls_link *ls_mesh_open(ls_mesh *mesh, const ls_key *identity, uint64_t incarnation) {
+    ls_link *link = ls_mesh_find(mesh, identity, incarnation);
+    if (link != NULL || mesh->link_count == LS_MAX_LINKS) {
+        return link;
+    }
+    link = ls_allocate_raw(mesh->allocator, sizeof *link);
+    if (link == NULL) {
+        return NULL;
+    }
+    mesh->links[mesh->link_count++] = link;
+    return start_link(mesh, link, *identity, incarnation, ++mesh->links_made) ? link : NULL;
+}
+
+bool ls_mesh_restart_link(ls_mesh *mesh, ls_link *link) {
+    stop_link(mesh, link);
+    return start_link(mesh, link, link->identity, link->incarnation, link->serial);
+}
+
+static void remove_link(ls_mesh *mesh, int32_t index) {
+    ls_link *link = mesh->links[index];
+    mesh->link_count--;
+    for (int32_t i = index; i < mesh->link_count; i++) {
+        mesh->links[i] = mesh->links[i + 1];
+    }
+    stop_link(mesh, link);
+    ls_release(mesh->allocator, link, sizeof *link);
+}
+
+void ls_mesh_sweep(ls_mesh *mesh) {
+    for (int32_t i = mesh->link_count - 1; i >= 0; i--) {
+        if (mesh->links[i]->closing) {
+            remove_link(mesh, i);
+        }
+    }
+    ls_calls_expire(mesh, false);
+}
+
+void ls_mesh_free(ls_mesh *mesh) {
+    while (mesh->link_count > 0) {
+        remove_link(mesh, mesh->link_count - 1);
+    }
+    ls_calls_expire(mesh, true);
+    ls_wipe(&mesh->credentials, sizeof mesh->credentials);
+}
+
+static ls_link *link_on(const ls_mesh *mesh, const ls_path *path) {
+    if (path->through != LS_NO_SLOT) {
+        return mesh->seats[path->slot];
+    }
+    for (int32_t i = 0; i < mesh->link_count; i++) {
+        if (ls_address_equal(&mesh->links[i]->address, &path->address)) {
+            return mesh->links[i];
+        }
+    }
+    return NULL;
+}
+
+/* Both ends settle on the session with the higher id, unless that one has gone dead. */
+static void note_session(ls_link *link, int used, ls_time now, ls_time quiet) {
+    if (used > 0 &&
+        (link->sessions[used].id > link->sessions[0].id || now - link->session_used_at > quiet)) {
+        ls_session former = link->sessions[0];
+        link->sessions[0] = link->sessions[used];
+        link->sessions[used] = former;
+        used = 0;
+    }
+    if (used == 0) {
+        link->session_used_at = now;
+    }
+}
+
+static ls_opening open_sealed(ls_mesh *mesh, ls_link *link, ls_bytes datagram, uint8_t *plain) {
+    ls_opening opening = LS_OPEN_ALTERED;
+    for (int i = 0; i < LS_SESSIONS && opening == LS_OPEN_ALTERED && link->sessions[i].id != 0;
+         i++) {
+        uint64_t expected = link->sessions[i].expected;
+        opening = ls_session_open(&link->sessions[i], datagram, plain);
+        if (opening == LS_OPENED) {
+            ls_gauge_count(&link->gauge, link->sessions[i].expected - expected);
+            note_session(link, i, mesh->now, ls_mesh_quiet(mesh));
+        }
+    }
+    return opening;
+}
+
+static void note_heard(ls_link *link, uint8_t marks, bool direct, ls_time now) {
+    link->heard_at = now;
+    if ((marks & LS_MARK_HEARD) != 0) {
+        link->mutual_at = now;
+    }
+    if (direct) {
+        link->heard_directly_at = now;
+        if ((marks & LS_MARK_HEARD_DIRECTLY) != 0) {
+            link->mutual_directly_at = now;
+        }
+    }
+}
+
+static void forward(ls_mesh *mesh, const ls_link *from, int32_t slot, ls_bytes datagram) {
+    ls_link *to = mesh->seats[slot];
+    if (to == NULL || !ls_link_is_open(to) || to->through != LS_NO_SLOT ||
+        datagram.size > ls_mesh_room(mesh) + LS_SEAL_OVERHEAD) {
+        return;
+    }
+    ls_packet packet;
+    ls_packet_begin(&packet, mesh, to);
+    packet.frames.capacity = sizeof packet.storage;
+    ls_write_u8(&packet.frames, LS_FRAME_FORWARDED);
+    ls_write_u8(&packet.frames, (uint8_t)from->slot);
+    ls_write_blob(&packet.frames, datagram.data, datagram.size);
+    ls_packet_send(&packet);
+}
+
+static void receive_on(ls_mesh *mesh, const ls_path *path, ls_bytes datagram);
+
+/* Only players route, only for players, and only one hop. */
+static void read_routed(ls_mesh *mesh, ls_link *link, uint8_t frame, bool direct,
+                        ls_reader *reader) {
+    int32_t slot = (int32_t)ls_read_bounded(reader, LS_SLOTS - 1);
+    ls_bytes datagram = ls_read_blob(reader, LS_LARGEST_DATAGRAM);
+    if (reader->failed || !direct || link->slot == LS_NO_SLOT || slot == link->slot) {
+        return;
+    }
+    if (frame == LS_FRAME_FORWARD) {
+        forward(mesh, link, slot, datagram);
+    } else {
+        receive_on(mesh, &(ls_path){.through = link->slot, .slot = slot}, datagram);
+    }
+}
+
+static void read_frame(ls_mesh *mesh, ls_link *link, bool direct, ls_reader *reader) {
+    uint8_t frame = ls_read_u8(reader);
+    ls_error reason;
+    switch (frame) {
+    case LS_FRAME_DATA + LS_CONTROL:
+    case LS_FRAME_DATA + LS_BULK:
+        ls_link_read_data(link, (ls_lane_name)(frame - LS_FRAME_DATA), reader);
+        break;
+    case LS_FRAME_ACK + LS_CONTROL:
+    case LS_FRAME_ACK + LS_BULK:
+        ls_link_read_ack(link, (ls_lane_name)(frame - LS_FRAME_ACK), reader, mesh->now);
+        break;
+    case LS_FRAME_PING:
+    case LS_FRAME_PING_PONG:
+        ls_gauge_read_ping(&link->gauge, frame == LS_FRAME_PING_PONG, reader, mesh->now,
+                           mesh->timely);
+        break;
+    case LS_FRAME_FORWARD:
+    case LS_FRAME_FORWARDED:
+        read_routed(mesh, link, frame, direct, reader);
+        break;
+    case LS_FRAME_FAREWELL:
+        if (ls_handshake_read_refusal(reader, &reason)) {
+            mesh->hooks.refused(mesh->hooks.context, link, &reason);
+            link->closing = true;
+        }
+        break;
+    default:
+        mesh->hooks.read_frame(mesh->hooks.context, link, frame, reader);
+    }
+}
+
+static void receive_sealed(ls_mesh *mesh, const ls_path *path, ls_bytes datagram) {
+    ls_link *link = link_on(mesh, path);
+    if (link == NULL || !ls_link_is_open(link)) {
+        mesh->drops[LS_DROP_STRANGER]++;
+        return;
+    }
+    uint8_t plain[LS_LARGEST_DATAGRAM];
+    ls_opening opening = open_sealed(mesh, link, datagram, plain);
+    if (opening != LS_OPENED) {
+        mesh->drops[opening == LS_OPEN_REPEATED ? LS_DROP_REPEATED : LS_DROP_ALTERED]++;
+        return;
+    }
+    bool direct = path->through == LS_NO_SLOT;
+    note_heard(link, ls_sealed_marks(datagram), direct, mesh->now);
+    link->bytes_received += (int64_t)(datagram.size + (direct ? mesh->outlet.overhead : 0));
+    ls_reader reader = ls_reader_over((ls_bytes){plain, datagram.size - LS_SEAL_OVERHEAD});
+    while (reader.left > 0 && !link->closing) {
+        read_frame(mesh, link, direct, &reader);
+    }
+    mesh->drops[LS_DROP_MALFORMED] += reader.failed;
+}
+
+static void receive_on(ls_mesh *mesh, const ls_path *path, ls_bytes datagram) {
+    if (datagram.size > LS_LARGEST_DATAGRAM) {
+        mesh->drops[LS_DROP_OVERSIZED]++;
+    } else if (datagram.size > 0 && !ls_is_sealed(datagram)) {
+        ls_calls_receive(mesh, path, datagram);
+    } else if (datagram.size < LS_SEAL_OVERHEAD) {
+        mesh->drops[LS_DROP_TRUNCATED]++;
+    } else {
+        receive_sealed(mesh, path, datagram);
+    }
+}
+
+void ls_mesh_receive(ls_mesh *mesh, const ls_address *from, ls_bytes datagram) {
+    mesh->bytes_received += (int64_t)(datagram.size + mesh->outlet.overhead);
+    if (from->size == 0 || from->size > sizeof from->bytes) {
+        mesh->drops[LS_DROP_STRANGER]++;
+        return;
+    }
+    ls_path path = ls_direct_path(from);
+    receive_on(mesh, &path, datagram);
+}

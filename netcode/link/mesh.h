@@ -1,0 +1,142 @@
+/* All of one peer's links: calling, sealing, and routing through a third peer. It knows nothing of
+ * turns, and has no socket or clock: datagrams and the time are handed in. */
+#ifndef LS_LINK_MESH_H
+#define LS_LINK_MESH_H
+
+#include "link/link.h"
+#include "secure/handshake.h"
+
+#include <lockstep/match.h>
+
+enum {
+    LS_MAX_LINKS = 128,
+    LS_MAX_CALLS = 256,
+    LS_DROP_CAUSES = LS_DROP_FORBIDDEN + 1,
+    LS_LONGEST_DATA_HEADER = 24
+};
+
+/* The way to a peer: an address, or a slot reached through another slot. */
+typedef struct ls_path {
+    ls_address address;
+    int32_t through;
+    int32_t slot;
+} ls_path;
+
+/* What the mesh asks of the protocol. */
+typedef struct ls_mesh_hooks {
+    void *context;
+    void (*introduce)(void *context, ls_buffer *to);
+    /* Judges a caller by what it wrote in `introduce`. */
+    ls_result (*admit)(void *context, const ls_key *identity, ls_reader *introduction,
+                       ls_error *refusal);
+    /* Before answering a REPLY: brings the credentials in line with it, or gives up the call. */
+    ls_result (*answered)(void *context, const ls_handshake *handshake, ls_error *refusal);
+    /* A call was refused (`link` is NULL), or a link's other end has dropped it. */
+    void (*refused)(void *context, ls_link *link, const ls_error *refusal);
+    bool (*opened)(void *context, ls_link *link);
+    void (*closed)(void *context, ls_link *link);
+    void (*read_frame)(void *context, ls_link *link, uint8_t first, ls_reader *reader);
+} ls_mesh_hooks;
+
+/* Where datagrams go. */
+typedef struct ls_outlet {
+    void *context;
+    void (*send)(void *context, const ls_address *to, const void *data, size_t size);
+    size_t max_size;
+    size_t overhead;
+} ls_outlet;
+
+typedef struct ls_call ls_call;
+
+typedef struct ls_mesh {
+    const ls_allocator *allocator;
+    ls_mesh_hooks hooks;
+    ls_outlet outlet;
+    ls_credentials credentials;
+
+    ls_time now;
+    bool timely;     /* false while reading datagrams that may have waited long */
+    ls_time silence; /* after which a link counts as dead */
+
+    ls_link *links[LS_MAX_LINKS];
+    int32_t link_count;
+    ls_link *seats[LS_SLOTS]; /* the protocol sets these */
+    uint64_t links_made;
+
+    ls_call *calls[LS_MAX_CALLS];
+    int32_t call_count;
+    ls_time answers_paid_until;
+
+    int64_t drops[LS_DROP_CAUSES];
+    int64_t bytes_sent;
+    int64_t bytes_received;
+} ls_mesh;
+
+void ls_mesh_free(ls_mesh *mesh);
+void ls_mesh_receive(ls_mesh *mesh, const ls_address *from, ls_bytes datagram);
+/* Frees the links that are closing, and forgets old calls. */
+void ls_mesh_sweep(ls_mesh *mesh);
+ls_link *ls_mesh_find(const ls_mesh *mesh, const ls_key *identity, uint64_t incarnation);
+
+/* Heard in both directions, by any route. */
+static inline bool ls_link_is_live(const ls_mesh *mesh, const ls_link *link) {
+    return link != NULL && ls_link_is_open(link) && mesh->now - link->mutual_at < mesh->silence;
+}
+
+/* After this long without a word, other ways to a peer are tried. */
+static inline ls_time ls_mesh_quiet(const ls_mesh *mesh) {
+    return 333 * LS_MILLISECOND < mesh->silence / 3 ? 333 * LS_MILLISECOND : mesh->silence / 3;
+}
+
+static inline bool ls_link_is_direct(const ls_mesh *mesh, const ls_link *link) {
+    return link != NULL && ls_link_is_open(link) &&
+           mesh->now - link->mutual_directly_at < ls_mesh_quiet(mesh);
+}
+
+static inline ls_path ls_direct_path(const ls_address *address) {
+    return (ls_path){.address = *address, .through = LS_NO_SLOT, .slot = LS_NO_SLOT};
+}
+
+/* Keeps a call going for as long as this is repeated. */
+void ls_mesh_call(ls_mesh *mesh, const ls_path *path);
+/* Tells the other end why, as well as a few datagrams can, and closes the link. */
+void ls_mesh_dismiss(ls_mesh *mesh, ls_link *link, const ls_error *reason);
+
+/* Frames on their way into datagrams. */
+typedef struct ls_packet {
+    ls_mesh *mesh;
+    ls_link *link;
+    ls_buffer frames;
+    uint8_t storage[LS_LARGEST_DATAGRAM];
+} ls_packet;
+
+/* Bytes of frames in one datagram. It leaves room for routing, which may begin at any time. */
+static inline size_t ls_mesh_room(const ls_mesh *mesh) {
+    return mesh->outlet.max_size - 2 * LS_SEAL_OVERHEAD - 4;
+}
+
+void ls_packet_begin(ls_packet *packet, ls_mesh *mesh, ls_link *link);
+/* Where to write a frame of up to `size` bytes; first sends what there is, if it would not fit. */
+ls_buffer *ls_packet_room(ls_packet *packet, size_t size);
+/* Adds what the link itself has to say: a ping, acknowledgements, a short control backlog. */
+void ls_packet_add_link_frames(ls_packet *packet);
+/* Sends, even if empty, and leaves the packet ready for more. */
+void ls_packet_send(ls_packet *packet);
+/* What ls_flow_next needs in order to cut segments for this link. */
+ls_flow_request ls_mesh_flow_request(ls_mesh *mesh, ls_link *link, ls_range wanted);
+/* Sends as much of the lanes' long backlogs as congestion allows. True if any is left. */
+bool ls_mesh_send_lanes(ls_mesh *mesh, ls_link *link);
+
+/* Between the mesh's own files. */
+void ls_mesh_transmit(ls_mesh *mesh, const ls_path *path, ls_bytes datagram);
+ls_link *ls_mesh_open(ls_mesh *mesh, const ls_key *identity, uint64_t incarnation);
+bool ls_mesh_restart_link(ls_mesh *mesh, ls_link *link);
+void ls_calls_receive(ls_mesh *mesh, const ls_path *path, ls_bytes datagram);
+void ls_calls_expire(ls_mesh *mesh, bool all);
+
+enum {
+    LS_MARK_HEARD = 1,
+    LS_MARK_HEARD_DIRECTLY = 2
+};
+
+#endif

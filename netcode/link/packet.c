@@ -1,0 +1,144 @@
+/* Datagrams on their way out. */
+#include "link/mesh.h"
+
+#include "base/text.h"
+
+enum {
+    LONGEST_PING = 6,
+    FAREWELL_COPIES = 3
+};
+
+void ls_packet_begin(ls_packet *packet, ls_mesh *mesh, ls_link *link) {
+    packet->mesh = mesh;
+    packet->link = link;
+    packet->frames = ls_buffer_over(packet->storage, ls_mesh_room(mesh));
+}
+
+ls_buffer *ls_packet_room(ls_packet *packet, size_t size) {
+    if (packet->frames.size > 0 && packet->frames.size + size > packet->frames.capacity) {
+        ls_packet_send(packet);
+    }
+    return &packet->frames;
+}
+
+void ls_mesh_transmit(ls_mesh *mesh, const ls_path *path, ls_bytes datagram) {
+    if (path->through == LS_NO_SLOT) {
+        if (path->address.size > 0) {
+            mesh->bytes_sent += (int64_t)(datagram.size + mesh->outlet.overhead);
+            mesh->outlet.send(mesh->outlet.context, &path->address, datagram.data, datagram.size);
+        }
+        return;
+    }
+    ls_link *router = mesh->seats[path->through];
+    if (router != NULL && ls_link_is_open(router) && router->through == LS_NO_SLOT) {
+        ls_packet packet;
+        ls_packet_begin(&packet, mesh, router);
+        packet.frames.capacity = sizeof packet.storage;
+        ls_write_u8(&packet.frames, LS_FRAME_FORWARD);
+        ls_write_u8(&packet.frames, (uint8_t)path->slot);
+        ls_write_blob(&packet.frames, datagram.data, datagram.size);
+        ls_packet_send(&packet);
+    }
+}
+
+static uint8_t marks_for(const ls_mesh *mesh, const ls_link *link) {
+    bool heard = mesh->now - link->heard_at < mesh->silence / 2;
+    bool directly = mesh->now - link->heard_directly_at < ls_mesh_quiet(mesh);
+    return (uint8_t)((heard ? LS_MARK_HEARD : 0) | (directly ? LS_MARK_HEARD_DIRECTLY : 0));
+}
+
+void ls_packet_send(ls_packet *packet) {
+    ls_mesh *mesh = packet->mesh;
+    ls_link *link = packet->link;
+    uint8_t datagram[LS_LARGEST_DATAGRAM + LS_SEAL_OVERHEAD];
+    size_t size = packet->frames.size + LS_SEAL_OVERHEAD;
+    if (!packet->frames.failed && link->sessions[0].id != 0) {
+        ls_session_seal(&link->sessions[0], marks_for(mesh, link), ls_buffer_bytes(&packet->frames),
+                        datagram);
+        ls_path path = {.address = link->address, .through = link->through, .slot = link->slot};
+        ls_mesh_transmit(mesh, &path, (ls_bytes){datagram, size});
+        link->bytes_sent +=
+            (int64_t)(size + (link->through == LS_NO_SLOT ? mesh->outlet.overhead : 0));
+    }
+    ls_buffer_clear(&packet->frames);
+}
+
+static void add_data(ls_packet *packet, ls_lane_name lane, ls_range range) {
+    ls_bytes bytes = ls_fifo_span(&packet->link->lanes[lane].outbox, range.from, range.to);
+    ls_buffer *to = ls_packet_room(packet, LS_LONGEST_DATA_HEADER + bytes.size);
+    ls_write_u8(to, (uint8_t)(LS_FRAME_DATA + lane));
+    ls_write_varint(to, range.from);
+    ls_write_blob(to, bytes.data, bytes.size);
+}
+
+static bool rides_along(const ls_mesh *mesh, const ls_link *link, ls_lane_name lane) {
+    return lane == LS_CONTROL && ls_link_backlog(link, lane) <= ls_mesh_room(mesh) / 3;
+}
+
+void ls_packet_add_link_frames(ls_packet *packet) {
+    ls_mesh *mesh = packet->mesh;
+    ls_link *link = packet->link;
+    if (ls_gauge_wants_ping(&link->gauge, mesh->now)) {
+        ls_gauge_write_ping(&link->gauge, ls_packet_room(packet, LONGEST_PING), mesh->now);
+    }
+    for (int lane = 0; lane < LS_LANES; lane++) {
+        ls_flow_in *in = &link->lanes[lane].in;
+        if (in->owes_ack) {
+            ls_buffer *to = ls_packet_room(packet, 1 + ls_flow_ack_size(in));
+            ls_write_u8(to, (uint8_t)(LS_FRAME_ACK + lane));
+            ls_flow_write_ack(in, to);
+        }
+    }
+    const ls_fifo *control = &link->lanes[LS_CONTROL].outbox;
+    if (ls_fifo_size(control) > 0 && rides_along(mesh, link, LS_CONTROL)) {
+        add_data(packet, LS_CONTROL, (ls_range){control->start, control->end});
+    }
+    link->has_news = false;
+    link->sent_at = mesh->now;
+}
+
+ls_flow_request ls_mesh_flow_request(ls_mesh *mesh, ls_link *link, ls_range wanted) {
+    ls_congestion_advance(&link->congestion, mesh->now, link->gauge.round_trip);
+    return (ls_flow_request){
+        .wanted = wanted,
+        .largest = ls_mesh_room(mesh) - LS_LONGEST_DATA_HEADER,
+        .now = mesh->now,
+        .patience = ls_link_patience(link),
+    };
+}
+
+bool ls_mesh_send_lanes(ls_mesh *mesh, ls_link *link) {
+    bool busy = false;
+    for (ls_lane_name name = 0; name < LS_LANES; name++) {
+        ls_lane *lane = &link->lanes[name];
+        if (ls_fifo_size(&lane->outbox) == 0 || rides_along(mesh, link, name)) {
+            continue;
+        }
+        ls_flow_request request =
+            ls_mesh_flow_request(mesh, link, (ls_range){lane->outbox.start, lane->outbox.end});
+        ls_packet packet;
+        ls_packet_begin(&packet, mesh, link);
+        for (ls_range range; ls_flow_next(&lane->out, &request, &link->congestion, &range);) {
+            add_data(&packet, name, range);
+        }
+        if (packet.frames.size > 0) {
+            ls_packet_send(&packet);
+        }
+        busy |= lane->out.next < lane->outbox.end;
+    }
+    return busy;
+}
+
+void ls_mesh_dismiss(ls_mesh *mesh, ls_link *link, const ls_error *reason) {
+    char text[256];
+    ls_text_format(text, sizeof text, "%s", reason->text);
+    ls_packet packet;
+    ls_packet_begin(&packet, mesh, link);
+    for (int copy = 0; copy < FAREWELL_COPIES; copy++) {
+        ls_write_u8(&packet.frames, LS_FRAME_FAREWELL);
+        ls_write_u8(&packet.frames, (uint8_t)-reason->code);
+        ls_write_text(&packet.frames, text);
+        ls_packet_send(&packet);
+    }
+    link->closing = true;
+}

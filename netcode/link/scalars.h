@@ -1,0 +1,28 @@
+/* Times, and the arithmetic that every part of the network code repeats. */
+#ifndef LS_LINK_SCALARS_H
+#define LS_LINK_SCALARS_H
+
+#include <stdint.h>
+
+/* Microseconds, on a clock that the caller supplies. */
+typedef int64_t ls_time;
+
+#define LS_MILLISECOND INT64_C(1000)
+#define LS_SECOND INT64_C(1000000)
+#define LS_LONG_AGO (INT64_MIN / 4)
+#define LS_NEVER INT64_MAX
+#define LS_MILLION INT64_C(1000000)
+
+static inline int64_t ls_least(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static inline int64_t ls_most(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+static inline int64_t ls_within(int64_t value, int64_t low, int64_t high) {
+    return ls_least(ls_most(value, low), high);
+}
+
+#endif

@@ -1,0 +1,44 @@
+/* The public ls_match: a node, a transport and a clock. */
+#ifndef LS_MATCH_MATCH_H
+#define LS_MATCH_MATCH_H
+
+#include "protocol/node.h"
+#include "transport/enet.h"
+
+/* What a harness puts in place of the system's clock and randomness. */
+typedef struct ls_match_rig {
+    void *context;
+    ls_time (*clock)(void *context);
+    ls_time (*stopwatch)(void *context);
+    ls_key seed;
+    ls_key identity_seed;
+    ls_observer observer;
+} ls_match_rig;
+
+struct ls_match {
+    ls_node node;
+    ls_allocator allocator;
+    ls_transport transport;
+    ls_enet *enet; /* NULL with the caller's own transport */
+    ls_time (*clock)(void *context);
+    void *clock_context;
+    ls_buffer strings;
+    ls_error error; /* of the last call that failed */
+};
+
+/* `def` is at the library's own size. Hosts if `address` is NULL. `rig` may be NULL. */
+ls_match *ls_match_open(const ls_match_def *def, const char *address, const ls_match_rig *rig,
+                        ls_error *error);
+/* Frees the match without a goodbye, as a crash would. */
+void ls_match_free(ls_match *match);
+
+/* settings.c: checks a caller's values, and fills in the defaults. */
+ls_result ls_check_name(const char *name, ls_error *error);
+ls_result ls_check_settings(const void *settings, size_t size, ls_error *error);
+ls_result ls_rules_from(const ls_match_def *def, ls_rules *rules, ls_error *error);
+ls_result ls_node_def_from(const ls_match_def *def, ls_node_def *own, ls_error *error);
+
+/* LS_OK unless the match is missing, or one of the game's callbacks is running. */
+ls_result ls_match_enter(ls_match *match);
+
+#endif

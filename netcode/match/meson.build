@@ -1,0 +1,2 @@
+netcode_sources += files(
+  'lobby.c', 'open.c', 'settings.c', 'status.c', 'update.c')

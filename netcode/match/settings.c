@@ -1,0 +1,187 @@
+/* A caller's definition: checked, with its defaults filled in. */
+#include "match/match.h"
+
+#include "base/memory.h"
+#include "transport/impairment.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#define DEFAULT_BUDGET (8 * LS_MILLISECOND)
+
+typedef struct bound {
+    const char *name;
+    int64_t value;
+    int64_t least;
+    int64_t most;
+} bound;
+
+static ls_result check_bounds(const bound *bounds, size_t count, ls_error *error) {
+    for (const bound *each = bounds; each < bounds + count; each++) {
+        if (each->value < each->least || each->value > each->most) {
+            return LS_FAIL(error, LS_ERROR_ARGUMENT,
+                           "The match's %s must be from %" PRId64 " to %" PRId64 ", and is %" PRId64
+                           ".",
+                           each->name, each->least, each->most, each->value);
+        }
+    }
+    return LS_OK;
+}
+
+static int32_t or_default(int32_t value, int64_t usual) {
+    return value != 0 ? value : (int32_t)usual;
+}
+
+ls_result ls_check_name(const char *name, ls_error *error) {
+    if (name == NULL || !ls_text_is_clean(name, strlen(name))) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT,
+                       "A name is UTF-8 text without control characters.");
+    }
+    if (strlen(name) >= LS_NAME_SIZE) {
+        return LS_FAIL(error, LS_ERROR_LIMIT, "A name has at most %d bytes, and this one %zu.",
+                       LS_NAME_SIZE - 1, strlen(name));
+    }
+    return LS_OK;
+}
+
+ls_result ls_check_settings(const void *settings, size_t size, ls_error *error) {
+    if (settings == NULL && size > 0) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT, "The settings have a size but no bytes.");
+    }
+    if (size > LS_MAX_MATCH_SETTINGS_SIZE) {
+        return LS_FAIL(error, LS_ERROR_LIMIT, "Settings have at most %d bytes, and these %zu.",
+                       LS_MAX_MATCH_SETTINGS_SIZE, size);
+    }
+    return LS_OK;
+}
+
+ls_result ls_rules_from(const ls_match_def *def, ls_rules *rules, ls_error *error) {
+    int32_t players = or_default(def->players, def->max_players == 1 ? 1 : 2);
+    int32_t turn_rate = or_default(def->turn_rate, 30);
+    *rules = (ls_rules){
+        .players = players,
+        .max_players = or_default(def->max_players, players),
+        .max_spectators = def->max_spectators < 0 ? 0 : or_default(def->max_spectators, 8),
+        .turn_rate = turn_rate,
+        .turns = def->turns,
+        .seed = def->seed,
+        .manual_start = def->manual_start,
+        .late_join = def->late_join,
+        .equalise_delay = def->equalise_delay,
+        .wait_for_away = def->wait_for_away,
+        .window = or_default(def->agreement_window, ls_most(48, (int64_t)turn_rate * 4 / 5)),
+        .silence_ms = or_default(def->silence_ms, 1000),
+        .alone_ms = or_default(def->alone_ms, 30000),
+        .slowest_percent = or_default(def->slowest_percent, 50),
+        .spectator_delay_ms = def->spectator_delay_ms,
+    };
+    const bound bounds[] = {
+        {"players", rules->players, 1, LS_SLOTS},
+        {"max_players", rules->max_players, rules->players, LS_SLOTS},
+        {"max_spectators", rules->max_spectators, 0, LS_MAX_SPECTATORS},
+        {"turn_rate", rules->turn_rate, 1, LS_MAX_TURN_RATE},
+        {"turns", rules->turns, 0, LS_LARGEST_TURN / 2},
+        {"agreement_window", rules->window, 1, LS_MAX_WINDOW},
+        {"silence_ms", rules->silence_ms, 100, LS_MAX_WAIT_MS},
+        {"alone_ms", rules->alone_ms, 1, LS_MAX_WAIT_MS},
+        {"slowest_percent", rules->slowest_percent, 1, 100},
+        {"spectator_delay_ms", rules->spectator_delay_ms, 0, LS_MAX_SPECTATOR_DELAY_MS},
+        {"resume_turn", def->resume_turn, 0, LS_LARGEST_TURN / 2},
+    };
+    if (def->spectate) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT, "The host is a player, and cannot spectate.");
+    }
+    if (def->resume_path != NULL && def->record_path != NULL &&
+        strcmp(def->resume_path, def->record_path) == 0) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT,
+                       "Recording to %s would overwrite the match that is resumed from it.",
+                       def->record_path);
+    }
+    ls_result result = check_bounds(bounds, LS_COUNT(bounds), error);
+    return result != LS_OK ? result : ls_check_settings(def->settings, def->settings_size, error);
+}
+
+/* The schema is known only once `init` has run, so it is run here on a setup that is the same
+ * everywhere. A game that refuses this setup is compared by its first checksum instead. */
+static ls_result try_game(ls_node_def *own, ls_error *error) {
+    ls_setup setup = {.players = 2, .max_players = 2, .turn_rate = 30, .schema_only = true};
+    ls_timeline_def def = {
+        .game = &own->game, .setup = &setup, .context = own->context, .allocator = own->allocator};
+    ls_error failure;
+    ls_timeline *trial = ls_timeline_create(&def, &failure);
+    if (trial == NULL && (failure.code == LS_ERROR_SCHEMA || failure.code == LS_ERROR_MEMORY)) {
+        return LS_FAIL(error, failure.code, "%s", failure.text);
+    }
+    own->schema_hash = trial != NULL ? ls_timeline_schema_hash(trial) : 0;
+    ls_timeline_destroy(trial);
+    if (own->prediction > 0 && own->game.checksum != NULL && own->game.load == NULL) {
+        return LS_FAIL(error, LS_ERROR_UNSUPPORTED,
+                       "Prediction has to undo turns, and %s cannot be restored: it has a "
+                       "`checksum` but no `save` and `load`.",
+                       own->game.name);
+    }
+    return LS_OK;
+}
+
+/* Now, and not when the match has started. It leaves no trace. */
+static ls_result check_writable(const char *path, ls_error *error) {
+    if (path == NULL) {
+        return LS_OK;
+    }
+    FILE *file = fopen(path, "r+b");
+    bool is_new = file == NULL && errno == ENOENT;
+    if (is_new) {
+        file = fopen(path, "ab");
+    }
+    if (file == NULL) {
+        return LS_FAIL(error, LS_ERROR_FILE, "%s cannot be written: %s.", path, strerror(errno));
+    }
+    fclose(file);
+    if (is_new) {
+        remove(path);
+    }
+    return LS_OK;
+}
+
+ls_result ls_node_def_from(const ls_match_def *def, ls_node_def *own, ls_error *error) {
+    *own = (ls_node_def){
+        .game = *def->game,
+        .context = def->context,
+        .allocator = def->allocator,
+        .logger = def->logger,
+        .spectate = def->spectate,
+        .manual_ready = def->manual_ready,
+        .manual_load = def->manual_load,
+        .min_delay = def->min_input_delay,
+        .max_delay =
+            def->max_input_delay == LS_DELAY_NONE ? 0 : or_default(def->max_input_delay, -1),
+        .prediction = def->prediction,
+        .budget = or_default(def->budget_us, DEFAULT_BUDGET),
+        .history_bytes = def->history_bytes,
+    };
+    const bound bounds[] = {
+        {"max_input_delay", def->max_input_delay, LS_DELAY_NONE, LS_MAX_WINDOW},
+        {"min_input_delay", own->min_delay, 0, own->max_delay < 0 ? LS_MAX_WINDOW : own->max_delay},
+        {"prediction", own->prediction, 0, LS_MAX_WINDOW},
+        {"budget_us", own->budget, 1, LS_SECOND},
+    };
+    ls_result result = check_bounds(bounds, LS_COUNT(bounds), error);
+    if (result == LS_OK && own->max_delay == 0 && own->prediction == 0) {
+        result =
+            LS_FAIL(error, LS_ERROR_ARGUMENT,
+                    "LS_DELAY_NONE needs prediction, or every turn would wait for the others.");
+    }
+    if (result == LS_OK && def->name != NULL) {
+        result = ls_check_name(def->name, error);
+    }
+    if (result == LS_OK && def->passphrase != NULL && def->passphrase[0] == '\0') {
+        result = LS_FAIL(error, LS_ERROR_ARGUMENT, "The passphrase is empty; for none, give NULL.");
+    }
+    if (result == LS_OK && def->conditions != NULL) {
+        result = ls_conditions_check(def->conditions, error);
+    }
+    result = result != LS_OK ? result : check_writable(def->record_path, error);
+    result = result != LS_OK ? result : check_writable(def->bundle_path, error);
+    return result != LS_OK ? result : try_game(own, error);
+}

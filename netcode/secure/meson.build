@@ -1,0 +1,2 @@
+netcode_sources += files(
+  'handshake.c', 'identity.c', 'session.c')
