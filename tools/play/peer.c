@@ -1,0 +1,332 @@
+/* `lockstep host` and `lockstep join`: one peer of a match, without a window. */
+#include "cli/games.h"
+#include "cli/json.h"
+#include "play/network_options.h"
+#include "play/passphrase.h"
+
+#include <lockstep/lockstep.h>
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum {
+    WAIT_MS = 20,
+    SPARE_SEATS = 4,
+    PROGRESS_INTERVAL_MS = 500
+};
+
+typedef struct peer_options {
+    ls_match_def def;
+    network_options network;
+    const char *game;
+    const char *passphrase_path;
+    const char *corrupt_place;
+    int64_t port;
+    bool has_port;
+    int64_t turns;
+    int64_t turn_rate;
+    int64_t corrupt_at;
+    bool corrupts;
+    bool corrupt_sticky;
+    bool bot;
+    bool progress;
+    bool verbose;
+    bool json;
+    cli_option table[24];
+} peer_options;
+
+static void init_options(peer_options *o) {
+    *o = (peer_options){
+        .game = "skirmish",
+        .table = {
+            {"--game", "G", CLI_GAME_HELP " (default skirmish)", .text = &o->game},
+            {"--bot", NULL, "let the game's bot play; without it this player sends nothing",
+             .flag = &o->bot},
+            {"--turns", "N", "end after N turns; a joiner follows its host", .integer = &o->turns},
+            {"--turn-rate", "HZ", "turns a second (default 30); a joiner follows its host",
+             .integer = &o->turn_rate, .least = 1, .most = 1000},
+            {"--bind", "ADDRESS", "the local address to use (default: all)", .text = &o->def.bind},
+            {"--port", "N", "the local port (a host's default: 31338; 0: any free one)",
+             .integer = &o->port, .most = UINT16_MAX, .given = &o->has_port},
+            {"--name", "TEXT", "this player's name", .text = &o->def.name},
+            {"--record", "FILE", "write a replay", .text = &o->def.record_path},
+            {"--passphrase-file", "FILE", "the match's passphrase", .text = &o->passphrase_path},
+            {"--identity", "FILE",
+             "keep this player's key here, to get its seat back after a restart",
+             .text = &o->def.identity_path},
+            {"--bundle", "FILE", "write the evidence here if this peer's world goes wrong",
+             .text = &o->def.bundle_path},
+            {"--corrupt-at", "TURN", "flip a bit of this peer's world after that turn",
+             .integer = &o->corrupt_at, .given = &o->corrupts},
+            {"--corrupt-place", "PLACE", "where, as in units[37].hp (default: anywhere)",
+             .text = &o->corrupt_place},
+            {"--corrupt-sticky", NULL, "flip it on a rerun too, so that repair takes a transfer",
+             .flag = &o->corrupt_sticky},
+            {.more = o->network.table},
+            {"--progress", NULL, "tell the turn, checksum, delay and traffic twice a second",
+             .flag = &o->progress},
+            {"--verbose", NULL, "tell what the protocol does", .flag = &o->verbose},
+            {"--json", NULL, "end with one line of JSON on stdout", .flag = &o->json},
+        }};
+    network_options_init(&o->network);
+}
+
+typedef struct peer {
+    const peer_options *options;
+    ls_match *match;
+    ls_rng rng;
+    uint8_t *command;
+    int64_t bot_turn;
+    int32_t seat; /* the last one held */
+    int64_t reported_at_ms;
+    int64_t reported_bytes;
+} peer;
+
+static int64_t now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void write_log(void *context, ls_log_level level, const char *text) {
+    (void)context;
+    if (level == LS_LOG_DEBUG) {
+        fprintf(stderr, "  %s\n", text);
+    }
+}
+
+static void play_bot(peer *self, const ls_status *status) {
+    if (self->command == NULL || status->phase != LS_PHASE_PLAYING || status->player < 0 ||
+        status->turn == self->bot_turn) {
+        return;
+    }
+    self->bot_turn = status->turn;
+    size_t size = self->options->def.game->bot(ls_match_world(self->match), status->player,
+                                               &self->rng, self->command, LS_MAX_COMMAND_SIZE);
+    if (size > 0) {
+        ls_match_send(self->match, self->command, size);
+    }
+}
+
+static void report_progress(peer *self, const ls_status *status) {
+    int64_t elapsed = now_ms() - self->reported_at_ms;
+    if (!self->options->progress || elapsed < PROGRESS_INTERVAL_MS) {
+        return;
+    }
+    if (status->turn > 0) {
+        fprintf(stderr,
+                "player %d  turn %5" PRId64 "  checksum %016" PRIx64 " at %5" PRId64
+                "  delay %2d  sent %5.1f kB/s\n",
+                status->player, status->turn, status->checksum, status->agreed_turn,
+                status->input_delay,
+                (double)(status->bytes_sent - self->reported_bytes) / (double)elapsed);
+    }
+    self->reported_at_ms += elapsed;
+    self->reported_bytes = status->bytes_sent;
+}
+
+/* False if the fault that was asked for cannot be set. */
+static bool tell_notices(peer *self) {
+    const peer_options *options = self->options;
+    for (ls_notice notice; ls_match_poll(self->match, &notice);) {
+        if (notice.kind == LS_NOTICE_CHAT) {
+            fprintf(stderr, "<%s> %s\n",
+                    notice.player < 0 ? "a spectator"
+                                      : ls_match_player(self->match, notice.player).name,
+                    notice.text);
+        } else if (notice.kind == LS_NOTICE_ERROR) {
+            cli_fail("%s", notice.text);
+        } else {
+            fprintf(stderr, "%s\n", notice.text);
+        }
+        if (notice.kind == LS_NOTICE_LOADING && options->corrupts &&
+            ls_match_corrupt(self->match, options->corrupt_at, options->corrupt_place,
+                             options->corrupt_sticky) != LS_OK) {
+            cli_fail("%s", ls_match_error_text(self->match));
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The signals are blocked and looked for, which needs no global and no handler. */
+static bool was_interrupted(void) {
+    sigset_t pending;
+    return sigpending(&pending) == 0 &&
+           (sigismember(&pending, SIGINT) == 1 || sigismember(&pending, SIGTERM) == 1);
+}
+
+static void block_interrupts(void) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+}
+
+static bool play(peer *self) {
+    ls_result result = LS_OK;
+    bool leaving = false;
+    while (result == LS_OK) {
+        ls_status status = ls_match_status(self->match);
+        self->seat = status.player >= 0 ? status.player : self->seat;
+        play_bot(self, &status);
+        report_progress(self, &status);
+        if (!leaving && was_interrupted()) {
+            fputs("Leaving the match.\n", stderr);
+            leaving = ls_match_leave(self->match) == LS_OK;
+        }
+        result = ls_match_update(self->match, WAIT_MS);
+        if (!tell_notices(self)) {
+            return false;
+        }
+    }
+    return result == LS_FINISHED;
+}
+
+static void write_json(const peer *self, const ls_status *status) {
+    json_writer json = {.file = stdout};
+    json_begin_object(&json, NULL);
+    json_integer(&json, "player", status->player >= 0 ? status->player : self->seat);
+    json_integer(&json, "agreed_turn", status->agreed_turn);
+    json_checksum(&json, "checksum", status->checksum);
+    json_integer(&json, "desyncs", status->desyncs);
+    json_integer(&json, "repairs", status->repairs);
+    json_integer(&json, "repair_bytes", status->repair_bytes);
+    json_integer(&json, "input_delay", status->input_delay);
+    json_number(&json, "stall_share",
+                status->beats > 0 ? (double)status->stalls / (double)status->beats : 0);
+    json_integer(&json, "bytes_sent", status->bytes_sent);
+    json_end_object(&json);
+    fflush(stdout);
+}
+
+static int run_match(const peer_options *options, const char *address) {
+    ls_error error;
+    block_interrupts();
+    peer self = {.options = options, .bot_turn = -1, .seat = -1, .reported_at_ms = now_ms()};
+    self.match = address == NULL ? ls_match_host(&options->def, &error)
+                                 : ls_match_join(&options->def, address, &error);
+    if (self.match == NULL) {
+        return cli_fail("%s", error.text);
+    }
+    uint16_t port = ls_match_status(self.match).port;
+    if (address == NULL) {
+        fprintf(stderr, "Hosting %s on port %d.\n", options->def.game->name, port);
+    }
+    ls_rng_seed(&self.rng, (uint64_t)now_ms() << 16 | port);
+    self.command = options->bot ? malloc(LS_MAX_COMMAND_SIZE) : NULL;
+    bool finished = play(&self);
+    ls_status status = ls_match_status(self.match);
+    if (options->json) {
+        write_json(&self, &status);
+    }
+    ls_match_close(self.match);
+    free(self.command);
+    return finished ? CLI_OK : CLI_FAILED;
+}
+
+static int run_peer(peer_options *options, const char *address) {
+    ls_match_def *def = &options->def;
+    ls_error error;
+    char passphrase[PASSPHRASE_CAPACITY];
+    def->game = cli_load_game(options->game, &error);
+    if (def->game == NULL ||
+        (options->passphrase_path != NULL &&
+         read_passphrase(options->passphrase_path, passphrase, &error) != LS_OK)) {
+        return cli_fail("%s", error.text);
+    }
+    if (options->bot && def->game->bot == NULL) {
+        return cli_fail("The game %s has no bot.", def->game->name);
+    }
+    ls_conditions conditions = network_conditions(&options->network);
+    network_options_apply(&options->network, def);
+    def->conditions = options->network.has_conditions ? &conditions : NULL;
+    def->passphrase = options->passphrase_path != NULL ? passphrase : NULL;
+    def->port = (uint16_t)options->port;
+    def->any_port = options->has_port && options->port == 0;
+    def->turns = options->turns;
+    def->turn_rate = (int32_t)options->turn_rate;
+    def->logger.write = options->verbose ? write_log : NULL;
+    int status = run_match(options, address);
+    def->conditions = NULL;
+    def->passphrase = NULL;
+    return status;
+}
+
+static int run_host(cli_call *call) {
+    peer_options options;
+    init_options(&options);
+    ls_match_def *def = &options.def;
+    int64_t players = 0;
+    int64_t max_players = 0;
+    int64_t seed = 0;
+    int64_t silence_ms = 0;
+    int64_t spectator_delay_ms = 0;
+    const cli_option table[] = {
+        {"--players", "N", "start when N are in (default 2)", .integer = &players, .least = 1,
+         .most = 64},
+        {"--max-players", "N", "seats in all (default: --players, or a few more with --late-join)",
+         .integer = &max_players, .least = 1, .most = 64},
+        {"--late-join", NULL, "admit players and spectators after the start",
+         .flag = &def->late_join},
+        {"--seed", "N", "the world's seed (default: a random one)", .integer = &seed, .least = 1},
+        {"--silence", "MS", "a player unheard for so long is away (default 1000)",
+         .integer = &silence_ms, .least = 100, .most = 3600000},
+        {"--spectator-delay", "MS", "keep spectators so far behind", .integer = &spectator_delay_ms,
+         .most = 600000},
+        {"--resume", "FILE", "play on from a replay, with its seats", .text = &def->resume_path},
+        {"--resume-turn", "N", "from this turn of it (default: its end)",
+         .integer = &def->resume_turn},
+        {.more = options.table},
+        {0},
+    };
+    if (!cli_parse(call, table)) {
+        return call->status;
+    }
+    def->players = (int32_t)players;
+    /* With late joins and no limit given, a newcomer should find a seat. */
+    bool needs_room = def->late_join && max_players == 0;
+    def->max_players =
+        (int32_t)(needs_room ? (players > SPARE_SEATS ? players : SPARE_SEATS) + SPARE_SEATS
+                             : max_players);
+    def->max_players = def->max_players < 64 ? def->max_players : 64;
+    def->seed = (uint64_t)seed;
+    def->silence_ms = (int32_t)silence_ms;
+    def->spectator_delay_ms = (int32_t)spectator_delay_ms;
+    return run_peer(&options, NULL);
+}
+
+static int run_join(cli_call *call) {
+    peer_options options;
+    init_options(&options);
+    const char *address = "";
+    const cli_option table[] = {
+        {.name = "ADDRESS:PORT",
+         .help = "the host, or any player of a running match",
+         .text = &address,
+         .required = true},
+        {"--spectate", NULL, "watch instead of playing", .flag = &options.def.spectate},
+        {.more = options.table},
+        {0},
+    };
+    return cli_parse(call, table) ? run_peer(&options, address) : call->status;
+}
+
+const cli_command host_command = {
+    .name = "host",
+    .summary = "open a match and play in it",
+    .details = "Ctrl-C leaves the match, which goes on without this peer.",
+    .examples = "lockstep host --game tug --players 2 --bot --turns 600 --bind 127.0.0.1\n"
+                "lockstep host --game ./mygame.so --players 4 --late-join --record match.lsr",
+    .run = run_host};
+
+const cli_command join_command = {
+    .name = "join",
+    .summary = "join a match, as a player or a spectator",
+    .details = "Ctrl-C leaves the match, which goes on without this peer.",
+    .examples = "lockstep join 127.0.0.1:31338 --game tug --bot\n"
+                "lockstep join 127.0.0.1 --game ./mygame.so --spectate",
+    .run = run_join};

@@ -1,0 +1,294 @@
+/* `lockstep soak`. */
+#include "cli/games.h"
+#include "cli/json.h"
+#include "cli/output.h"
+#include "play/network_options.h"
+#include "play/soak_report.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    MOST_LINKS = 256,
+    MOST_FAILURES_TOLD = 20,
+    COMMAND_SIZE = 4096
+};
+
+typedef struct soak_options {
+    network_options network;
+    const char *game;
+    const char *faults;
+    const char *transport;
+    const char *report;
+    const char *links;
+    int64_t players;
+    int64_t turns;
+    int64_t turn_rate;
+    int64_t jobs;
+    cli_range seeds;
+    bool verbose;
+    bool json;
+    ls_soak_link parsed_links[MOST_LINKS];
+} soak_options;
+
+static uint32_t fault_named(const char *name, size_t length) {
+    for (uint32_t bit = 1; ls_fault_name((ls_fault)bit) != NULL; bit <<= 1) {
+        const char *known = ls_fault_name((ls_fault)bit);
+        if (strlen(known) == length && strncmp(known, name, length) == 0) {
+            return bit;
+        }
+    }
+    return 0;
+}
+
+static bool parse_faults(const cli_call *call, const char *text, uint32_t *faults) {
+    *faults = strcmp(text, "all") == 0 ? LS_FAULTS_ALL : 0;
+    if (*faults != 0 || strcmp(text, "none") == 0) {
+        return true;
+    }
+    for (const char *name = text + strspn(text, ", "); *name != '\0'; name += strspn(name, ", ")) {
+        size_t length = strcspn(name, ", ");
+        if (fault_named(name, length) == 0) {
+            char known[LS_TEXT_SIZE] = "none, all";
+            for (uint32_t bit = 1; ls_fault_name((ls_fault)bit) != NULL; bit <<= 1) {
+                ls_text_append(known, sizeof known, ", %s", ls_fault_name((ls_fault)bit));
+            }
+            cli_misuse(call, "There is no fault \"%.*s\". There are: %s.", (int)length, name,
+                       known);
+            return false;
+        }
+        *faults |= fault_named(name, length);
+        name += length;
+    }
+    return true;
+}
+
+static bool read_number(const char **text, char before, double most, double *value) {
+    char *end = NULL;
+    if (before != '\0' && *(*text)++ != before) {
+        return false;
+    }
+    *value = strtod(*text, &end);
+    bool valid = end != *text && *value >= 0 && *value <= most;
+    *text = end;
+    return valid;
+}
+
+/* A-B:RTT[:LOSS], separated by commas. Each sets both directions. */
+static bool parse_links(const char *text, ls_soak_link *links, size_t *count) {
+    for (*count = 0; text != NULL && *text != '\0'; text += *text == ',') {
+        double ends[2];
+        network_options link = {0};
+        if (*count + 2 > MOST_LINKS || !read_number(&text, '\0', LS_SOAK_MAX_PLAYERS, &ends[0]) ||
+            !read_number(&text, '-', LS_SOAK_MAX_PLAYERS, &ends[1]) ||
+            !read_number(&text, ':', 60000, &link.round_trip_ms) ||
+            (*text == ':' && !read_number(&text, ':', 100, &link.loss_percent))) {
+            return false;
+        }
+        for (int way = 0; way < 2; way++) {
+            links[(*count)++] = (ls_soak_link){(int32_t)ends[way], (int32_t)ends[1 - way],
+                                               network_conditions(&link)};
+        }
+    }
+    return true;
+}
+
+static void append_quoted(char *command, const char *word) {
+    static const char PLAIN[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./=,:";
+    bool plain = word[0] != '\0' && strspn(word, PLAIN) == strlen(word);
+    ls_text_append(command, COMMAND_SIZE, plain ? " " : " '");
+    for (const char *rest = word; *rest != '\0';) {
+        size_t length = strcspn(rest, "'");
+        ls_text_append(command, COMMAND_SIZE, "%.*s%s", (int)length, rest,
+                       rest[length] == '\'' ? "'\\''" : "");
+        rest += length + (rest[length] != '\0');
+    }
+    ls_text_append(command, COMMAND_SIZE, "%s", plain ? "" : "'");
+}
+
+/* This call, less the options that do not change what a seed does. */
+static void write_command(const cli_call *call, char *command) {
+    static const char *const WITH_VALUE[] = {"--seeds", "--report", "--jobs"};
+    ls_text_format(command, COMMAND_SIZE, "%s", call->path);
+    for (int i = 0; i < call->count; i++) {
+        const char *word = call->arguments[i];
+        bool left_out = strcmp(word, "--json") == 0 || strcmp(word, "--verbose") == 0;
+        for (size_t option = 0; option < sizeof WITH_VALUE / sizeof *WITH_VALUE; option++) {
+            if (strncmp(word, WITH_VALUE[option], strlen(WITH_VALUE[option])) == 0) {
+                left_out = true;
+                i += strchr(word, '=') == NULL;
+            }
+        }
+        if (!left_out) {
+            append_quoted(command, word);
+        }
+    }
+}
+
+static void tell(const soak_totals *totals, const char *command) {
+    for (int64_t i = 0; i < totals->failure_count && i < MOST_FAILURES_TOLD; i++) {
+        const soak_failure *failure = &totals->failures[i];
+        fprintf(stderr, "Seed %" PRId64 " failed. %s\n  %s --seeds %" PRId64 " --verbose\n",
+                failure->seed, failure->error.text, command, failure->seed);
+    }
+    double delay = 0;
+    for (int32_t player = 0; player < totals->players; player++) {
+        delay += soak_input_delay(totals, player) / totals->players;
+    }
+    fprintf(stderr,
+            "%" PRId64 " of %" PRId64 " seeds passed, over %.0f s of play.\n"
+            "Stalls %.3f%%, delay %.1f turns, %.1f kB/s a peer; %" PRId64 " desyncs, %" PRId64
+            " repairs, %" PRId64 " absences, %" PRId64 " quorums lost.\n",
+            totals->seeds - totals->failure_count, totals->seeds, (double)totals->duration_us / 1e6,
+            100 * soak_stall_share(totals), delay,
+            (double)totals->bytes_per_s / 1000 / (double)totals->seeds, totals->desyncs,
+            totals->repairs, totals->absences, totals->quorums_lost);
+}
+
+static void write_json(const soak_totals *totals) {
+    json_writer json = {.file = stdout};
+    json_begin_object(&json, NULL);
+    json_integer(&json, "seeds", totals->seeds);
+    json_begin_array(&json, "failed_seeds");
+    for (int64_t i = 0; i < totals->failure_count; i++) {
+        json_integer(&json, NULL, totals->failures[i].seed);
+    }
+    json_end_array(&json);
+    json_number(&json, "stall_share", soak_stall_share(totals));
+    json_begin_array(&json, "input_delay");
+    for (int32_t player = 0; player < totals->players; player++) {
+        json_number(&json, NULL, soak_input_delay(totals, player));
+    }
+    json_end_array(&json);
+    json_integer(&json, "wire_bytes_per_s", totals->bytes_per_s / totals->seeds);
+    json_integer(&json, "desyncs", totals->desyncs);
+    json_integer(&json, "repairs", totals->repairs);
+    json_integer(&json, "repair_bytes", totals->repair_bytes);
+    json_integer(&json, "absences", totals->absences);
+    json_integer(&json, "quorums_lost", totals->quorums_lost);
+    json_end_object(&json);
+}
+
+static void write_log(void *context, ls_log_level level, const char *text) {
+    (void)context, (void)level;
+    fprintf(stderr, "%s\n", text);
+}
+
+/* With several seeds, the one that the report shows is run again: the first to fail, or the first.
+ */
+static int run_campaign(const soak_options *options, ls_soak_def *def, const char *command,
+                        cli_output *report, soak_totals *totals) {
+    soak_trace trace = {.seed = options->seeds.first};
+    bool one_seed = options->seeds.first == options->seeds.last;
+    if (report != NULL && one_seed) {
+        soak_trace_attach(&trace, def);
+    }
+    soak_run_seeds(def, options->seeds, options->verbose ? 1 : options->jobs, totals);
+    ls_error error = totals->error;
+    if (error.code == LS_OK) {
+        tell(totals, command);
+    }
+    if (error.code == LS_OK && report != NULL) {
+        if (!one_seed) {
+            trace.seed = totals->failure_count > 0 ? totals->failures[0].seed : trace.seed;
+            def->seed = (uint64_t)trace.seed;
+            def->logger.write = NULL;
+            soak_trace_attach(&trace, def);
+            ls_soak_run(def, NULL, NULL);
+        }
+        soak_write_report(report->file, command, totals, &trace);
+        cli_output_commit(report, &error);
+    } else if (report != NULL) {
+        cli_output_discard(report);
+    }
+    soak_trace_free(&trace);
+    def->context = NULL;
+    if (error.code != LS_OK) {
+        return cli_fail("%s", error.text);
+    }
+    if (options->json) {
+        write_json(totals);
+    }
+    return totals->failure_count == 0 ? CLI_OK : CLI_FAILED;
+}
+
+static int soak(const cli_call *call, soak_options *options) {
+    ls_conditions conditions = network_conditions(&options->network);
+    ls_match_def match = {.players = (int32_t)options->players,
+                          .turns = options->turns,
+                          .turn_rate = (int32_t)options->turn_rate};
+    ls_soak_def def = {.match = &match,
+                       .conditions = options->network.has_conditions ? &conditions : NULL,
+                       .links = options->parsed_links,
+                       .use_enet = strcmp(options->transport, "enet") == 0,
+                       .logger.write = options->verbose ? write_log : NULL};
+    network_options_apply(&options->network, &match);
+    if (!parse_faults(call, options->faults, &def.faults)) {
+        return CLI_USAGE;
+    }
+    if (!def.use_enet && strcmp(options->transport, "sim") != 0) {
+        return cli_misuse(call, "--transport is sim or enet, not \"%s\".", options->transport);
+    }
+    if (!parse_links(options->links, options->parsed_links, &def.link_count)) {
+        return cli_misuse(call, "--links looks like 0-3:200,1-3:200:5, and not like \"%s\".",
+                          options->links);
+    }
+    ls_error error;
+    cli_output report;
+    match.game = cli_load_game(options->game, &error);
+    if (match.game == NULL ||
+        (options->report != NULL && cli_output_open(&report, options->report, &error) != LS_OK)) {
+        return cli_fail("%s", error.text);
+    }
+    char command[COMMAND_SIZE];
+    write_command(call, command);
+    soak_totals *totals = calloc(1, sizeof *totals);
+    int status = totals == NULL ? cli_fail("Out of memory.")
+                                : run_campaign(options, &def, command,
+                                               options->report != NULL ? &report : NULL, totals);
+    free(totals);
+    return status;
+}
+
+static int run_soak(cli_call *call) {
+    soak_options o = {.game = "tug",
+                      .faults = "all",
+                      .transport = "sim",
+                      .seeds = {1, 1},
+                      .jobs = sysconf(_SC_NPROCESSORS_ONLN)};
+    network_options_init(&o.network);
+    const cli_option options[] = {
+        {"--game", "G", CLI_GAME_HELP " (default tug)", .text = &o.game},
+        {"--players", "N", "peers at the start (default 4)", .integer = &o.players, .least = 1,
+         .most = LS_SOAK_MAX_PLAYERS},
+        {"--turns", "N", "the length of each match (default: 30 s of turns)", .integer = &o.turns,
+         .least = 1},
+        {"--turn-rate", "HZ", "turns a second (default 60)", .integer = &o.turn_rate, .least = 1,
+         .most = 1000},
+        {"--seeds", "A..B", "the seeds to run (default 1)", .range = &o.seeds},
+        {"--faults", "LIST", "none, all (the default), or names such as crash,corruption",
+         .text = &o.faults},
+        {.more = o.network.table},
+        {"--links", "LIST", "single links, each as A-B:RTT or A-B:RTT:LOSS", .text = &o.links},
+        {"--transport", "T", "sim (the default), or enet: real sockets on loopback, in real time",
+         .text = &o.transport},
+        {"--jobs", "N", "seeds to run at once (default: one a core)", .integer = &o.jobs,
+         .least = 1},
+        {"--report", "FILE", "write an HTML page with plots", .text = &o.report},
+        {"--verbose", NULL, "tell every fault, and every peer's log", .flag = &o.verbose},
+        {"--json", NULL, "end with one line of JSON on stdout", .flag = &o.json},
+        {0},
+    };
+    return cli_parse(call, options) ? soak(call, &o) : call->status;
+}
+
+const cli_command soak_command = {
+    .name = "soak",
+    .summary = "play whole matches through seeded faults, and check that nothing breaks",
+    .details = "Each seed draws a network and a schedule of faults, and gives the same run every "
+               "time. --rtt, --jitter and --loss replace the network that it draws.",
+    .examples = "lockstep soak --game tug --seeds 1..100\n"
+                "lockstep soak --game skirmish --rtt 100 --loss 5 --faults none --report soak.html",
+    .run = run_soak};
