@@ -16,7 +16,8 @@ typedef struct ls_store {
     bool any_declared;
     bool internal; /* the library's own */
     bool fixed;    /* the library relies on its count */
-    bool swept;
+    bool swept;    /* tracked, and looked at a few pages a turn */
+    bool watched;  /* tracked, but so small that it is looked at on every turn */
     uint32_t page_class;
     size_t page_size;
     size_t first_page; /* in an image's slots */
@@ -64,6 +65,7 @@ struct ls_world {
     ls_image kept;
     size_t page_count;
     size_t swept_pages;
+    bool any_watched;
     size_t size; /* bytes, with every region at its largest */
     ls_page_hash_fn *hash_page;
     bool streaming; /* the last commit was large, so the next is likely to be */

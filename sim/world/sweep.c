@@ -52,16 +52,28 @@ static bool sweep_range(ls_world *world, size_t first, size_t end, ls_difference
     return found;
 }
 
+static bool sweep_watched(ls_world *world, ls_difference_visitor *visit, void *context) {
+    bool found = false;
+    for (size_t i = 0; world->any_watched && i < world->store_count; i++) {
+        if (world->stores[i].watched && world->stores[i].count > 0) {
+            found = sweep_page(world, i, 0, visit, context) || found;
+        }
+    }
+    return found;
+}
+
 bool ls_world_sweep_due(ls_world *world, ls_difference_visitor *visit, void *context) {
+    bool found = sweep_watched(world, visit, context);
     if (world->swept_pages == 0) {
-        return false;
+        return found;
     }
     size_t share = (world->swept_pages + LS_SWEEP_TURNS - 1) / LS_SWEEP_TURNS;
     size_t shares = (world->swept_pages + share - 1) / share;
     size_t first = (size_t)((uint64_t)ls_world_turns(world) % shares) * share;
-    return sweep_range(world, first, first + share, visit, context);
+    return sweep_range(world, first, first + share, visit, context) || found;
 }
 
 bool ls_world_sweep_all(ls_world *world, ls_difference_visitor *visit, void *context) {
-    return sweep_range(world, 0, world->swept_pages, visit, context);
+    bool found = sweep_watched(world, visit, context);
+    return sweep_range(world, 0, world->swept_pages, visit, context) || found;
 }

@@ -161,7 +161,9 @@ static ls_result add(ls_world *world, const ls_region *region, size_t count, siz
         return ls_world_refuse(world, &error);
     }
     /* The outcome is left out of the sweep, which would otherwise tax the tiniest worlds. */
-    store.swept = store.region.tracked && world->store_count != LS_STORE_OUTCOME;
+    store.watched = store.region.tracked && !internal && store.page_count == 1;
+    store.swept = store.region.tracked && !store.watched && world->store_count != LS_STORE_OUTCOME;
+    world->any_watched = world->any_watched || store.watched;
     store.count = count;
     size_t hint = lookup_index(region->name);
     while (world->lookup[hint] != 0) {

@@ -297,6 +297,25 @@ static void a_library_can_name_its_own_places(void **state) {
                       "actor guard, variable hp 0 -2; actor guard, variable hp 0 7; ", 2);
 }
 
+static void write_unannounced(ls_world *world, const ls_region *region) {
+    if (ls_world_turns(world) == 7) {
+        ((uint8_t *)ls_world_read(world, region))[5] = 1;
+    }
+}
+
+static void a_tracked_region_of_one_page_is_swept_at_once(void **state) {
+    (void)state;
+    ls_region flags = {.name = "flags", .item_size = 1, .tracked = true};
+    script s = {&flags, LS_PAGE_SIZE, write_unannounced};
+    ls_timeline *timeline = start_script(&s);
+    ls_field_difference field;
+    run_to(timeline, 8);
+    assert_true(ls_timeline_take_stray_field(timeline, &field));
+    assert_string_equal(field.place, "flags[5]");
+    assert_int_equal(((const uint8_t *)ls_world_read(ls_timeline_world(timeline), &flags))[5], 0);
+    ls_timeline_destroy(timeline);
+}
+
 static ls_result refuse_to_start(ls_world *world, const ls_setup *setup) {
     return setup->seed == 0 ? ls_world_fail(world, "no \033map.") : LS_ERROR_FILE;
 }
@@ -324,6 +343,7 @@ int main(void) {
         cmocka_unit_test(every_byte_has_a_name_that_leads_back),
         cmocka_unit_test(differences_are_told_by_field_and_value),
         cmocka_unit_test(a_library_can_name_its_own_places),
+        cmocka_unit_test(a_tracked_region_of_one_page_is_swept_at_once),
         cmocka_unit_test(init_can_fail_with_a_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
