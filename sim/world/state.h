@@ -72,8 +72,9 @@ struct ls_world {
     uint64_t schema_hash;
     uint64_t layout_hash; /* the schema and each region's largest count */
     ls_pool pool;
-    struct ls_past *past; /* NULL unless the game keeps one */
-    ls_deque emitted;     /* this turn's effects */
+    ls_allocator callable; /* the pool's, with both functions filled in */
+    struct ls_past *past;  /* NULL unless the game keeps one */
+    ls_deque emitted;      /* this turn's effects */
     bool lost_effects;
     bool has_objects; /* the game keeps state outside its regions */
     const ls_setup *setup;

@@ -24,7 +24,7 @@ ls_view *ls_view_create(ls_world *world, size_t store_count) {
     view->world = (ls_world){.stores = stores,
                              .store_count = store_count,
                              .phase = LS_PHASE_IDLE,
-                             .pool = {.allocator = world->pool.allocator},
+                             .callable = world->callable,
                              .setup = world->setup,
                              .context = world->context};
     for (size_t i = 0; i < LS_LOOKUP_SIZE; i++) {

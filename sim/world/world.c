@@ -7,6 +7,7 @@
 
 #include <lockstep/game.h>
 
+#include <stdlib.h>
 #include <string.h>
 
 _Static_assert(LS_MAX_REGIONS <= UINT8_MAX + 1, "the lookup table holds indexes in bytes");
@@ -191,12 +192,37 @@ ls_result ls_world_add_internal(ls_world *world, const ls_region *region, size_t
     return add(world, region, count, sizeof(ls_field), true);
 }
 
+static void *allocate_plainly(void *context, size_t size) {
+    (void)context;
+    return malloc(size);
+}
+
+static void release_plainly(void *context, void *memory, size_t size) {
+    (void)context, (void)size;
+    free(memory);
+}
+
+static void release_nothing(void *context, void *memory, size_t size) {
+    (void)context, (void)memory, (void)size;
+}
+
+static ls_allocator made_callable(ls_allocator allocator) {
+    if (allocator.allocate == NULL) {
+        allocator.allocate = allocate_plainly;
+        allocator.release = release_plainly;
+    } else if (allocator.release == NULL) {
+        allocator.release = release_nothing;
+    }
+    return allocator;
+}
+
 ls_result ls_world_open(ls_world *world, const ls_allocator *allocator, const ls_setup *setup,
                         ls_error *init_error) {
     *init_error = (ls_error){0};
     *world = (ls_world){.phase = LS_PHASE_INIT,
                         .hash_page = ls_page_hasher_at(0)->hash,
                         .pool = {.allocator = allocator},
+                        .callable = made_callable(*allocator),
                         .emitted = {.allocator = allocator},
                         .setup = setup,
                         .init_error = init_error};
@@ -313,7 +339,7 @@ void *ls_world_context(const ls_world *world) {
 }
 
 const ls_allocator *ls_world_allocator(const ls_world *world) {
-    return world->pool.allocator;
+    return &world->callable;
 }
 
 /* NULL once it is decided. */

@@ -139,6 +139,10 @@ static void regions_are_known_by_name_alone(void **state) {
     assert_int_equal((uintptr_t)ls_world_read(world, &(ls_region){.name = "r7"}) % 64, 0);
     assert_null(ls_world_read(world, &SQUADS));
     assert_null(ls_world_read(world, NULL));
+    const ls_allocator *allocator = ls_world_allocator(world);
+    void *memory = allocator->allocate(allocator->context, 10);
+    assert_non_null(memory);
+    allocator->release(allocator->context, memory, 10);
     ls_timeline_destroy(timeline);
     setup.players++;
     assert_null(ls_timeline_create(&(ls_timeline_def){.game = &game, .setup = &setup}, NULL));

@@ -82,7 +82,8 @@ LS_API int64_t ls_world_turns(const ls_world *world);
 LS_API const ls_setup *ls_world_setup(const ls_world *world);
 /* This instance's context: see ls_game.create. */
 LS_API void *ls_world_context(const ls_world *world);
-/* The hook that this world allocates through, for caches that live beside it. Never NULL. */
+/* The hook that this world allocates through, for caches that live beside it. Both its
+ * functions can be called, whatever the application gave. */
 LS_API const ls_allocator *ls_world_allocator(const ls_world *world);
 
 /* From `step`: this turn is the match's last, and `result` (a winner, a score) its outcome. The
