@@ -6,3 +6,14 @@ example_games += {'name': 'skirmish', 'library': skirmish_library}
 skirmish_dependency = declare_dependency(
   link_with: [skirmish_library, sim_objects],
   include_directories: [include_directories('..'), sim_public])
+
+# SDL2_gfx is here for its built-in font.
+sdl_gfx = dependency('SDL2_gfx', required: get_option('windows'), include_type: 'system')
+if sdl.found() and sdl_gfx.found()
+  skirmish_window = executable('skirmish',
+    files('window/camera.c', 'window/field.c', 'window/hud.c', 'window/input.c', 'window/main.c',
+      'window/messages.c', 'window/minimap.c', 'window/options.c', 'window/paint.c',
+      'window/scene.c', 'window/textures.c'),
+    dependencies: [skirmish_dependency, lockstep_public, sdl, sdl_gfx,
+      cc.find_library('m', required: false)])
+endif

@@ -5,8 +5,13 @@ endforeach
 test_programs += {
   'name': 'rts/skirmish',
   'sources': files('bot_match.c'),
+  'depends': [lockstep_program],
   'dependencies': [skirmish_dependency, dependency('threads')],
 }
+if (is_variable('skirmish_window') and find_program('Xvfb', required: false).found()
+    and find_program('xdotool', required: false).found())
+  test_programs += {'name': 'rts/window', 'depends': [skirmish_window]}
+endif
 
 test('fingerprint',
   executable('fingerprint', 'fingerprint.c', 'bot_match.c',

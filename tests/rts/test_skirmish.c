@@ -1,5 +1,6 @@
 #include "rts/bot_match.h"
 #include "support/allocator.h"
+#include "support/process.h"
 #include "support/test.h"
 #include "timeline/driver.h"
 
@@ -125,6 +126,14 @@ static void a_fresh_instance_goes_on_from_any_snapshot(void **state) {
         ls_timeline_destroy(copy);
     }
     ls_timeline_destroy(original);
+}
+
+static void lockstep_check_finds_it_deterministic(void **state) {
+    (void)state;
+    test_process *check = process_run(0, ARGUMENTS(lockstep_path(), "check", "--game", "skirmish",
+                                                   "--players", "3", "--turns", "400"));
+    assert_contains(check->out.text, "is deterministic");
+    process_free(check);
 }
 
 static bool everyone(void *context, uint32_t slot) {
@@ -274,6 +283,7 @@ int main(void) {
         cmocka_unit_test(bots_play_to_a_victory),
         cmocka_unit_test(neither_simd_nor_threads_change_a_bit),
         cmocka_unit_test(a_fresh_instance_goes_on_from_any_snapshot),
+        cmocka_unit_test(lockstep_check_finds_it_deterministic),
         cmocka_unit_test(an_order_moves_only_its_senders_units),
         cmocka_unit_test(players_leave_return_join_late_and_surrender),
         cmocka_unit_test(any_bytes_may_be_sent),

@@ -1,0 +1,35 @@
+#include "camera.h"
+
+#include <math.h>
+
+enum {
+    CLOSEST_ZOOM = 96
+};
+
+SDL_FPoint camera_to_screen(const window_camera *camera, SDL_FPoint tile) {
+    return (SDL_FPoint){(tile.x - camera->centre.x) * camera->zoom + camera->screen.x / 2,
+                        (tile.y - camera->centre.y) * camera->zoom + camera->screen.y / 2};
+}
+
+SDL_FPoint camera_to_map(const window_camera *camera, SDL_FPoint pixel) {
+    return (SDL_FPoint){(pixel.x - camera->screen.x / 2) / camera->zoom + camera->centre.x,
+                        (pixel.y - camera->screen.y / 2) / camera->zoom + camera->centre.y};
+}
+
+void camera_look_at(window_camera *camera, SDL_FPoint tile) {
+    camera->centre.x = fmaxf(0, fminf(tile.x, camera->map_size));
+    camera->centre.y = fmaxf(0, fminf(tile.y, camera->map_size));
+}
+
+void camera_pan(window_camera *camera, float across, float down) {
+    camera_look_at(camera, (SDL_FPoint){camera->centre.x + across / camera->zoom,
+                                        camera->centre.y + down / camera->zoom});
+}
+
+void camera_zoom(window_camera *camera, float factor, SDL_FPoint pixel) {
+    SDL_FPoint held = camera_to_map(camera, pixel);
+    float whole_map = 0.8F * fminf(camera->screen.x, camera->screen.y) / camera->map_size;
+    camera->zoom = fminf(fmaxf(camera->zoom * factor, whole_map), CLOSEST_ZOOM);
+    SDL_FPoint moved = camera_to_screen(camera, held);
+    camera_pan(camera, moved.x - pixel.x, moved.y - pixel.y);
+}

@@ -1,0 +1,196 @@
+/* Skirmish in a window: opens it, and runs the loop of network, input and drawing. */
+#include "options.h"
+#include "window.h"
+
+#include <SDL2_gfxPrimitives.h>
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum {
+    WIDTH = 1280,
+    HEIGHT = 800,
+    FIRST_ZOOM = 26
+};
+
+typedef struct {
+    ls_rng rng;
+    int64_t turn;
+} autopilot;
+
+static void play_as_bot(skirmish_window *window, autopilot *bot) {
+    const window_scene *scene = &window->scene;
+    if (scene->world != NULL && scene->turn != bot->turn) {
+        uint8_t command[65536];
+        size_t size =
+            skirmish_game.bot(scene->world, scene->player, &bot->rng, command, sizeof command);
+        bot->turn = scene->turn;
+        if (size > 0) {
+            ls_match_send(window->match, command,
+                          size); /* if it is refused, the bot will try again */
+        }
+    }
+}
+
+static void greet(skirmish_window *window) {
+    const window_scene *scene = &window->scene;
+    if (scene->world == NULL || window->greeted ||
+        (scene->player >= 0 && scene->view.armies[scene->player].standing == ARMY_ABSENT)) {
+        return;
+    }
+    window->greeted = true;
+    window->camera.map_size = (float)scene->view.rules->map_size;
+    input_go_home(window);
+    if (scene->player >= 0) {
+        messages_add(&window->messages, "Your army is ready. Destroy the enemy's bases.");
+    }
+}
+
+/* False if there is no memory. */
+static bool update_match(skirmish_window *window, int32_t wait_ms) {
+    if (window->state != LS_OK) {
+        SDL_Delay((Uint32)wait_ms);
+        ls_match_pump(window->match); /* the others may still need our last word */
+        return true;
+    }
+    window->state = ls_match_update(window->match, wait_ms);
+    for (ls_notice notice; ls_match_poll(window->match, &notice);) {
+        if (notice.kind != LS_NOTICE_PROGRESS && notice.text[0] != '\0') {
+            messages_add(&window->messages, notice.text);
+        }
+    }
+    ls_status status = ls_match_status(window->match);
+    float fraction = status.phase == LS_PHASE_PLAYING ? ls_fix_to_float(status.fraction) : 1;
+    if (!scene_update(&window->scene, ls_match_world(window->match), status.player, fraction,
+                      window->state == LS_FINISHED)) {
+        SDL_OutOfMemory();
+        return false;
+    }
+    for (ls_effect effect; ls_match_poll_effect(window->match, &effect);) {
+        scene_add_effect(&window->scene, &effect);
+    }
+    greet(window);
+    if (window->state == LS_FINISHED) {
+        printf("%s at turn %" PRId64 ", checksum %016" PRIx64 "\n", hud_outcome(window),
+               status.agreed_turn, status.checksum);
+        fflush(stdout);
+    }
+    return true;
+}
+
+static bool draw_frame(skirmish_window *window) {
+    int width;
+    int height;
+    SDL_GetRendererOutputSize(window->renderer, &width, &height);
+    window->camera.screen = (SDL_FPoint){(float)width, (float)height};
+    SDL_SetRenderDrawColor(window->renderer, 6, 8, 12, 255);
+    SDL_RenderClear(window->renderer);
+    if (window->greeted && window->scene.world != NULL) {
+        if (!textures_update(&window->textures, window->renderer, &window->scene)) {
+            return false;
+        }
+        field_draw(window);
+        minimap_draw(window);
+    }
+    hud_draw(window);
+    ls_match_pump(window->match); /* a huge army can make a frame long */
+    SDL_RenderPresent(window->renderer);
+    return true;
+}
+
+/* Until the window is closed. False on a failure that SDL_GetError names. */
+static bool run_loop(skirmish_window *window, bool as_bot) {
+    SDL_DisplayMode mode;
+    bool rate_known = SDL_GetCurrentDisplayMode(0, &mode) == 0 && mode.refresh_rate > 0;
+    int32_t frame_ms = 1000 / (rate_known ? mode.refresh_rate : 60);
+    autopilot bot = {.turn = -1};
+    ls_rng_seed(&bot.rng, SDL_GetPerformanceCounter());
+    for (Uint32 drawn_ms = SDL_GetTicks();;) {
+        int32_t waited = (int32_t)(SDL_GetTicks() - drawn_ms);
+        if (!update_match(window, SDL_max(frame_ms - waited, 0))) {
+            return false;
+        }
+        if (as_bot && window->state == LS_OK) {
+            play_as_bot(window, &bot);
+        }
+        for (SDL_Event event; SDL_PollEvent(&event);) {
+            if (event.type == SDL_QUIT) {
+                return true;
+            }
+            if (window->greeted && window->scene.world != NULL) {
+                input_handle(window, &event);
+            }
+        }
+        waited = (int32_t)(SDL_GetTicks() - drawn_ms);
+        if (waited >= frame_ms) {
+            drawn_ms += (Uint32)waited;
+            input_pan_by_keys(window, (float)waited / 1000);
+            if (!draw_frame(window)) {
+                return false;
+            }
+        }
+    }
+}
+
+static int play(const window_options *options, SDL_Renderer *renderer) {
+    skirmish_window window = {.renderer = renderer,
+                              .camera = {.zoom = FIRST_ZOOM, .screen = {WIDTH, HEIGHT}}};
+    ls_error error;
+    window.match = options->address != NULL ? ls_match_join(&options->def, options->address, &error)
+                                            : ls_match_host(&options->def, &error);
+    if (window.match == NULL) {
+        fprintf(stderr, "%s\n", error.text);
+        return 1;
+    }
+    if (options->address == NULL && !options->alone) {
+        fprintf(stderr, "Hosting on port %d.\n", ls_match_status(window.match).port);
+    }
+    bool good = run_loop(&window, options->bot);
+    if (!good) {
+        fprintf(stderr, "Cannot draw: %s\n", SDL_GetError());
+    }
+    ls_match_close(window.match);
+    scene_free(&window.scene);
+    textures_free(&window.textures);
+    gfxPrimitivesSetFont(NULL, 0, 0); /* frees the letters */
+    return good && window.state >= LS_OK ? 0 : 1;
+}
+
+/* With no display SDL falls back on a driver that shows nothing, and the game would play unseen. */
+static bool open_display(void) {
+    if (SDL_Init(SDL_INIT_VIDEO) != 0) {
+        return false;
+    }
+    const char *driver = SDL_GetCurrentVideoDriver();
+    bool blind = SDL_strcmp(driver, "offscreen") == 0 || SDL_strcmp(driver, "dummy") == 0;
+    if (blind && SDL_getenv("SDL_VIDEODRIVER") == NULL) {
+        SDL_SetError("there is no display");
+        return false;
+    }
+    return true;
+}
+
+int main(int argc, char **argv) {
+    window_options options;
+    int status = options_parse(&options, argc, argv);
+    if (status >= 0) {
+        return status;
+    }
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    SDL_Window *frame = open_display() ? SDL_CreateWindow("Skirmish", SDL_WINDOWPOS_CENTERED,
+                                                          SDL_WINDOWPOS_CENTERED, WIDTH, HEIGHT,
+                                                          SDL_WINDOW_RESIZABLE)
+                                       : NULL;
+    SDL_Renderer *renderer =
+        frame != NULL ? SDL_CreateRenderer(frame, -1, SDL_RENDERER_PRESENTVSYNC) : NULL;
+    if (renderer == NULL) {
+        fprintf(stderr, "Cannot open a window: %s.\n", SDL_GetError());
+        status = 1;
+    } else {
+        SDL_SetWindowMinimumSize(frame, 720, 400);
+        status = play(&options, renderer);
+        SDL_DestroyRenderer(renderer);
+    }
+    SDL_Quit();
+    return status;
+}

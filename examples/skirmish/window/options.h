@@ -1,0 +1,18 @@
+/* The command line. */
+#ifndef SKIRMISH_WINDOW_OPTIONS_H
+#define SKIRMISH_WINDOW_OPTIONS_H
+
+#include <lockstep/match.h>
+
+typedef struct {
+    ls_match_def def;    /* its settings point into this struct */
+    const char *address; /* to join, or NULL to host */
+    bool alone;          /* against the computer, with nobody to wait for */
+    bool bot;            /* the game's bot gives this player's orders */
+    char settings[96];
+} window_options;
+
+/* Returns -1 to go on, or else the status to exit with, having printed why. */
+int options_parse(window_options *options, int count, char **words);
+
+#endif

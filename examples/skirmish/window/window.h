@@ -1,0 +1,59 @@
+/* What the parts of the window share. */
+#ifndef SKIRMISH_WINDOW_WINDOW_H
+#define SKIRMISH_WINDOW_WINDOW_H
+
+#include "camera.h"
+#include "messages.h"
+#include "paint.h"
+#include "textures.h"
+
+#include <lockstep/match.h>
+
+typedef enum {
+    DRAG_NONE,
+    DRAG_BOX,
+    DRAG_MINIMAP,
+    DRAG_GROUND
+} window_drag;
+
+typedef struct {
+    SDL_Renderer *renderer;
+    ls_match *match;
+    ls_result state; /* what the last update returned */
+    window_scene scene;
+    window_camera camera;
+    window_textures textures;
+    window_messages messages;
+
+    SDL_FPoint pointer;
+    window_drag drag;
+    SDL_FPoint drag_start; /* on the map, so that a box grows as the camera pans */
+    bool aiming;           /* the next click is an attack */
+    Uint32 ordered_ms;     /* when the selection last got an order */
+    int chosen_kind;       /* + 1: shown at once, before the command has run */
+    bool hides_overlay;
+    bool greeted;
+} skirmish_window;
+
+/* input.c */
+void input_handle(skirmish_window *window, const SDL_Event *event);
+/* Only what moves the camera; it needs no match. True if the event was used. */
+bool input_handle_camera(skirmish_window *window, const SDL_Event *event);
+void input_pan_by_keys(skirmish_window *window, float seconds);
+void input_go_home(skirmish_window *window);
+
+/* field.c */
+void field_draw(const skirmish_window *window);
+
+/* minimap.c */
+SDL_FRect minimap_rect(const window_camera *camera);
+SDL_FPoint minimap_to_map(const window_camera *camera, SDL_FPoint pixel);
+void minimap_draw(const skirmish_window *window);
+
+/* hud.c */
+SDL_FRect hud_build_button(const window_camera *camera, int kind);
+/* "Victory", "Defeat" and so on, or NULL while this player's game goes on. */
+const char *hud_outcome(const skirmish_window *window);
+void hud_draw(const skirmish_window *window);
+
+#endif

@@ -1,0 +1,95 @@
+/* The window, on X servers of its own, worked by real mouse and key events. */
+#include "support/files.h"
+#include "support/process.h"
+#include "support/test.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* The window fills the screen. These are places on its minimap. */
+#define FAR_CORNER "1262", "598"
+#define SECOND_BASE "1221", "741"
+
+#define WINDOW build_path("examples/skirmish/skirmish")
+
+typedef struct {
+    test_process *server, *game;
+    char display[32];
+} desk;
+
+static void open_desk(desk *d) {
+    d->server = process_start(ARGUMENTS("sh", "-c",
+                                        "exec Xvfb -displayfd 1 -nolisten tcp -noreset "
+                                        "-extension GLX -screen 0 1280x800x24 2>/dev/null"));
+    process_wait_for_text(d->server, "\n", TEST_DEADLINE_S);
+    snprintf(d->display, sizeof d->display, "DISPLAY=:%ld", strtol(d->server->out.text, NULL, 10));
+}
+
+static void close_desk(desk *d) {
+    process_signal(d->game, SIGTERM);
+    assert_int_equal(process_wait(d->game, TEST_DEADLINE_S), 0);
+    process_free(d->game);
+    process_signal(d->server, SIGTERM);
+    process_wait(d->server, TEST_DEADLINE_S);
+    process_free(d->server);
+}
+
+#define LAUNCH(d, ...)                                                                             \
+    process_start(ARGUMENTS("env", (d).display, "SDL_VIDEODRIVER=x11",                             \
+                            "SDL_RENDER_DRIVER=software", "SDL_FRAMEBUFFER_ACCELERATION=0",        \
+                            WINDOW, __VA_ARGS__, "--bind", "127.0.0.1"))
+#define WORK(d, ...)                                                                               \
+    process_free(process_run(0, ARGUMENTS("env", (d).display, "xdotool", __VA_ARGS__)))
+
+static void two_windows_play_to_a_victory(void **state) {
+    (void)state;
+    desk host;
+    desk guest;
+    open_desk(&host);
+    open_desk(&guest);
+    host.game = LAUNCH(host, "host", "--port", "0", "--units", "80", "--shield", "0", "--seed", "1",
+                       "--turn-rate", "400");
+    process_wait_for_text(host.game, ".\n", TEST_DEADLINE_S);
+    const char *port = process_wait_for_text(host.game, "port ", TEST_DEADLINE_S) + strlen("port ");
+    char address[32];
+    snprintf(address, sizeof address, "127.0.0.1:%ld", strtol(port, NULL, 10));
+    guest.game = LAUNCH(guest, "join", address);
+
+    /* The guest walks off, and the host's army, taken in a box, attacks the base left behind. */
+    process_wait_for_text(guest.game, "Your army is ready", TEST_DEADLINE_S);
+    WORK(guest, "mousemove", FAR_CORNER, "key", "e", "click", "3");
+    process_wait_for_text(host.game, "Your army is ready", TEST_DEADLINE_S);
+    WORK(host, "mousemove", "340", "100", "mousedown", "1", "mousemove", "940", "700", "mouseup",
+         "1", "key", "a", "mousemove", SECOND_BASE, "click", "1");
+
+    process_wait_for_text(host.game, ", checksum ", TEST_DEADLINE_S);
+    process_wait_for_text(guest.game, ", checksum ", TEST_DEADLINE_S);
+    assert_contains(host.game->out.text, "Victory at turn");
+    assert_contains(guest.game->out.text, "Defeat at turn");
+    assert_string_equal(strstr(host.game->out.text, " at "), strstr(guest.game->out.text, " at "));
+    close_desk(&host);
+    close_desk(&guest);
+}
+
+static void assert_fails(int status, const char *cause, const char *const *arguments) {
+    test_process *game = process_run(status, arguments);
+    assert_contains(game->err.text, cause);
+    process_free(game);
+}
+
+static void bad_starts_say_why(void **state) {
+    (void)state;
+    assert_fails(2, "Usage", ARGUMENTS(WINDOW, "join"));
+    assert_fails(2, "0 to 64", ARGUMENTS(WINDOW, "host", "--players", "65"));
+    assert_fails(2, "500,000", ARGUMENTS(WINDOW, "--units", "400000"));
+    assert_fails(1, "Cannot open a window", ARGUMENTS("env", "SDL_VIDEODRIVER=none", WINDOW));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(two_windows_play_to_a_victory),
+        cmocka_unit_test(bad_starts_say_why),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
