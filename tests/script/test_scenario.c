@@ -101,10 +101,20 @@ static void it_passes_the_determinism_check(void **state) {
         0, ARGUMENTS(lockstep_path(), "check", "--game", "scenario", "--turns", "300")));
 }
 
+static void it_is_rolled_back_and_repaired_in_a_soak(void **state) {
+    (void)state;
+    test_process *soak = process_run(
+        0, ARGUMENTS(lockstep_path(), "soak", "--game", "scenario", "--players", "2", "--turns",
+                     "400", "--prediction", "4", "--faults", "corruption", "--json"));
+    assert_true(process_json_number(soak, "repairs") > 0);
+    process_free(soak);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wound_interrupts_the_patrol_and_waves_set_out),
         cmocka_unit_test(it_passes_the_determinism_check),
+        cmocka_unit_test(it_is_rolled_back_and_repaired_in_a_soak),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
