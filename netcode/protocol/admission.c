@@ -268,7 +268,10 @@ static void check_company(ls_node *node) {
     if (epoch->present == 0 && nobody_ahead) {
         ls_node_fail_with(node, LS_ERROR_ALONE, "Every player has left the match.");
     }
-    bool cut_off = ls_is_seated(node) ? !ls_says(&node->self, LS_HAS_QUORUM) : node->live == 0;
+    bool cut_off = true;
+    LS_EACH_SEAT(slot, ls_is_seated(node) ? ls_only(node->slot) : node->live) {
+        cut_off &= !ls_says(ls_contact_at(node, slot), LS_HAS_QUORUM);
+    }
     bool orphaned = nobody_ahead && (play->agreed < epoch->floor || play->repair.broken);
     if (ls_has_lasted(node, cut_off || orphaned, &node->hopeless_since,
                       epoch->rules.alone_ms * LS_MILLISECOND)) {

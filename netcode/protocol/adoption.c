@@ -163,7 +163,7 @@ static void expect_newcomers(ls_node *node, const ls_epoch *next) {
             /* Twice the usual patience, as its links may still have to be made. */
             node->heard_at[slot] = ls_now(node) + next->rules.silence_ms * LS_MILLISECOND;
         }
-        if (was->incarnation != next->chairs[slot].incarnation) {
+        if (!ls_key_equal(&was->identity, &next->chairs[slot].identity)) {
             node->hints[slot].size = 0;
         }
     }

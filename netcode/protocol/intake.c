@@ -38,7 +38,7 @@ static void change_source(ls_node *node) {
 static bool needs_feed(const ls_node *node) {
     const ls_play *play = &node->play;
     if (!ls_is_seated(node)) {
-        return true;
+        return node->leaving_since == LS_NEVER;
     }
     if (node->best_agreed <= play->agreed) {
         return false;

@@ -49,6 +49,14 @@ static bool may_tell_epochs(const ls_node *node, const ls_contact *from) {
            (from->link->slot != LS_NO_SLOT || !ls_says(from, LS_SPECTATES) || !ls_is_seated(node));
 }
 
+static void read_epoch(ls_node *node, ls_reader *reader) {
+    uint64_t before = node->epoch.number;
+    ls_consider_epoch(node, ls_read_blob(reader, reader->left));
+    if (node->epoch.number != before) {
+        ls_read_addresses(node, reader);
+    }
+}
+
 static void read_message(ls_node *node, ls_contact *from, ls_bytes message) {
     ls_reader reader = ls_reader_over(message);
     ls_message kind = (ls_message)ls_read_bounded(&reader, LS_MESSAGE_ASIDE);
@@ -61,7 +69,7 @@ static void read_message(ls_node *node, ls_contact *from, ls_bytes message) {
         break;
     case LS_MESSAGE_EPOCH:
         if (may_tell_epochs(node, from)) {
-            ls_consider_epoch(node, ls_read_span(&reader, reader.left));
+            read_epoch(node, &reader);
         }
         break;
     case LS_MESSAGE_ADDRESSES:
@@ -142,29 +150,29 @@ static bool lacks_epoch(const ls_node *node, const ls_contact *to) {
            ls_now(node) - node->adopted_at > EPOCH_RELAY_DELAY + to->link->gauge.round_trip;
 }
 
+static ls_seats lacking(ls_seats seats, const ls_contact *to) {
+    return seats & ~to->standing.direct & ~ls_only(to->link->slot);
+}
+
 static void post_epoch(ls_node *node, ls_contact *to) {
     ls_buffer *message = ls_begin_message(node, LS_MESSAGE_EPOCH);
-    ls_write_bytes(message, node->epoch_bytes.data, node->epoch_bytes.size);
+    ls_write_blob(message, node->epoch_bytes.data, node->epoch_bytes.size);
+    /* In one message, so that whoever knows of the players also knows where they are. */
+    ls_write_addresses(node, lacking(node->epoch.present | node->epoch.away, to), message);
     ls_link_post(to->link, LS_CONTROL, message);
     to->told_epoch = node->epoch.number;
 }
 
 /* The senior of those whom a peer reaches tells it where the others are. */
 static void post_addresses(ls_node *node, ls_contact *to) {
-    ls_seats missing = node->self.standing.direct & ~to->standing.direct & ~ls_only(to->link->slot);
+    ls_seats missing = lacking(node->self.standing.direct, to);
     if (missing == 0 || !ls_is_seated(node) || ls_senior(to->standing.direct) != node->slot ||
         (to->told_addresses == node->epoch.number &&
          ls_now(node) - to->told_addresses_at < ADDRESS_INTERVAL)) {
         return;
     }
     ls_buffer *message = ls_begin_message(node, LS_MESSAGE_ADDRESSES);
-    LS_EACH_SEAT (slot, missing) {
-        const ls_link *link = node->mesh.seats[slot];
-        if (link != NULL) {
-            ls_write_u8(message, (uint8_t)slot);
-            ls_write_blob(message, link->address.bytes, link->address.size);
-        }
-    }
+    ls_write_addresses(node, missing, message);
     ls_link_post(to->link, LS_CONTROL, message);
     to->told_addresses = node->epoch.number;
     to->told_addresses_at = ls_now(node);

@@ -12,6 +12,8 @@ void ls_check_own_place(ls_node *node);
 /* reach.c: who is heard, and by which way. */
 void ls_bind_seats(ls_node *node);
 void ls_survey(ls_node *node);
+/* Where these seats were last reached, as far as this peer knows. */
+void ls_write_addresses(const ls_node *node, ls_seats seats, ls_buffer *to);
 void ls_read_addresses(ls_node *node, ls_reader *reader);
 ls_time ls_longest_trip(ls_node *node);
 

@@ -3,6 +3,7 @@
 
 #define LOBBY_PATIENCE (3 * LS_SECOND)
 #define LOADING_PATIENCE (15 * LS_SECOND)
+#define AWAY_CALL_INTERVAL (2 * LS_SECOND)
 #define GUEST_PATIENCE (10 * LS_SECOND)
 
 enum {
@@ -65,7 +66,10 @@ static void listen_to_seats(ls_node *node) {
             node->heard_at[slot] = ls_most(node->heard_at[slot], link->mutual_at);
         }
         node->live |= ls_link_is_live(&node->mesh, link) ? seat : 0;
-        standing->direct |= ls_link_is_direct(&node->mesh, link) ? seat : 0;
+        if (open && ls_link_is_direct(&node->mesh, link)) {
+            standing->direct |= seat;
+            node->hints[slot] = link->address;
+        }
         if (ls_now(node) - node->heard_at[slot] >= patience_for(node, link) ||
             (open && ls_says(link->contact, LS_IS_ALONE))) {
             standing->silent |= seat;
@@ -108,6 +112,31 @@ static void seek(ls_node *node, int32_t slot) {
                    ls_now(node) - link->mutual_at > 2 * ls_mesh_quiet(&node->mesh);
     if (router != LS_NO_SLOT && unheard && node->slot < slot) {
         ls_mesh_call(&node->mesh, &(ls_path){.through = router, .slot = slot});
+    }
+}
+
+static bool hears_from(const ls_node *node, const ls_key *identity) {
+    for (int32_t i = 0; i < node->mesh.link_count; i++) {
+        const ls_link *link = node->mesh.links[i];
+        if (ls_link_is_live(&node->mesh, link) && ls_key_equal(&link->identity, identity)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* One who is away may know only addresses that have since died, and a peer that has lost the match
+ * may find it again through one who has since returned. */
+static void seek_the_away(ls_node *node) {
+    bool lost = ls_is_seated(node) ? !ls_says(&node->self, LS_HAS_QUORUM) : node->live == 0;
+    if (!node->epoch.started || !(lost || ls_keeps_the_clock(node)) ||
+        ls_now(node) % AWAY_CALL_INTERVAL > AWAY_CALL_INTERVAL / 8) {
+        return;
+    }
+    LS_EACH_SEAT(slot, node->epoch.away) {
+        if (!hears_from(node, &node->epoch.chairs[slot].identity)) {
+            call(node, &node->hints[slot]);
+        }
     }
 }
 
@@ -165,6 +194,7 @@ void ls_survey(ls_node *node) {
     LS_EACH_SEAT (slot, node->epoch.present & ~node->self.standing.direct & ~ls_only(node->slot)) {
         seek(node, slot);
     }
+    seek_the_away(node);
     if ((node->live & ~ls_only(node->slot)) == 0 && !ls_is_seated(node)) {
         bool answered = false;
         for (int32_t i = 0; i < node->mesh.link_count; i++) {
@@ -172,6 +202,17 @@ void ls_survey(ls_node *node) {
         }
         if (!answered) {
             call(node, &node->first_address);
+        }
+    }
+}
+
+void ls_write_addresses(const ls_node *node, ls_seats seats, ls_buffer *to) {
+    LS_EACH_SEAT(slot, seats & ~ls_only(node->slot)) {
+        const ls_link *link = node->mesh.seats[slot];
+        const ls_address *address = ls_link_is_direct(&node->mesh, link) ? &link->address : &node->hints[slot];
+        if (address->size > 0) {
+            ls_write_u8(to, (uint8_t)slot);
+            ls_write_blob(to, address->bytes, address->size);
         }
     }
 }
