@@ -305,7 +305,7 @@ static bool take_message(ls_mesh *mesh, const ls_path *path, ls_reader *reader) 
         return false;
     }
     if (kind == LS_HELLO) {
-        return take_hello(mesh, path, attempt, reader);
+        return mesh->is_deaf || take_hello(mesh, path, attempt, reader);
     }
     ls_call *call = find_call(mesh, path, kind == LS_PROOF);
     if (call == NULL || call->handshake.attempt != attempt) {

@@ -65,6 +65,7 @@ typedef struct ls_mesh {
 
     ls_call *calls[LS_MAX_CALLS];
     int32_t call_count;
+    bool is_deaf; /* to calls: its credentials are not yet those of a match */
     ls_time answers_paid_until;
 
     int64_t drops[LS_DROP_CAUSES];

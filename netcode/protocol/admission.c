@@ -106,7 +106,7 @@ static ls_result admit(void *context, const ls_key *identity, ls_reader *reader,
     ls_node *node = context;
     introduction ours = own_introduction(node);
     introduction theirs;
-    if (!read_introduction(reader, &theirs) || node->epoch.number == 0) {
+    if (!read_introduction(reader, &theirs)) {
         return LS_ERROR_DAMAGED;
     }
     ls_result result = compare_games(&ours, &theirs, refusal);

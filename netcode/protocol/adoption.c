@@ -189,6 +189,7 @@ static void adopt(ls_node *node, const ls_epoch *next) {
     node->slot = slot;
     node->adopted_at = ls_now(node);
     node->decided_here = false;
+    node->mesh.is_deaf = false;
     node->mesh.silence = next->rules.silence_ms * LS_MILLISECOND;
     node->self.standing.epoch = next->number;
     node->self.standing.round = next->round;

@@ -75,9 +75,13 @@ static void choose_pace(ls_node *node) {
     }
     pacing->period = LS_SECOND * 10000 / rate_of(node, pacing->pace);
     bool slow = ls_is_seated(node) && ls_is_too_slow(node, pacing->own_pace);
-    if (ls_has_lasted(node, slow, &pacing->slow_since, SLOW_PATIENCE) &&
-        node->self.standing.leaving == 0) {
-        node->self.standing.leaving = LS_LEAVE_AWAY;
+    uint64_t *leaving = &node->self.standing.leaving;
+    if (ls_has_lasted(node, slow, &pacing->slow_since, SLOW_PATIENCE) && *leaving == 0) {
+        *leaving = LS_LEAVE_AWAY;
+    } else if (!slow && *leaving == LS_LEAVE_AWAY) {
+        /* The faster players have gone, and the match needs this one after all. */
+        *leaving = 0;
+        node->outbox.closed = false;
     }
 }
 

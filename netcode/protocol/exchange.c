@@ -50,9 +50,10 @@ static void read_pulse(ls_node *node, ls_contact *from, bool has_clock, ls_reade
     }
 }
 
-static void write_pulse(const ls_node *node, ls_buffer *to) {
+static void write_pulse(const ls_node *node, const ls_link *link, ls_buffer *to) {
     const ls_pacing *pacing = &node->play.pacing;
-    bool has_clock = pacing->running && ls_keeps_the_clock(node);
+    /* A peer without a seat has no routes, so it may not hear the senior. */
+    bool has_clock = pacing->running && ls_is_seated(node) && (link->slot == LS_NO_SLOT || ls_keeps_the_clock(node));
     ls_write_u8(to, has_clock ? FRAME_PULSE_WITH_CLOCK : FRAME_PULSE);
     ls_write_varint(to, node->epoch.round);
     ls_write_varint(to, (uint64_t)node->play.agreed);
@@ -297,7 +298,7 @@ static ls_time send_to(ls_node *node, ls_contact *to) {
             add_turn(node, to, &packet, frame);
         }
         if (wants_pulse(node, to)) {
-            write_pulse(node, ls_packet_room(&packet, LONGEST_PULSE));
+            write_pulse(node, link, ls_packet_room(&packet, LONGEST_PULSE));
             to->owes_pulse = false;
         }
         ls_packet_add_link_frames(&packet);

@@ -75,6 +75,7 @@ void ls_node_init(ls_node *node, const ls_node_def *def, const ls_outlet *outlet
     mesh->outlet = *outlet;
     mesh->now = now;
     mesh->silence = LS_SECOND;
+    mesh->is_deaf = true;
     mesh->answers_paid_until = LS_LONG_AGO;
     mesh->credentials.identity = *identity;
     mesh->credentials.entropy.seed = *seed;
