@@ -48,15 +48,16 @@ static void two_windows_play_to_a_victory(void **state) {
     desk guest;
     open_desk(&host);
     open_desk(&guest);
-    host.game = LAUNCH(host, "host", "--port", "0", "--units", "80", "--shield", "0", "--seed", "1",
-                       "--turn-rate", "400");
+    host.game = LAUNCH(host, "host", "--port", "0", "--players", "1", "--late-join", "1", "--units",
+                       "80", "--shield", "0", "--seed", "1", "--turn-rate", "400");
     process_wait_for_text(host.game, ".\n", TEST_DEADLINE_S);
     const char *port = process_wait_for_text(host.game, "port ", TEST_DEADLINE_S) + strlen("port ");
     char address[32];
     snprintf(address, sizeof address, "127.0.0.1:%ld", strtol(port, NULL, 10));
     guest.game = LAUNCH(guest, "join", address);
 
-    /* The guest walks off, and the host's army, taken in a box, attacks the base left behind. */
+    /* The guest joins late and walks off, and the host's army, taken in a box, attacks the base
+     * left behind. */
     process_wait_for_text(guest.game, "Your army is ready", TEST_DEADLINE_S);
     WORK(guest, "mousemove", FAR_CORNER, "key", "e", "click", "3");
     process_wait_for_text(host.game, "Your army is ready", TEST_DEADLINE_S);

@@ -32,13 +32,16 @@ static void play_as_bot(skirmish_window *window, autopilot *bot) {
     }
 }
 
+/* Once there is a world, and again when a late joiner gets its army. */
 static void greet(skirmish_window *window) {
     const window_scene *scene = &window->scene;
-    if (scene->world == NULL || window->greeted ||
+    if (scene->world == NULL || window->greeted_with_army ||
+        (window->greeted && scene->player < 0) ||
         (scene->player >= 0 && scene->view.armies[scene->player].standing == ARMY_ABSENT)) {
         return;
     }
     window->greeted = true;
+    window->greeted_with_army = scene->player >= 0;
     window->camera.map_size = (float)scene->view.rules->map_size;
     input_go_home(window);
     if (scene->player >= 0) {

@@ -32,7 +32,7 @@ typedef struct {
     Uint32 ordered_ms;     /* when the selection last got an order */
     int chosen_kind;       /* + 1: shown at once, before the command has run */
     bool hides_overlay;
-    bool greeted;
+    bool greeted, greeted_with_army;
 } skirmish_window;
 
 /* input.c */
