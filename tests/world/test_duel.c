@@ -2,6 +2,9 @@
 #include "world/harness.h"
 
 #include "duel/duel.h"
+#include "replay/recorder.h"
+
+#include <lockstep/replay.h>
 
 enum {
     PATIENCE = 20000
@@ -112,6 +115,34 @@ static void a_joiner_rewinds_to_before_it_came(void **state) {
     ls_timeline_destroy(joiner);
 }
 
+static void a_replay_rewinds_from_any_snapshot(void **state) {
+    (void)state;
+    ls_timeline *timeline = start_duel(1);
+    ls_recorder *recorder = NULL;
+    ls_buffer file = {0};
+    assert_result(ls_recorder_open_memory(&file, timeline, NULL, 25, &recorder, NULL), LS_OK);
+    for (int64_t turn = 0; progress_of(timeline)->all_deaths < 4; turn++) {
+        hold(timeline, 0);
+        assert_result(ls_recorder_add_turn(recorder, turn, ls_timeline_events_of(timeline, turn),
+                                           ls_timeline_checksum(timeline), NULL),
+                      LS_OK);
+    }
+    assert_result(ls_recorder_close(recorder, NULL), LS_OK);
+    ls_replay *replay = ls_replay_open(
+        &(ls_replay_def){.game = &duel_game, .data = file.data, .size = file.size}, NULL);
+    assert_non_null(replay);
+    assert_true(ls_replay_verify(replay, NULL) >= LS_OK);
+    for (int64_t turns = ls_timeline_turns(timeline) - 1; turns > 0; turns -= 45) {
+        assert_result(ls_replay_seek(replay, turns, NULL), LS_OK);
+        while (ls_replay_step(replay, 1, NULL) == LS_OK) {
+        }
+        assert_same_world(timeline, ls_replay_timeline(replay));
+    }
+    ls_replay_close(replay);
+    ls_buffer_free(&file);
+    ls_timeline_destroy(timeline);
+}
+
 static void the_bot_both_dies_and_kills(void **state) {
     (void)state;
     ls_timeline *timeline = start_duel(1);
@@ -130,6 +161,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(deaths_go_back_to_the_attack_the_fight_and_the_stage),
         cmocka_unit_test(a_joiner_rewinds_to_before_it_came),
+        cmocka_unit_test(a_replay_rewinds_from_any_snapshot),
         cmocka_unit_test(the_bot_both_dies_and_kills),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
