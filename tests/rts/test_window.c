@@ -28,7 +28,9 @@ static void open_desk(desk *d) {
 
 static void close_desk(desk *d) {
     process_signal(d->game, SIGTERM);
-    assert_int_equal(process_wait(d->game, TEST_DEADLINE_S), 0);
+    if (process_wait(d->game, TEST_DEADLINE_S) != 0) {
+        fail_msg("The window ended with status %d:\n%s", d->game->status, d->game->err.text);
+    }
     process_free(d->game);
     process_signal(d->server, SIGTERM);
     process_wait(d->server, TEST_DEADLINE_S);
@@ -88,6 +90,10 @@ static void bad_starts_say_why(void **state) {
 }
 
 int main(void) {
+    /* Keeps SDL off the desktop's message buses, and has it free what the bus library holds. */
+    setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", 1);
+    setenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:", 1);
+    setenv("SDL_SHUTDOWN_DBUS_ON_QUIT", "1", 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_windows_play_to_a_victory),
         cmocka_unit_test(bad_starts_say_why),
