@@ -48,7 +48,8 @@ static void give_order(skirmish_window *window, skirmish_order order, SDL_FPoint
 static void choose_kind(skirmish_window *window, int kind) {
     uint8_t command[8];
     if (window->scene.player >= 0 && window->state == LS_OK) {
-        send_command(window, command, skirmish_write_build(kind, command, sizeof command));
+        send_command(window, command,
+                     skirmish_write_build((skirmish_kind)kind, command, sizeof command));
         window->chosen_kind = kind + 1;
     }
 }
