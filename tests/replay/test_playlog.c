@@ -250,6 +250,26 @@ static void a_match_comes_back_and_verifies(void **state) {
     ls_buffer_free(&late.file);
 }
 
+static void a_fast_match_exports_at_a_rate_that_akashic_takes(void **state) {
+    (void)state;
+    recording peer = {.timeline = ls_timeline_create(
+                          &(ls_timeline_def){.game = &ledger_game,
+                                             .setup = &(ls_setup){.players = 2, .turn_rate = 240}},
+                          NULL)};
+    ls_recorder_open_memory(&peer.file, peer.timeline, NULL, 0, &peer.recorder, NULL);
+    recording_play_to(&peer, 10, NULL);
+    recording_stop(&peer);
+    char *text = exported(&peer.file);
+    assert_contains(text, "\"fps\":60,");
+    ls_buffer_free(&peer.file);
+    peer.file = imported(bytes_of(text));
+    ls_replay *replay = open_recording(&peer);
+    assert_int_equal(ls_replay_get_status(replay)->turn_rate, 240);
+    ls_replay_close(replay);
+    ls_buffer_free(&peer.file);
+    free(text);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_dump_means_the_same_after_a_round_trip),
@@ -260,6 +280,7 @@ int main(void) {
         cmocka_unit_test(limits_are_stated),
         cmocka_unit_test(a_game_sees_typed_events),
         cmocka_unit_test(a_match_comes_back_and_verifies),
+        cmocka_unit_test(a_fast_match_exports_at_a_rate_that_akashic_takes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

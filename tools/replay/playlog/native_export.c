@@ -104,12 +104,21 @@ static int64_t shown_seed(const exporter *export) {
     return (int64_t)(export->replay->setup->seed % (uint64_t)PLAYLOG_MAX_INTEGER);
 }
 
+/* Akashic refuses a higher rate. The true one is in the head. */
+static int32_t shown_fps(const exporter *export) {
+    enum {
+        MOST_FPS = 60
+    };
+    int32_t rate = export->replay->setup->turn_rate;
+    return rate < MOST_FPS ? rate : MOST_FPS;
+}
+
 static ls_result print_first_start_point(exporter *export, ls_error *error) {
     ls_buffer *text = &export->printer->text;
     spell(text, "{\"frame\":0,\"timestamp\":0,\"data\":{\"seed\":");
     spell_integer(text, shown_seed(export));
     spell(text, ",\"fps\":");
-    spell_integer(text, export->replay->setup->turn_rate);
+    spell_integer(text, shown_fps(export));
     spell(text, ",\"startedAt\":0,\"globalArgs\":{\"" NATIVE_KEY "\":{\"version\":");
     spell_integer(text, LS_REPLAY_VERSION);
     spell(text, ",\"chunks\":[");
@@ -143,7 +152,7 @@ static ls_result print_snapshot(exporter *export, const ls_chunk *chunk, ls_erro
     spell(text, ",{\"frame\":");
     spell_integer(text, chunk->turns);
     spell(text, ",\"timestamp\":");
-    spell_number(text, (double)chunk->turns * 1000 / export->replay->setup->turn_rate);
+    spell_number(text, (double)chunk->turns * 1000 / shown_fps(export));
     spell(text, ",\"data\":{\"randGenSer\":");
     spell_generator(text, shown_seed(export));
     spell(text, ",\"nextEntityId\":0,\"gameSnapshot\":");
