@@ -29,6 +29,7 @@ if get_option('prefix') != '/usr' and host_machine.system() != 'windows'
   run_path = ['-Wl,-rpath,${libdir}']
 endif
 
+built_libraries = []
 cmake_targets = []
 foreach each : libraries
   both = both_libraries(each['name'],
@@ -36,6 +37,7 @@ foreach each : libraries
     dependencies: each['dependencies'],
     version: meson.project_version(),
     install: installing)
+  built_libraries += [both.get_shared_lib(), both.get_static_lib()]
   cmake_targets += each['name']
   meson.override_dependency(each['name'], declare_dependency(
     link_with: installing ? both.get_shared_lib() : both.get_static_lib(),
@@ -63,4 +65,12 @@ if installing
       'INCLUDEDIR': get_option('includedir'),
     }),
     install_dir: cmake_folder)
+endif
+
+if installing and is_variable('installed_test')
+  test('installed', installed_test,
+    suite: 'examples',
+    depends: [lockstep_program, built_libraries],
+    priority: 1,
+    timeout: 300)
 endif

@@ -2,13 +2,12 @@
 consumer = executable('consumer', 'consumer/main.c', dependencies: lockstep_public)
 
 sanitizers = get_option('b_sanitize')
-test_programs += {
-  'name': 'examples/installed',
-  'c_args': [
+# Registered as a test in packaging/, where the libraries that it installs are known.
+installed_test = executable('test_examples_installed', 'test_installed.c',
+  c_args: [
     '-DPREFIX="@0@"'.format(get_option('prefix')),
     '-DLIBDIR="@0@"'.format(get_option('libdir')),
     '-DCOMPILER="@0@"'.format(' '.join(cc.cmd_array())),
     '-DSANITIZE="@0@"'.format(sanitizers == 'none' ? '' : '-fsanitize=' + sanitizers),
   ],
-  'depends': [lockstep_program],
-}
+  dependencies: test_support)

@@ -22,7 +22,7 @@ static test_process *shell(const char *script) {
 
 static int install(void **state) {
     (void)state;
-    process_run(0, ARGUMENTS("meson", "install", "-C", build_path(""), "--destdir",
+    process_run(0, ARGUMENTS("meson", "install", "-C", build_path(""), "--no-rebuild", "--destdir",
                              temporary_path("root")));
     shell("sed -i.old \"s|^prefix=.*|prefix=$prefix|\" $libdir/pkgconfig/*.pc");
     return 0;
@@ -47,6 +47,17 @@ static void only_what_the_headers_name_is_exported(void **state) {
     assert_string_equal(run->out.text, "2\n");
 }
 
+static void every_declared_function_is_exported(void **state) {
+    (void)state;
+    test_process *run =
+        shell("nm -D --defined-only $libdir/liblockstep.so | awk '{ print $3 }' > exported\n"
+              "sed -n 's/^LS_\\(API\\|[A-Z]*_INLINE\\) [^(]*[ *]\\(ls_[a-z0-9_]*\\)(.*/\\2/p' \\\n"
+              "  $prefix/include/lockstep/*.h > declared\n"
+              "grep -c -x ls_fix_mul declared\n"
+              "grep -v -x -F -f exported declared || true");
+    assert_string_equal(run->out.text, "1\n");
+}
+
 static void the_static_library_keeps_to_its_prefix(void **state) {
     (void)state;
     test_process *run = shell("nm -g --defined-only $libdir/liblockstep.a > symbols\n"
@@ -65,6 +76,31 @@ static void pkg_config_links_both_ways(void **state) {
                        "  $(flags --static lockstep | sed 's/-llockstep//')\n"
                        "./static; $prefix/bin/lockstep --version");
     assert_contains(run->out.text, "LS_FINISHED\nLS_FINISHED\nlockstep ");
+}
+
+static void tug_plays_against_the_installed_copy(void **state) {
+    (void)state;
+    char script[1024];
+    snprintf(script, sizeof script,
+             "%s -std=c11 " STRICT " $source/examples/tug/*.c -o tug $(flags lockstep)\n"
+             "export LD_LIBRARY_PATH=$libdir; port=%u\n"
+             "./tug host $port 2 > host & host=$!\n"
+             "./tug join 127.0.0.1:$port > guest || { kill $host; exit 1; }\n"
+             "wait $host; cmp host guest; cat host",
+             COMPILER, free_port());
+    assert_contains(shell(script)->out.text, "rope at ");
+}
+
+static void a_shared_game_records_and_verifies_linked_or_not(void **state) {
+    (void)state;
+    test_process *run = shell(
+        "plugin() { " COMPILER " -DPLUGIN -shared -fPIC $source/examples/tug/game.c \"$@\"; }\n"
+        "plugin -o linked.so $(flags lockstep); plugin -o bare.so -I$prefix/include\n"
+        "export LD_LIBRARY_PATH=$libdir PATH=$prefix/bin:$PATH\n"
+        "lockstep host --game ./linked.so --bind 127.0.0.1 --port 0 --players 1 --bot \\\n"
+        "  --turns 100 --turn-rate 1000 --record tug.lsr >&2\n"
+        "lockstep replay verify tug.lsr --game bare.so");
+    assert_contains(run->out.text, "Verified turns 0 to 100");
 }
 
 static void cmake_finds_the_package(void **state) {
@@ -93,8 +129,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_header_compiles_alone_as_c_and_as_cpp),
         cmocka_unit_test(only_what_the_headers_name_is_exported),
+        cmocka_unit_test(every_declared_function_is_exported),
         cmocka_unit_test(the_static_library_keeps_to_its_prefix),
         cmocka_unit_test(pkg_config_links_both_ways),
+        cmocka_unit_test(tug_plays_against_the_installed_copy),
+        cmocka_unit_test(a_shared_game_records_and_verifies_linked_or_not),
         cmocka_unit_test(cmake_finds_the_package),
         cmocka_unit_test(meson_takes_it_as_a_subproject),
     };
