@@ -11,9 +11,10 @@ skirmish_dependency = declare_dependency(
 sdl_gfx = dependency('SDL2_gfx', required: get_option('windows'), include_type: 'system')
 if sdl.found() and sdl_gfx.found()
   skirmish_window = executable('skirmish',
-    files('window/camera.c', 'window/field.c', 'window/hud.c', 'window/input.c', 'window/main.c',
+    files('window/camera.c', 'window/field.c', 'window/frame.c',
+      'window/hud.c', 'window/input.c', 'window/main.c',
       'window/messages.c', 'window/minimap.c', 'window/options.c', 'window/paint.c',
-      'window/scene.c', 'window/textures.c'),
+      'window/scene.c', 'window/seek_bar.c', 'window/textures.c', 'window/viewer.c'),
     dependencies: [skirmish_dependency, lockstep_public, sdl, sdl_gfx,
       cc.find_library('m', required: false)])
 endif

@@ -40,3 +40,8 @@ if cc.get_id() == 'clang'
       build_by_default: false)
   endforeach
 endif
+
+if (is_variable('skirmish_window') and find_program('Xvfb', required: false).found()
+    and find_program('xdotool', required: false).found())
+  test_programs += {'name': 'replay/viewer', 'depends': [lockstep_program, skirmish_window]}
+endif

@@ -1,5 +1,6 @@
 /* Skirmish in a window: opens it, and runs the loop of network, input and drawing. */
 #include "options.h"
+#include "viewer.h"
 #include "window.h"
 
 #include <SDL2_gfxPrimitives.h>
@@ -82,18 +83,8 @@ static bool update_match(skirmish_window *window, int32_t wait_ms) {
 }
 
 static bool draw_frame(skirmish_window *window) {
-    int width;
-    int height;
-    SDL_GetRendererOutputSize(window->renderer, &width, &height);
-    window->camera.screen = (SDL_FPoint){(float)width, (float)height};
-    SDL_SetRenderDrawColor(window->renderer, 6, 8, 12, 255);
-    SDL_RenderClear(window->renderer);
-    if (window->greeted && window->scene.world != NULL) {
-        if (!textures_update(&window->textures, window->renderer, &window->scene)) {
-            return false;
-        }
-        field_draw(window);
-        minimap_draw(window);
+    if (!frame_begin(window)) {
+        return false;
     }
     hud_draw(window);
     ls_match_pump(window->match); /* a huge army can make a frame long */
@@ -135,28 +126,34 @@ static bool run_loop(skirmish_window *window, bool as_bot) {
     }
 }
 
-static int play(const window_options *options, SDL_Renderer *renderer) {
-    skirmish_window window = {.renderer = renderer,
-                              .camera = {.zoom = FIRST_ZOOM, .screen = {WIDTH, HEIGHT}}};
+static int play(skirmish_window *window, const window_options *options) {
     ls_error error;
-    window.match = options->address != NULL ? ls_match_join(&options->def, options->address, &error)
-                                            : ls_match_host(&options->def, &error);
-    if (window.match == NULL) {
+    window->match = options->address != NULL
+                        ? ls_match_join(&options->def, options->address, &error)
+                        : ls_match_host(&options->def, &error);
+    if (window->match == NULL) {
         fprintf(stderr, "%s\n", error.text);
         return 1;
     }
     if (options->address == NULL && !options->alone) {
-        fprintf(stderr, "Hosting on port %d.\n", ls_match_status(window.match).port);
+        fprintf(stderr, "Hosting on port %d.\n", ls_match_status(window->match).port);
     }
-    bool good = run_loop(&window, options->bot);
+    bool good = run_loop(window, options->bot);
     if (!good) {
         fprintf(stderr, "Cannot draw: %s\n", SDL_GetError());
     }
-    ls_match_close(window.match);
+    ls_match_close(window->match);
+    return good && window->state >= LS_OK ? 0 : 1;
+}
+
+static int show(const window_options *options, SDL_Renderer *renderer) {
+    skirmish_window window = {.renderer = renderer,
+                              .camera = {.zoom = FIRST_ZOOM, .screen = {WIDTH, HEIGHT}}};
+    int status = options->replay != NULL ? viewer_run(&window, options) : play(&window, options);
     scene_free(&window.scene);
     textures_free(&window.textures);
     gfxPrimitivesSetFont(NULL, 0, 0); /* frees the letters */
-    return good && window.state >= LS_OK ? 0 : 1;
+    return status;
 }
 
 /* With no display SDL falls back on a driver that shows nothing, and the game would play unseen. */
@@ -191,7 +188,7 @@ int main(int argc, char **argv) {
         status = 1;
     } else {
         SDL_SetWindowMinimumSize(frame, 720, 400);
-        status = play(&options, renderer);
+        status = show(&options, renderer);
         SDL_DestroyRenderer(renderer);
     }
     SDL_Quit();

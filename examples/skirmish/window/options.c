@@ -10,6 +10,7 @@ static const char usage[] =
     "Usage: skirmish [MATCH] [OWN]                 you against the computer\n"
     "       skirmish host [--players N] [--port N] [--late-join SEATS] [MATCH] [OWN]\n"
     "       skirmish join ADDRESS[:PORT] [--spectate] [OWN]\n"
+    "       skirmish replay FILE [--turn N | --time [MINUTES:]SECONDS]\n"
     "MATCH: --computers N  --units N  --shield TURNS  --seed N  --turn-rate HZ\n"
     "OWN:   --name TEXT  --bind ADDRESS  --record FILE  --identity FILE  --bot\n";
 
@@ -76,10 +77,45 @@ static void describe_match(window_options *options, const long *numbers) {
                                           numbers[COMPUTERS], numbers[SHIELD]);
 }
 
+/* Up to nine digits. Returns what follows them, or NULL. */
+static const char *read_count(const char *text, int64_t *count) {
+    size_t digits = strspn(text, "0123456789");
+    if (digits == 0 || digits > 9) {
+        return NULL;
+    }
+    *count = strtol(text, NULL, 10);
+    return text + digits;
+}
+
+static int parse_replay(window_options *options, int count, char **words) {
+    options->replay = words[0];
+    options->start_turn = options->start_s = -1;
+    const char *rest = count == 1 ? "" : NULL;
+    if (count == 3 && strcmp(words[1], "--turn") == 0) {
+        rest = read_count(words[2], &options->start_turn);
+    } else if (count == 3 && strcmp(words[1], "--time") == 0) {
+        rest = read_count(words[2], &options->start_s);
+        if (rest != NULL && *rest == ':') {
+            int64_t minutes = options->start_s;
+            rest = read_count(rest + 1, &options->start_s);
+            options->start_s += minutes * 60;
+        }
+    }
+    if (rest == NULL || *rest != '\0') {
+        fprintf(stderr, "A replay starts at one --turn, such as 900, or --time, such as 1:30.\n%s",
+                usage);
+        return 2;
+    }
+    return -1;
+}
+
 int options_parse(window_options *options, int count, char **words) {
     *options = (window_options){.def = {.game = &skirmish_game}};
     long numbers[NUMBERS] = {[PLAYERS] = 2, [UNITS] = SKIRMISH_UNITS, [SHIELD] = SKIRMISH_SHIELD};
     int next = 1;
+    if (count > 2 && strcmp(words[1], "replay") == 0) {
+        return parse_replay(options, count - 2, words + 2);
+    }
     if (count > 1 && strcmp(words[1], "host") == 0) {
         numbers[PORT] = LS_DEFAULT_PORT;
         next = 2;

@@ -42,6 +42,10 @@ bool input_handle_camera(skirmish_window *window, const SDL_Event *event);
 void input_pan_by_keys(skirmish_window *window, float seconds);
 void input_go_home(skirmish_window *window);
 
+/* frame.c */
+/* Clears the window, and draws the field and the minimap. False on failure; see SDL_GetError. */
+bool frame_begin(skirmish_window *window);
+
 /* field.c */
 void field_draw(const skirmish_window *window);
 

@@ -1,0 +1,73 @@
+#include "seek_bar.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum {
+    MARGIN = 10,
+    PADDING = 10,
+    PANEL_HEIGHT = 76,
+    TRACK_HEIGHT = 10,
+    REACH = 10 /* how far from the track a click still counts */
+};
+
+static SDL_FRect panel_rect(const window_camera *camera) {
+    return (SDL_FRect){MARGIN, camera->screen.y - MARGIN - PANEL_HEIGHT,
+                       minimap_rect(camera).x - 2 * MARGIN, PANEL_HEIGHT};
+}
+
+static SDL_FRect track_rect(const window_camera *camera) {
+    SDL_FRect panel = panel_rect(camera);
+    return (SDL_FRect){panel.x + PADDING, panel.y + 34, panel.w - 2 * PADDING, TRACK_HEIGHT};
+}
+
+bool seek_bar_holds(const window_camera *camera, SDL_FPoint pixel) {
+    SDL_FRect track = track_rect(camera);
+    return rect_holds(
+        (SDL_FRect){track.x - REACH, track.y - REACH, track.w + 2 * REACH, track.h + 2 * REACH},
+        pixel);
+}
+
+static double length_of(const ls_replay_status *status) {
+    return (double)(status->last_turns - status->first_turns);
+}
+
+int64_t seek_bar_turns_at(const window_camera *camera, const ls_replay_status *status, float x) {
+    SDL_FRect track = track_rect(camera);
+    double share = fmin(fmax((x - track.x) / track.w, 0), 1);
+    return status->first_turns + llround(share * length_of(status));
+}
+
+static float column_of(SDL_FRect track, const ls_replay_status *status, int64_t turns) {
+    double share = (double)(turns - status->first_turns) / fmax(length_of(status), 1);
+    return track.x + (float)share * track.w;
+}
+
+static void draw_track(SDL_Renderer *renderer, SDL_FRect track, const ls_replay_status *status) {
+    float now = column_of(track, status, status->turns);
+    paint_fill(renderer, track, faded(DIM_INK, 0.35F));
+    paint_fill(renderer, (SDL_FRect){track.x, track.y, now - track.x, track.h},
+               faded(FRIENDLY, 0.7F));
+    for (size_t i = 0; i < status->snapshot_count; i++) {
+        float column = column_of(track, status, status->snapshots[i]);
+        paint_fill(renderer, (SDL_FRect){column, track.y + track.h, 1, 5}, INK);
+    }
+    paint_fill(renderer, (SDL_FRect){now - 2, track.y - 4, 4, track.h + 8}, INK);
+}
+
+void seek_bar_draw(const skirmish_window *window, const ls_replay_status *status) {
+    SDL_Renderer *renderer = window->renderer;
+    SDL_FRect panel = panel_rect(&window->camera);
+    SDL_FRect track = track_rect(&window->camera);
+    int64_t now_s = status->time_ms / 1000;
+    int64_t whole_s = status->last_turns / status->turn_rate;
+    paint_fill(renderer, panel, PANEL);
+    paint_text(renderer, (SDL_FPoint){track.x, panel.y + PADDING}, 1, INK,
+               "%s  %" PRId64 ":%02d / %" PRId64 ":%02d  turn %" PRId64 "  speed %gx%s",
+               status->paused ? "PAUSED " : "PLAYING", now_s / 60, (int)(now_s % 60), whole_s / 60,
+               (int)(whole_s % 60), status->turns, status->speed / 100.0,
+               status->truncated ? "  (cut short)" : "");
+    draw_track(renderer, track, status);
+    paint_text(renderer, (SDL_FPoint){track.x, panel.y + PANEL_HEIGHT - 18}, 1, DIM_INK,
+               "Space: pause  , .: step  J L: 10 s  - =: speed  R: reverse");
+}
