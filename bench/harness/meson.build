@@ -18,5 +18,6 @@ if bench_buildable
     c_args: '-DBENCH_ENTRIES=' + bench_entries,
     dependencies: [bench_harness] + bench_dependencies,
     link_whole: [netcode_objects, sim_objects],
-    export_dynamic: true)
+    link_args: export_api,
+    export_dynamic: export_api.length() == 0)
 endif

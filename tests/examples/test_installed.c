@@ -103,6 +103,17 @@ static void a_shared_game_records_and_verifies_linked_or_not(void **state) {
     assert_contains(run->out.text, "Verified turns 0 to 100");
 }
 
+static void a_changed_copy_of_an_example_runs_its_own_code(void **state) {
+    (void)state;
+    test_process *run = shell(
+        "sed 's/version = 1/version = 2/' $source/examples/tug/game.c > changed.c\n" COMPILER
+        " -DPLUGIN -shared -fPIC -I$source/examples/tug -I$prefix/include changed.c -o changed.so\n"
+        "$prefix/bin/lockstep host --game ./changed.so --bind 127.0.0.1 --port 0 --players 1 \\\n"
+        "  --turns 1 --record changed.lsr >&2\n"
+        "$prefix/bin/lockstep replay info changed.lsr");
+    assert_contains(run->out.text, "tug, version 2");
+}
+
 static void cmake_finds_the_package(void **state) {
     (void)state;
     test_process *run =
@@ -134,6 +145,7 @@ int main(void) {
         cmocka_unit_test(pkg_config_links_both_ways),
         cmocka_unit_test(tug_plays_against_the_installed_copy),
         cmocka_unit_test(a_shared_game_records_and_verifies_linked_or_not),
+        cmocka_unit_test(a_changed_copy_of_an_example_runs_its_own_code),
         cmocka_unit_test(cmake_finds_the_package),
         cmocka_unit_test(meson_takes_it_as_a_subproject),
     };

@@ -29,10 +29,13 @@ cli_internal = declare_dependency(
   dependencies: cli_dependencies)
 
 # The program exports the whole API, so a game's shared object need not link the library, and one
-# that does still runs on this copy.
+# that does still runs on this copy. Any other symbol exported would replace the game's own of that
+# name.
+export_api = cc.get_supported_link_arguments('-Wl,--export-dynamic-symbol=ls_*')
 lockstep_program = executable('lockstep', 'main.c', tool_sources,
   c_args: '-DCLI_COMMANDS=' + cli_commands,
   dependencies: [cli_internal] + tool_dependencies,
   link_whole: [netcode_objects, sim_objects],
-  export_dynamic: true,
+  link_args: export_api,
+  export_dynamic: export_api.length() == 0,
   install: not meson.is_subproject())
