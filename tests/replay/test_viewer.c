@@ -1,31 +1,23 @@
 /* Skirmish's replay viewer, on an X server of its own, worked by real mouse and key events. */
+#include "support/display.h"
 #include "support/files.h"
-#include "support/process.h"
 #include "support/test.h"
 
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #define WINDOW build_path("examples/skirmish/skirmish")
-#define ON_DISPLAY                                                                                 \
-    "env", display, "SDL_VIDEODRIVER=x11", "SDL_RENDER_DRIVER=software",                           \
-        "SDL_FRAMEBUFFER_ACCELERATION=0"
 
 /* The window fills the screen, so the bar runs from x = 20 to 1050. */
 #define BAR_MIDDLE "535", "752"
 
-static char display[32];
+static test_display display;
 static const char *replay;
 static char last_line[96];
 
 static int record_and_open_display(void **state) {
     replay = temporary_path("skirmish.lsr");
-    test_process *server =
-        process_start(ARGUMENTS("sh", "-c",
-                                "exec Xvfb -displayfd 1 -nolisten tcp -noreset -extension GLX "
-                                "-screen 0 1280x800x24 2>/dev/null"));
-    *state = server;
+    (void)state;
     test_process *match =
         process_run(0, ARGUMENTS(lockstep_path(), "host", "--game", "skirmish", "--players", "1",
                                  "--bind", "127.0.0.1", "--port", "0", "--bot", "--turns", "400",
@@ -33,8 +25,7 @@ static int record_and_open_display(void **state) {
     char checksum[32];
     snprintf(last_line, sizeof last_line, "Paused at turn 400, checksum %s",
              process_json_text(match, "checksum", checksum, sizeof checksum));
-    process_wait_for_text(server, "\n", TEST_DEADLINE_S);
-    snprintf(display, sizeof display, "DISPLAY=:%ld", strtol(server->out.text, NULL, 10));
+    display_open(&display);
     return 0;
 }
 
@@ -44,20 +35,21 @@ static int stop(test_process *process) {
 }
 
 static int close_display(void **state) {
-    stop(*state);
+    (void)state;
+    display_close(&display);
     return 0;
 }
 
 #define WORK(viewer, expected, ...)                                                                \
     do {                                                                                           \
-        process_run(0, ARGUMENTS("env", display, "xdotool", __VA_ARGS__));                         \
+        process_run(0, ON_DISPLAY(display, "xdotool", __VA_ARGS__));                               \
         process_wait_for_text((viewer), (expected), TEST_DEADLINE_S);                              \
     } while (0)
 
 static void it_steps_seeks_and_plays_both_ways(void **state) {
     (void)state;
     test_process *viewer =
-        process_start(ARGUMENTS(ON_DISPLAY, WINDOW, "replay", replay, "--turn", "120"));
+        process_start(ON_DISPLAY(display, WINDOW, "replay", replay, "--turn", "120"));
     process_wait_for_text(viewer, "Paused at turn 120,", TEST_DEADLINE_S);
     WORK(viewer, "turn 119,", "mousemove", "600", "300", "key", "comma");
     WORK(viewer, "turn 121,", "key", "period", "period");
@@ -70,12 +62,12 @@ static void it_steps_seeks_and_plays_both_ways(void **state) {
 static void it_starts_at_a_time_or_says_why_not(void **state) {
     (void)state;
     test_process *viewer =
-        process_start(ARGUMENTS(ON_DISPLAY, WINDOW, "replay", replay, "--time", "0:01"));
+        process_start(ON_DISPLAY(display, WINDOW, "replay", replay, "--time", "0:01"));
     process_wait_for_text(viewer, last_line, TEST_DEADLINE_S);
     assert_int_equal(stop(viewer), 0);
     assert_contains(process_run(2, ARGUMENTS(WINDOW, "replay", replay, "--time", "1:"))->err.text,
                     "such as 1:30");
-    assert_contains(process_run(1, ARGUMENTS(ON_DISPLAY, WINDOW, "replay", WINDOW))->err.text,
+    assert_contains(process_run(1, ON_DISPLAY(display, WINDOW, "replay", WINDOW))->err.text,
                     "not a lockstep replay");
 }
 

@@ -1,6 +1,6 @@
 /* The window, on X servers of its own, worked by real mouse and key events. */
+#include "support/display.h"
 #include "support/files.h"
-#include "support/process.h"
 #include "support/test.h"
 
 #include <signal.h>
@@ -14,17 +14,9 @@
 #define WINDOW build_path("examples/skirmish/skirmish")
 
 typedef struct {
-    test_process *server, *game;
-    char display[32];
+    test_display display;
+    test_process *game;
 } desk;
-
-static void open_desk(desk *d) {
-    d->server = process_start(ARGUMENTS("sh", "-c",
-                                        "exec Xvfb -displayfd 1 -nolisten tcp -noreset "
-                                        "-extension GLX -screen 0 1280x800x24 2>/dev/null"));
-    process_wait_for_text(d->server, "\n", TEST_DEADLINE_S);
-    snprintf(d->display, sizeof d->display, "DISPLAY=:%ld", strtol(d->server->out.text, NULL, 10));
-}
 
 static void close_desk(desk *d) {
     process_signal(d->game, SIGTERM);
@@ -32,24 +24,19 @@ static void close_desk(desk *d) {
         fail_msg("The window ended with status %d:\n%s", d->game->status, d->game->err.text);
     }
     process_free(d->game);
-    process_signal(d->server, SIGTERM);
-    process_wait(d->server, TEST_DEADLINE_S);
-    process_free(d->server);
+    display_close(&d->display);
 }
 
 #define LAUNCH(d, ...)                                                                             \
-    process_start(ARGUMENTS("env", (d).display, "SDL_VIDEODRIVER=x11",                             \
-                            "SDL_RENDER_DRIVER=software", "SDL_FRAMEBUFFER_ACCELERATION=0",        \
-                            WINDOW, __VA_ARGS__, "--bind", "127.0.0.1"))
-#define WORK(d, ...)                                                                               \
-    process_free(process_run(0, ARGUMENTS("env", (d).display, "xdotool", __VA_ARGS__)))
+    process_start(ON_DISPLAY((d).display, WINDOW, __VA_ARGS__, "--bind", "127.0.0.1"))
+#define WORK(d, ...) process_free(process_run(0, ON_DISPLAY((d).display, "xdotool", __VA_ARGS__)))
 
 static void two_windows_play_to_a_victory(void **state) {
     (void)state;
     desk host;
     desk guest;
-    open_desk(&host);
-    open_desk(&guest);
+    display_open(&host.display);
+    display_open(&guest.display);
     host.game = LAUNCH(host, "host", "--port", "0", "--players", "1", "--late-join", "1", "--units",
                        "80", "--shield", "0", "--seed", "1", "--turn-rate", "400");
     process_wait_for_text(host.game, ".\n", TEST_DEADLINE_S);

@@ -1,0 +1,20 @@
+#include "support/display.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+void display_open(test_display *display) {
+    display->server = process_start(ARGUMENTS("sh", "-c",
+                                              "exec Xvfb -displayfd 1 -nolisten tcp -noreset "
+                                              "-extension GLX -screen 0 1280x800x24 2>/dev/null"));
+    process_wait_for_text(display->server, "\n", TEST_DEADLINE_S);
+    snprintf(display->variable, sizeof display->variable, "DISPLAY=:%ld",
+             strtol(display->server->out.text, NULL, 10));
+}
+
+void display_close(test_display *display) {
+    process_signal(display->server, SIGTERM);
+    process_wait(display->server, TEST_DEADLINE_S);
+    process_free(display->server);
+}
