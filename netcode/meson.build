@@ -5,6 +5,8 @@ subdir('secure')
 subdir('link')
 subdir('protocol')
 subdir('transport')
+subdir('lan')
+subdir('relay')
 subdir('match')
 subdir('soak')
 netcode_dependencies = [dependency('libenet'), dependency('libsodium')]

@@ -16,6 +16,7 @@ subdir('replay')
 subdir('script')
 subdir('rts')
 subdir('netcode')
+subdir('lan')
 subdir('examples')
 subdir('tools')
 

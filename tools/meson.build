@@ -4,6 +4,7 @@ tool_commands = []
 tool_dependencies = []
 
 subdir('play')
+subdir('lan')
 subdir('check')
 subdir('replay')
 subdir('script')

@@ -2,7 +2,9 @@
 #ifndef LS_MATCH_MATCH_H
 #define LS_MATCH_MATCH_H
 
+#include "lan/beacon.h"
 #include "protocol/node.h"
+#include "relay/tunnel.h"
 #include "transport/enet.h"
 
 /* What a harness puts in place of the system's clock and randomness. */
@@ -19,7 +21,11 @@ struct ls_match {
     ls_node node;
     ls_allocator allocator;
     ls_transport transport;
-    ls_enet *enet; /* NULL with the caller's own transport */
+    ls_enet *enet;     /* NULL with the caller's own transport */
+    ls_tunnel *tunnel; /* NULL without a relay */
+    bool joined_by_room;
+    ls_beacon beacon;
+    char title[LS_NAME_SIZE];
     ls_time (*clock)(void *context);
     void *clock_context;
     ls_buffer strings;
@@ -37,6 +43,14 @@ ls_result ls_check_name(const char *name, ls_error *error);
 ls_result ls_check_settings(const void *settings, size_t size, ls_error *error);
 ls_result ls_rules_from(const ls_match_def *def, ls_rules *rules, ls_error *error);
 ls_result ls_node_def_from(const ls_match_def *def, ls_node_def *own, ls_error *error);
+
+/* presence.c. Opening comes after the transport, which it may wrap. Each pass prepares before it
+ * receives, and serves after. */
+ls_result ls_presence_open(ls_match *match, const ls_match_def *def, const char *address,
+                           ls_error *error);
+void ls_presence_close(ls_match *match);
+void ls_presence_prepare(ls_match *match);
+void ls_presence_serve(ls_match *match);
 
 /* LS_OK unless the match is missing, or one of the game's callbacks is running. */
 ls_result ls_match_enter(ls_match *match);

@@ -134,6 +134,11 @@ static ls_result start_hosting(ls_node *node, const ls_match_def *def, ls_rules 
 static ls_result start_calling(ls_match *match, const char *address, ls_error *error) {
     const ls_transport *transport = &match->transport;
     ls_node *node = &match->node;
+    if (match->tunnel != NULL) {
+        ls_text_format(node->first_address_text, sizeof node->first_address_text,
+                       "The match in the room \"%s\"", address);
+        return LS_OK;
+    }
     ls_error failure;
     ls_error_set(&failure, LS_ERROR_ADDRESS, "\"%s\" is not an address.", address);
     ls_result result =
@@ -164,6 +169,7 @@ static ls_result open_parts(ls_match *match, const ls_match_def *def, const char
     }
     result = def->transport != NULL ? take_transport(match, def, error)
                                     : open_enet(match, def, address == NULL, error);
+    result = result != LS_OK ? result : ls_presence_open(match, def, address, error);
     result = result != LS_OK ? result : start_node(match, def, &own, rig, error);
     if (result != LS_OK) {
         return result;
@@ -193,6 +199,7 @@ void ls_match_free(ls_match *match) {
         match->node.in_callback = true;
         ls_node_free(&match->node);
     }
+    ls_presence_close(match);
     ls_enet_close(match->enet);
     if (match->strings.size > 0) {
         ls_wipe(match->strings.data, match->strings.size);

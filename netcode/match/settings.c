@@ -2,6 +2,7 @@
 #include "match/match.h"
 
 #include "base/memory.h"
+#include "lan/schema_hash.h"
 #include "transport/impairment.h"
 
 #include <errno.h>
@@ -102,19 +103,12 @@ ls_result ls_rules_from(const ls_match_def *def, ls_rules *rules, ls_error *erro
     return result != LS_OK ? result : ls_check_settings(def->settings, def->settings_size, error);
 }
 
-/* The schema is known only once `init` has run, so it is run here on a setup that is the same
- * everywhere. A game that refuses this setup is compared by its first checksum instead. */
 static ls_result try_game(ls_node_def *own, ls_error *error) {
-    ls_setup setup = {.players = 2, .max_players = 2, .turn_rate = 30, .schema_only = true};
-    ls_timeline_def def = {
-        .game = &own->game, .setup = &setup, .context = own->context, .allocator = own->allocator};
-    ls_error failure;
-    ls_timeline *trial = ls_timeline_create(&def, &failure);
-    if (trial == NULL && (failure.code == LS_ERROR_SCHEMA || failure.code == LS_ERROR_MEMORY)) {
-        return LS_FAIL(error, failure.code, "%s", failure.text);
+    ls_result result =
+        ls_schema_hash_of(&own->game, own->context, own->allocator, &own->schema_hash, error);
+    if (result != LS_OK) {
+        return result;
     }
-    own->schema_hash = trial != NULL ? ls_timeline_schema_hash(trial) : 0;
-    ls_timeline_destroy(trial);
     if (own->prediction > 0 && own->game.checksum != NULL && own->game.load == NULL) {
         return LS_FAIL(error, LS_ERROR_UNSUPPORTED,
                        "Prediction has to undo turns, and %s cannot be restored: it has a "

@@ -94,15 +94,24 @@ void ls_match_status_sized(const ls_match *match, ls_status *to, size_t size) {
             .repair_bytes = node->totals.repair_bytes,
             .bytes_sent = node->mesh.bytes_sent,
             .bytes_received = node->mesh.bytes_received,
+            .in_room = match->tunnel != NULL && ls_tunnel_is_in_room(match->tunnel),
         };
     }
     ls_copy_sized(to, size, &status, sizeof status);
 }
 
+static ls_route route_of(const ls_match *match, const ls_link *link) {
+    if (link->through != LS_NO_SLOT) {
+        return LS_ROUTE_THROUGH_PLAYER;
+    }
+    bool relayed = match->tunnel != NULL && ls_tunnel_is_relayed(match->tunnel, &link->address);
+    return relayed ? LS_ROUTE_RELAY : LS_ROUTE_DIRECT;
+}
+
 static void describe_link(const ls_match *match, const ls_link *link, ls_player *player) {
     const ls_contact *contact = link->contact;
     player->loaded = (int32_t)contact->standing.loaded;
-    player->route = link->through == LS_NO_SLOT ? LS_ROUTE_DIRECT : LS_ROUTE_THROUGH_PLAYER;
+    player->route = route_of(match, link);
     player->through = link->through;
     player->round_trip_us = (int32_t)link->gauge.round_trip;
     player->loss_ppm = ls_gauge_loss_in_ppm(&link->gauge);
@@ -161,7 +170,8 @@ int64_t ls_match_drops(const ls_match *match, ls_drop cause) {
         return 0;
     }
     return match->node.mesh.drops[cause] +
-           (match->enet != NULL ? ls_enet_drops(match->enet, cause) : 0);
+           (match->enet != NULL ? ls_enet_drops(match->enet, cause) : 0) +
+           (match->tunnel != NULL ? ls_tunnel_drops(match->tunnel, cause) : 0);
 }
 
 const char *ls_match_error_text(const ls_match *match) {

@@ -46,7 +46,7 @@ static void receive(ls_match *match) {
     }
 }
 
-static void send(ls_match *match) {
+static void transmit(ls_match *match) {
     ls_node_send(&match->node);
     if (match->transport.flush != NULL) {
         match->transport.flush(match->transport.context);
@@ -57,17 +57,19 @@ static void pass(ls_match *match, pass_kind kind) {
     ls_node *node = &match->node;
     const ls_pacing *pacing = &node->play.pacing;
     ls_node_set_time(node, now_of(match), kind == AFTER_WAITING);
+    ls_presence_prepare(match);
     receive(match);
+    ls_presence_serve(match);
     ls_node_serve(node);
     if (kind != NETWORK_ONLY) {
         /* A cheap turn goes first, and its checksum rides with the seal; a costly one must not
          * hold the seal up. */
         if (pacing->step_cost / 16 > pacing->period / 8) {
-            send(match);
+            transmit(match);
         }
         ls_node_advance(node);
     }
-    send(match);
+    transmit(match);
 }
 
 static ls_result outcome_of(ls_match *match) {
@@ -87,6 +89,9 @@ static bool wait_for_work(ls_match *match, ls_time deadline) {
         return false;
     }
     ls_time wake = ls_least(deadline, ls_node_next_work(&match->node));
+    if (match->beacon.udp.is_open) {
+        wake = ls_least(wake, now + LS_BEACON_INTERVAL);
+    }
     if (wake > now) {
         match->transport.wait(match->transport.context, wake - now);
     }
@@ -137,7 +142,7 @@ void ls_match_close(ls_match *match) {
     }
     if (!match->node.has_left) {
         ls_node_bid_farewell(&match->node);
-        send(match);
+        transmit(match);
     }
     ls_match_free(match);
 }

@@ -10,13 +10,9 @@ static ENetAddress own_address(const ENetHost *host) {
     return address;
 }
 
-static bool same_address(ENetAddress a, ENetAddress b) {
-    return a.host == b.host && a.port == b.port;
-}
-
 static ls_wire *wire_from(ls_conditioner *conditioner, ENetAddress sender) {
     for (uint32_t i = 0; i < conditioner->wires_made && i < LS_CONDITIONED_WIRES; i++) {
-        if (same_address(conditioner->senders[i], sender)) {
+        if (ls_ip_equal(conditioner->senders[i], sender)) {
             return &conditioner->wires[i];
         }
     }
@@ -47,7 +43,7 @@ bool ls_conditioner_pass(ls_conditioner *conditioner, ENetHost *host) {
     if (!conditioner->active) {
         return true;
     }
-    if (!same_address(host->receivedAddress, own_address(host))) {
+    if (!ls_ip_equal(host->receivedAddress, own_address(host))) {
         hold(conditioner, host->receivedAddress,
              (ls_bytes){host->receivedData, host->receivedDataLength});
         return false;
@@ -77,7 +73,7 @@ void ls_conditioner_drain(ls_conditioner *conditioner, ENetHost *host) {
     ENetAddress sender;
     for (int size = 0; conditioner->active &&
                        (size = enet_socket_receive(host->socket, &sender, &buffer, 1)) > 0;) {
-        if (!same_address(sender, own_address(host))) {
+        if (!ls_ip_equal(sender, own_address(host))) {
             hold(conditioner, sender, (ls_bytes){data, (size_t)size});
         }
     }

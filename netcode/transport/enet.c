@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "transport/conditioner.h"
 #include "transport/system_clock.h"
+#include "transport/udp.h"
 
 #include <errno.h>
 
@@ -15,7 +16,6 @@
 enum {
     CONNECTIONS = 256,
     RESERVED_CONNECTIONS = 32, /* kept free of callers who say nothing */
-    SOCKET_BUFFER = 2 * 1024 * 1024,
     LARGEST_PACKET = 4096,
     LARGEST_WAITING = 512 * 1024,
     CONNECT_RETRY_MS = 100,
@@ -41,13 +41,10 @@ struct ls_enet {
     ENetHost *host;
     connection connections[CONNECTIONS];
     ls_time swept_at;
+    bool accepts_bare;
     ls_conditioner conditioner;
     int64_t drops[DROP_CAUSES];
 };
-
-static uint64_t key_of(ENetAddress address) {
-    return (uint64_t)address.host << 16 | address.port;
-}
 
 static connection *connection_of(ls_enet *enet, const ENetPeer *peer) {
     return &enet->connections[peer - enet->host->peers];
@@ -76,9 +73,9 @@ static void sweep(ls_enet *enet, ls_time now) {
         connection *each = &enet->connections[i];
         if (peer->state == ENET_PEER_STATE_DISCONNECTED) {
             forget(each);
-        } else if (each->key != key_of(peer->address)) {
+        } else if (each->key != ls_ip_key(peer->address)) {
             forget(each);
-            *each = (connection){.key = key_of(peer->address), .began_at = now, .heard_at = now};
+            *each = (connection){.key = ls_ip_key(peer->address), .began_at = now, .heard_at = now};
         } else if (now - each->heard_at > (each->is_up ? LONGEST_SILENCE : LONGEST_CONNECT) ||
                    (crowded && (!each->has_spoken || now - each->heard_at > REDIAL_AFTER))) {
             hang_up(enet, i);
@@ -103,7 +100,7 @@ static connection *dial(ls_enet *enet, ENetAddress address, ls_time now) {
     peer->roundTripTime = CONNECT_RETRY_MS;
     connection *made = connection_of(enet, peer);
     forget(made);
-    *made = (connection){.key = key_of(address), .began_at = now, .heard_at = now};
+    *made = (connection){.key = ls_ip_key(address), .began_at = now, .heard_at = now};
     enet_host_flush(enet->host);
     return made;
 }
@@ -114,17 +111,21 @@ static bool may_dial(const ls_enet *enet, ENetAddress address) {
            (!ls_ip_is_loopback(enet->host->address) || ls_ip_is_loopback(address));
 }
 
-static void send_datagram(void *context, const ls_address *to, const void *data, size_t size) {
-    ls_enet *enet = context;
-    ENetAddress address;
-    if (!ls_ip_unpack(to, &address) || !may_dial(enet, address)) {
+void ls_enet_send_bare(ls_enet *enet, ENetAddress to, ls_bytes datagram) {
+    if (may_dial(enet, to)) {
+        ls_udp_send(&(ls_udp){.socket = enet->host->socket}, to, datagram);
+    }
+}
+
+void ls_enet_send(ls_enet *enet, ENetAddress to, ls_bytes datagram) {
+    if (!may_dial(enet, to)) {
         return;
     }
     ls_time now = ls_system_time();
     connection *best = NULL;
     connection *dialling = NULL;
     for (connection *each = enet->connections; each < enet->connections + CONNECTIONS; each++) {
-        if (each->key != key_of(address)) {
+        if (each->key != ls_ip_key(to)) {
             continue;
         }
         if (each->is_up && (best == NULL || each->heard_at > best->heard_at)) {
@@ -134,11 +135,12 @@ static void send_datagram(void *context, const ls_address *to, const void *data,
         }
     }
     if (dialling == NULL && (best == NULL || now - best->heard_at > REDIAL_AFTER)) {
-        dialling = dial(enet, address, now);
+        dialling = dial(enet, to, now);
     }
-    ENetPacket *packet = best == NULL && dialling == NULL
-                             ? NULL
-                             : enet_packet_create(data, size, ENET_PACKET_FLAG_UNSEQUENCED);
+    ENetPacket *packet =
+        best == NULL && dialling == NULL
+            ? NULL
+            : enet_packet_create(datagram.data, datagram.size, ENET_PACKET_FLAG_UNSEQUENCED);
     if (packet != NULL && best != NULL) {
         transmit(enet, &enet->host->peers[best - enet->connections], packet);
     } else if (packet != NULL) {
@@ -149,14 +151,21 @@ static void send_datagram(void *context, const ls_address *to, const void *data,
     }
 }
 
+static void send_datagram(void *context, const ls_address *to, const void *data, size_t size) {
+    ENetAddress address;
+    if (ls_ip_unpack(to, &address)) {
+        ls_enet_send(context, address, (ls_bytes){data, size});
+    }
+}
+
 static void connected(ls_enet *enet, ENetPeer *peer, ls_time now) {
     connection *made = connection_of(enet, peer);
-    if (made->key != key_of(peer->address)) {
+    if (made->key != ls_ip_key(peer->address)) {
         forget(made);
     }
     ENetPacket *held = made->held;
-    *made =
-        (connection){.key = key_of(peer->address), .began_at = now, .heard_at = now, .is_up = true};
+    *made = (connection){
+        .key = ls_ip_key(peer->address), .began_at = now, .heard_at = now, .is_up = true};
     enet_peer_timeout(peer, 0, NEVER_MS, NEVER_MS);
     enet_peer_ping_interval(peer, NEVER_MS);
     enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL, 2, 0);
@@ -165,23 +174,26 @@ static void connected(ls_enet *enet, ENetPeer *peer, ls_time now) {
     }
 }
 
-static size_t take_packet(ls_enet *enet, const ENetEvent *event, ls_address *from, void *data,
-                          size_t capacity) {
+static ls_enet_arrival take_packet(ls_enet *enet, const ENetEvent *event, void *data,
+                                   size_t capacity) {
+    if (event->peer == NULL) {
+        size_t whole = enet->host->receivedDataLength;
+        memcpy(data, enet->host->receivedData, whole < capacity ? whole : capacity);
+        return (ls_enet_arrival){whole, enet->host->receivedAddress, true};
+    }
     connection *each = connection_of(enet, event->peer);
     size_t size = event->packet->dataLength;
     each->heard_at = ls_system_time();
     each->has_spoken = true;
-    *from = ls_ip_pack(event->peer->address);
     if (size > 0) {
         memcpy(data, event->packet->data, size < capacity ? size : capacity);
     }
     enet->drops[LS_DROP_TRUNCATED] += size == 0;
     enet_packet_destroy(event->packet);
-    return size;
+    return (ls_enet_arrival){size, event->peer->address, false};
 }
 
-static size_t receive_datagram(void *context, ls_address *from, void *data, size_t capacity) {
-    ls_enet *enet = context;
+ls_enet_arrival ls_enet_receive(ls_enet *enet, void *data, size_t capacity) {
     for (int round = 0; round < MOST_ROUNDS; round++) {
         ENetEvent event;
         bool announced = false;
@@ -195,9 +207,9 @@ static size_t receive_datagram(void *context, ls_address *from, void *data, size
          * errno, beside a read that would block. */
         enet->drops[LS_DROP_OVERSIZED] += served < 0 && errno == 0;
         if (served > 0 && event.type == ENET_EVENT_TYPE_RECEIVE) {
-            size_t size = take_packet(enet, &event, from, data, capacity);
-            if (size > 0) {
-                return size;
+            ls_enet_arrival arrival = take_packet(enet, &event, data, capacity);
+            if (arrival.size > 0) {
+                return arrival;
             }
         } else if (served > 0 && event.type == ENET_EVENT_TYPE_CONNECT) {
             connected(enet, event.peer, ls_system_time());
@@ -212,7 +224,13 @@ static size_t receive_datagram(void *context, ls_address *from, void *data, size
     if (now - enet->swept_at >= SWEEP_INTERVAL) {
         sweep(enet, now);
     }
-    return 0;
+    return (ls_enet_arrival){0};
+}
+
+static size_t receive_datagram(void *context, ls_address *from, void *data, size_t capacity) {
+    ls_enet_arrival arrival = ls_enet_receive(context, data, capacity);
+    *from = ls_ip_pack(arrival.from);
+    return arrival.size;
 }
 
 static bool was_seen(const ENetPeer *peer, uint16_t group) {
@@ -239,7 +257,7 @@ static bool is_unfit(const ENetHost *host, ls_drop *cause) {
     }
     const ENetPeer *peer = &host->peers[id];
     if (peer->state == ENET_PEER_STATE_DISCONNECTED ||
-        key_of(peer->address) != key_of(host->receivedAddress)) {
+        ls_ip_key(peer->address) != ls_ip_key(host->receivedAddress)) {
         return true;
     }
     if (command != ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) {
@@ -255,10 +273,15 @@ static bool is_unfit(const ENetHost *host, ls_drop *cause) {
 }
 
 static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event) {
-    (void)event;
     ls_enet *enet = host->compressor.context;
     if (host->receivedDataLength <= LS_LARGEST_PARCEL &&
         !ls_conditioner_pass(&enet->conditioner, host)) {
+        return 1;
+    }
+    /* An event with no peer hands a bare datagram to whoever is serving the host. */
+    if (enet->accepts_bare && host->receivedDataLength > 0 &&
+        host->receivedData[0] == LS_BARE_MARK) {
+        *event = (ENetEvent){.type = ENET_EVENT_TYPE_RECEIVE};
         return 1;
     }
     ls_drop cause = LS_DROP_MALFORMED;
@@ -271,28 +294,27 @@ static void wait_for_datagram(void *context, int64_t timeout_us) {
     ls_enet *enet = context;
     ls_time due = ls_delay_line_next(&enet->conditioner.line);
     ls_time wait = due == LS_NEVER ? timeout_us : ls_least(timeout_us, due - ls_system_time());
-    if (wait > 0) {
-        enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE | ENET_SOCKET_WAIT_INTERRUPT;
-        enet_socket_wait(enet->host->socket, &condition,
-                         (enet_uint32)((ls_least(wait, LS_SECOND) + 999) / LS_MILLISECOND));
-    }
+    ls_udp_wait(enet->host->socket, wait);
 }
 
-static ls_result resolve(void *context, const char *text, ls_address *packed, ls_error *error) {
-    ENetAddress address;
-    ls_result result = ls_ip_parse(text, LS_DEFAULT_PORT, &address, error);
-    if (result != LS_OK) {
-        return result;
-    }
-    if (!may_dial(context, address)) {
+ls_result ls_enet_resolve(const ls_enet *enet, const char *text, uint16_t default_port,
+                          ENetAddress *address, ls_error *error) {
+    ls_result result = ls_ip_parse(text, default_port, address, error);
+    if (result == LS_OK && !may_dial(enet, *address)) {
         return LS_FAIL(error, LS_ERROR_ADDRESS,
-                       ls_ip_is_unicast(address)
+                       ls_ip_is_unicast(*address)
                            ? "\"%s\" cannot be reached from a socket that is bound to loopback."
                            : "\"%s\" is not the address of one machine.",
                        text);
     }
+    return result;
+}
+
+static ls_result resolve(void *context, const char *text, ls_address *packed, ls_error *error) {
+    ENetAddress address = {0};
+    ls_result result = ls_enet_resolve(context, text, LS_DEFAULT_PORT, &address, error);
     *packed = ls_ip_pack(address);
-    return LS_OK;
+    return result;
 }
 
 static void describe(void *context, const ls_address *packed, char *text, size_t capacity) {
@@ -313,42 +335,8 @@ ls_transport ls_enet_transport(ls_enet *enet) {
                           .overhead = LS_ENET_OVERHEAD};
 }
 
-static bool is_port_in_use(void) {
-#ifdef _WIN32
-    return WSAGetLastError() == WSAEADDRINUSE;
-#else
-    return errno == EADDRINUSE;
-#endif
-}
-
-static ls_result bind_host(ENetHost *host, const char *bind, uint16_t port, ls_error *error) {
-    ENetAddress address = {.host = ENET_HOST_ANY, .port = port};
-    ls_result result = bind != NULL ? ls_ip_parse(bind, port, &address, error) : LS_OK;
-    if (result != LS_OK) {
-        return result;
-    }
-    char text[32];
-    ls_ip_format(address, text, sizeof text);
-    if (enet_socket_bind(host->socket, &address) != 0) {
-        if (is_port_in_use()) {
-            return LS_FAIL(error, LS_ERROR_PORT_IN_USE,
-                           "UDP port %d is already in use on this machine; choose another.",
-                           address.port);
-        }
-        return LS_FAIL(error, LS_ERROR_NETWORK, "A socket cannot be bound to %s: %s.", text,
-                       strerror(errno));
-    }
-    if (enet_socket_get_address(host->socket, &host->address) != 0) {
-        host->address = address;
-    }
-    return LS_OK;
-}
-
 static void configure(ls_enet *enet) {
     ENetHost *host = enet->host;
-    enet_socket_set_option(host->socket, ENET_SOCKOPT_BROADCAST, 0);
-    enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER);
-    enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER);
     host->maximumPacketSize = LARGEST_PACKET;
     host->maximumWaitingData = LARGEST_WAITING;
     /* A host has no pointer for its user, but a compressor without functions is never called. */
@@ -370,10 +358,11 @@ ls_result ls_enet_open(const char *bind, uint16_t port, const ls_allocator *allo
     }
     enet->allocator = allocator;
     enet->host = enet_host_create(NULL, CONNECTIONS, 1, 0, 0);
-    ls_result result = enet->host == NULL
-                           ? LS_FAIL(error, LS_ERROR_NETWORK, "A UDP socket cannot be opened: %s.",
-                                     strerror(errno))
-                           : bind_host(enet->host, bind, port, error);
+    ls_result result =
+        enet->host == NULL
+            ? LS_FAIL(error, LS_ERROR_NETWORK, "A UDP socket cannot be opened: %s.",
+                      strerror(errno))
+            : ls_udp_bind(enet->host->socket, bind, port, LS_UDP_BUSY, &enet->host->address, error);
     if (result != LS_OK) {
         ls_enet_close(enet);
         return result;
@@ -398,6 +387,18 @@ void ls_enet_close(ls_enet *enet) {
 
 uint16_t ls_enet_port(const ls_enet *enet) {
     return enet->host->address.port;
+}
+
+ENetAddress ls_enet_address(const ls_enet *enet) {
+    return enet->host->address;
+}
+
+void ls_enet_accept_bare(ls_enet *enet) {
+    enet->accepts_bare = true;
+}
+
+int64_t ls_enet_bytes_sent(const ls_enet *enet) {
+    return enet->host->totalSentData + (int64_t)LS_UDP_OVERHEAD * enet->host->totalSentPackets;
 }
 
 int64_t ls_enet_drops(const ls_enet *enet, ls_drop cause) {

@@ -37,8 +37,7 @@ bool ls_ip_is_unicast(ENetAddress address) {
     return first_byte(address) != 0 && first_byte(address) < 224 && address.port != 0;
 }
 
-/* Copies the text from `from` to `to`, without the spaces around it. */
-static bool trim(const char *from, const char *to, char *into, size_t capacity) {
+bool ls_trim(const char *from, const char *to, char *into, size_t capacity) {
     while (from < to && strchr(SPACES, *from) != NULL) {
         from++;
     }
@@ -57,7 +56,7 @@ static bool trim(const char *from, const char *to, char *into, size_t capacity) 
 static bool parse_port(const char *text, uint16_t *port) {
     char digits[6];
     uint32_t value = 0;
-    if (!trim(text, text + strlen(text), digits, sizeof digits) ||
+    if (!ls_trim(text, text + strlen(text), digits, sizeof digits) ||
         strspn(digits, "0123456789") != strlen(digits)) {
         return false;
     }
@@ -83,7 +82,7 @@ ls_result ls_ip_parse(const char *text, uint16_t default_port, ENetAddress *addr
                        text);
     }
     char host[LONGEST_HOST + 1];
-    if (!trim(text, colon != NULL ? colon : text + strlen(text), host, sizeof host) ||
+    if (!ls_trim(text, colon != NULL ? colon : text + strlen(text), host, sizeof host) ||
         host[0] == '\0') {
         return LS_FAIL(error, LS_ERROR_ADDRESS, "\"%s\" names no host.", text);
     }

@@ -1,2 +1,2 @@
 netcode_sources += files(
-  'conditioner.c', 'enet.c', 'impairment.c', 'ip_address.c', 'simnet.c', 'system_clock.c')
+  'conditioner.c', 'enet.c', 'impairment.c', 'ip_address.c', 'simnet.c', 'system_clock.c', 'udp.c')

@@ -1,21 +1,27 @@
 /* `lockstep host` and `lockstep join`: one peer of a match, without a window. */
 #include "cli/games.h"
 #include "cli/json.h"
+#include "play/interrupts.h"
 #include "play/network_options.h"
 #include "play/passphrase.h"
 
 #include <lockstep/lockstep.h>
 
 #include <inttypes.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <time.h>
 
 enum {
     WAIT_MS = 20,
     SPARE_SEATS = 4,
-    PROGRESS_INTERVAL_MS = 500
+    PROGRESS_INTERVAL_MS = 500,
+    MOST_PLAYERS = 64
 };
+
+static const char *const ROUTES[] = {[LS_ROUTE_NONE] = "none",
+                                     [LS_ROUTE_DIRECT] = "direct",
+                                     [LS_ROUTE_THROUGH_PLAYER] = "player",
+                                     [LS_ROUTE_RELAY] = "relay"};
 
 typedef struct peer_options {
     ls_match_def def;
@@ -30,16 +36,21 @@ typedef struct peer_options {
     int64_t corrupt_at;
     bool corrupts;
     bool corrupt_sticky;
+    const char *say;
+    int64_t pause_at;
+    int64_t pause_ms;
+    bool pauses;
     bool bot;
     bool progress;
     bool verbose;
     bool json;
-    cli_option table[24];
+    cli_option table[32];
 } peer_options;
 
 static void init_options(peer_options *o) {
     *o = (peer_options){
         .game = "skirmish",
+        .pause_ms = 1000,
         .table = {
             {"--game", "G", CLI_GAME_HELP " (default skirmish)", .text = &o->game},
             {"--bot", NULL, "let the game's bot play; without it this player sends nothing",
@@ -50,7 +61,14 @@ static void init_options(peer_options *o) {
             {"--bind", "ADDRESS", "the local address to use (default: all)", .text = &o->def.bind},
             {"--port", "N", "the local port (a host's default: 31338; 0: any free one)",
              .integer = &o->port, .most = UINT16_MAX, .given = &o->has_port},
+            {"--relay", "ADDRESS[:PORT]", "meet at this relay, and talk through it where need be",
+             .text = &o->def.relay},
             {"--name", "TEXT", "this player's name", .text = &o->def.name},
+            {"--say", "TEXT", "chat this once someone else is in", .text = &o->say},
+            {"--pause-at", "TURN", "pause the match at that turn", .integer = &o->pause_at,
+             .given = &o->pauses},
+            {"--pause-ms", "MS", "and resume it after so long (default 1000)",
+             .integer = &o->pause_ms, .most = 86400000},
             {"--record", "FILE", "write a replay", .text = &o->def.record_path},
             {"--passphrase-file", "FILE", "the match's passphrase", .text = &o->passphrase_path},
             {"--identity", "FILE",
@@ -73,6 +91,13 @@ static void init_options(peer_options *o) {
     network_options_init(&o->network);
 }
 
+typedef enum pause_stage {
+    PAUSE_OVER,
+    PAUSE_AHEAD,
+    PAUSE_ASKED,
+    PAUSE_HELD
+} pause_stage;
+
 typedef struct peer {
     const peer_options *options;
     ls_match *match;
@@ -82,6 +107,11 @@ typedef struct peer {
     int32_t seat; /* the last one held */
     int64_t reported_at_ms;
     int64_t reported_bytes;
+    bool has_spoken;
+    bool was_in_room;
+    pause_stage pause;
+    int64_t resume_at_ms;
+    ls_route routes[MOST_PLAYERS];
 } peer;
 
 static int64_t now_ms(void) {
@@ -127,10 +157,25 @@ static void report_progress(peer *self, const ls_status *status) {
     self->reported_bytes = status->bytes_sent;
 }
 
-/* False if the fault that was asked for cannot be set. */
+/* A host that never got its room, and that nobody has reached in another way, waits in vain. */
+static bool is_stranded(peer *self, const ls_notice *notice) {
+    if (notice->kind != LS_NOTICE_RELAY) {
+        return false;
+    }
+    self->was_in_room |= notice->code == LS_OK;
+    ls_status status = ls_match_status(self->match);
+    return !self->was_in_room && !self->options->def.announce && status.phase == LS_PHASE_LOBBY &&
+           status.players == 1;
+}
+
+/* False if there is no point in going on. */
 static bool tell_notices(peer *self) {
     const peer_options *options = self->options;
     for (ls_notice notice; ls_match_poll(self->match, &notice);) {
+        if (is_stranded(self, &notice)) {
+            cli_fail("%s", notice.text);
+            return false;
+        }
         if (notice.kind == LS_NOTICE_CHAT) {
             fprintf(stderr, "<%s> %s\n",
                     notice.player < 0 ? "a spectator"
@@ -151,19 +196,52 @@ static bool tell_notices(peer *self) {
     return true;
 }
 
-/* The signals are blocked and looked for, which needs no global and no handler. */
-static bool was_interrupted(void) {
-    sigset_t pending;
-    return sigpending(&pending) == 0 &&
-           (sigismember(&pending, SIGINT) == 1 || sigismember(&pending, SIGTERM) == 1);
+static bool reaches_everyone(const peer *self, const ls_status *status) {
+    for (int32_t i = 0; i < status->max_players; i++) {
+        ls_player player = ls_match_player(self->match, i);
+        if (player.state == LS_SEAT_PRESENT && player.route == LS_ROUTE_NONE &&
+            i != status->player) {
+            return false;
+        }
+    }
+    return true;
 }
 
-static void block_interrupts(void) {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+/* What a person would do by hand: say a word in the lobby, and pause for a while. */
+static void follow_script(peer *self, const ls_status *status) {
+    const peer_options *options = self->options;
+    if (options->say != NULL && !self->has_spoken && status->players > 1 &&
+        reaches_everyone(self, status)) {
+        self->has_spoken = true;
+        if (ls_match_chat(self->match, options->say, false) != LS_OK) {
+            cli_fail("%s", ls_match_error_text(self->match));
+        }
+    }
+    if (self->pause == PAUSE_AHEAD && status->phase == LS_PHASE_PLAYING &&
+        status->turn >= options->pause_at && ls_match_pause(self->match, true) == LS_OK) {
+        self->pause = PAUSE_ASKED;
+    } else if (self->pause == PAUSE_ASKED && status->phase == LS_PHASE_PAUSED) {
+        self->pause = PAUSE_HELD;
+        self->resume_at_ms = now_ms() + options->pause_ms;
+    } else if (self->pause == PAUSE_HELD && now_ms() >= self->resume_at_ms) {
+        ls_match_pause(self->match, false);
+        self->pause = PAUSE_OVER;
+    }
+}
+
+/* Kept while the match runs, since the others may be gone by its end. */
+static void watch_routes(peer *self, const ls_status *status) {
+    for (int32_t i = 0; i < status->max_players && status->phase == LS_PHASE_PLAYING; i++) {
+        ls_player player = ls_match_player(self->match, i);
+        if (player.route == self->routes[i] || player.route == LS_ROUTE_NONE) {
+            continue;
+        }
+        if (player.route != LS_ROUTE_DIRECT || self->options->def.relay != NULL ||
+            self->routes[i] != LS_ROUTE_NONE) {
+            fprintf(stderr, "The route to %s is now: %s.\n", player.name, ROUTES[player.route]);
+        }
+        self->routes[i] = player.route;
+    }
 }
 
 static bool play(peer *self) {
@@ -173,6 +251,8 @@ static bool play(peer *self) {
         ls_status status = ls_match_status(self->match);
         self->seat = status.player >= 0 ? status.player : self->seat;
         play_bot(self, &status);
+        follow_script(self, &status);
+        watch_routes(self, &status);
         report_progress(self, &status);
         if (!leaving && was_interrupted()) {
             fputs("Leaving the match.\n", stderr);
@@ -199,6 +279,11 @@ static void write_json(const peer *self, const ls_status *status) {
     json_number(&json, "stall_share",
                 status->beats > 0 ? (double)status->stalls / (double)status->beats : 0);
     json_integer(&json, "bytes_sent", status->bytes_sent);
+    json_begin_array(&json, "routes");
+    for (int32_t i = 0; i < status->max_players; i++) {
+        json_text(&json, NULL, ROUTES[self->routes[i]]);
+    }
+    json_end_array(&json);
     json_end_object(&json);
     fflush(stdout);
 }
@@ -206,7 +291,11 @@ static void write_json(const peer *self, const ls_status *status) {
 static int run_match(const peer_options *options, const char *address) {
     ls_error error;
     block_interrupts();
-    peer self = {.options = options, .bot_turn = -1, .seat = -1, .reported_at_ms = now_ms()};
+    peer self = {.options = options,
+                 .bot_turn = -1,
+                 .seat = -1,
+                 .reported_at_ms = now_ms(),
+                 .pause = options->pauses ? PAUSE_AHEAD : PAUSE_OVER};
     self.match = address == NULL ? ls_match_host(&options->def, &error)
                                  : ls_match_join(&options->def, address, &error);
     if (self.match == NULL) {
@@ -272,6 +361,9 @@ static int run_host(cli_call *call) {
          .integer = &max_players, .least = 1, .most = 64},
         {"--late-join", NULL, "admit players and spectators after the start",
          .flag = &def->late_join},
+        {"--announce", NULL, "answer `lockstep find` on the local network", .flag = &def->announce},
+        {"--title", "TEXT", "what it lists (default: the host's name)", .text = &def->title},
+        {"--room", "NAME", "the room to open at the relay", .text = &def->room},
         {"--seed", "N", "the world's seed (default: a random one)", .integer = &seed, .least = 1},
         {"--silence", "MS", "a player unheard for so long is away (default 1000)",
          .integer = &silence_ms, .least = 100, .most = 3600000},
@@ -285,6 +377,9 @@ static int run_host(cli_call *call) {
     };
     if (!cli_parse(call, table)) {
         return call->status;
+    }
+    if ((def->relay == NULL) != (def->room == NULL)) {
+        return cli_misuse(call, "--relay and --room go together.");
     }
     def->players = (int32_t)players;
     /* With late joins and no limit given, a newcomer should find a seat. */
@@ -305,7 +400,7 @@ static int run_join(cli_call *call) {
     const char *address = "";
     const cli_option table[] = {
         {.name = "ADDRESS:PORT",
-         .help = "the host, or any player of a running match",
+         .help = "the host, or any player of a running match; with --relay, the room's name",
          .text = &address,
          .required = true},
         {"--spectate", NULL, "watch instead of playing", .flag = &options.def.spectate},
@@ -320,7 +415,8 @@ const cli_command host_command = {
     .summary = "open a match and play in it",
     .details = "Ctrl-C leaves the match, which goes on without this peer.",
     .examples = "lockstep host --game tug --players 2 --bot --turns 600 --bind 127.0.0.1\n"
-                "lockstep host --game ./mygame.so --players 4 --late-join --record match.lsr",
+                "lockstep host --game ./mygame.so --players 4 --late-join --record match.lsr\n"
+                "lockstep host --game tug --relay 127.0.0.1 --room friday",
     .run = run_host};
 
 const cli_command join_command = {
@@ -328,5 +424,6 @@ const cli_command join_command = {
     .summary = "join a match, as a player or a spectator",
     .details = "Ctrl-C leaves the match, which goes on without this peer.",
     .examples = "lockstep join 127.0.0.1:31338 --game tug --bot\n"
-                "lockstep join 127.0.0.1 --game ./mygame.so --spectate",
+                "lockstep join 127.0.0.1 --game ./mygame.so --spectate\n"
+                "lockstep join friday --relay 127.0.0.1 --game tug",
     .run = run_join};

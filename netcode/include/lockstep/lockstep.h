@@ -2,6 +2,7 @@
 #ifndef LOCKSTEP_LOCKSTEP_H
 #define LOCKSTEP_LOCKSTEP_H
 
+#include <lockstep/lan.h>
 #include <lockstep/lobby.h>
 #include <lockstep/match.h>
 #include <lockstep/replay.h>

@@ -86,6 +86,14 @@ typedef struct ls_match_def {
     ls_logger logger;
     const ls_transport *transport;   /* default: ENet, with `bind` and `port` */
     const ls_conditions *conditions; /* for ENet: makes this peer's link worse */
+
+    /* Being found; with ENet only. */
+    bool announce;     /* answer finders on the local network; see lan.h */
+    const char *title; /* what they list. Text like `name`. Default: the host's name */
+    /* A relay, as "HOST" or "HOST:PORT". Peers that meet there talk directly where they can, and
+     * through the relay where they cannot. A joiner gives the room's name as the address. */
+    const char *relay;
+    const char *room; /* the room that a host opens at the relay. Text like `name` */
 } ls_match_def;
 
 typedef enum ls_phase {
@@ -130,6 +138,8 @@ typedef struct ls_status {
     int64_t repair_bytes;
     int64_t bytes_sent; /* on the wire, with all headers */
     int64_t bytes_received;
+
+    bool in_room; /* the relay answers, and holds this peer's place */
 } ls_status;
 
 /* The one byte of data in an LS_EVENT_LEAVE. */
@@ -150,7 +160,8 @@ typedef enum ls_seat_state {
 typedef enum ls_route {
     LS_ROUTE_NONE = 0, /* this peer itself, or no link */
     LS_ROUTE_DIRECT,
-    LS_ROUTE_THROUGH_PLAYER
+    LS_ROUTE_THROUGH_PLAYER,
+    LS_ROUTE_RELAY /* `address` is the relay's */
 } ls_route;
 
 /* One seat, and the link to whoever sits in it. */
@@ -211,8 +222,9 @@ typedef enum ls_notice_kind {
     LS_NOTICE_CHAT,  /* the text is the message alone; `value` is 1 if only the team got it */
     LS_NOTICE_EVENT, /* a transient or ignorable event, in `event` */
     LS_NOTICE_RECORDING_STOPPED,
-    LS_NOTICE_BUNDLE,  /* the evidence of a desync has been written, unless `code` says otherwise */
-    LS_NOTICE_OVERFLOW /* `value` notices were dropped, because too many lay unread */
+    LS_NOTICE_BUNDLE, /* the evidence of a desync has been written, unless `code` says otherwise */
+    LS_NOTICE_OVERFLOW, /* `value` notices were dropped, because too many lay unread */
+    LS_NOTICE_RELAY     /* this peer is in its room, or `code` says why not; it keeps trying */
 } ls_notice_kind;
 
 typedef struct ls_notice {
@@ -249,8 +261,9 @@ static inline ls_match *ls_match_host(const ls_match_def *def, ls_error *error) 
     return ls_match_host_sized(def, &sizes, error);
 }
 
-/* Starts calling the host, or any player of a running match, at "HOST" or "HOST:PORT". Looking up
- * a name blocks. A refusal, or no answer within 8 s, is an error from ls_match_update. */
+/* Starts calling the host, or any player of a running match, at "HOST" or "HOST:PORT". With a
+ * relay, `address` is the name of the room. Looking up a name blocks. A refusal, or no answer
+ * within 8 s, is an error from ls_match_update. */
 static inline ls_match *ls_match_join(const ls_match_def *def, const char *address,
                                       ls_error *error) {
     ls_match_sizes sizes = {sizeof sizes, sizeof *def, sizeof(ls_game), sizeof(ls_transport)};

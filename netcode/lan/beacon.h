@@ -1,0 +1,27 @@
+/* An announced match's side of discovery. It only ever answers, and only its own networks. */
+#ifndef LS_LAN_BEACON_H
+#define LS_LAN_BEACON_H
+
+#include "lan/advert.h"
+#include "lan/interfaces.h"
+#include "transport/enet.h"
+#include "transport/udp.h"
+
+#define LS_BEACON_INTERVAL (20 * LS_MILLISECOND) /* between looks at its socket */
+
+/* All zero is closed. */
+typedef struct ls_beacon {
+    ls_udp udp;
+    ls_interfaces interfaces;
+    ls_time listed_at;
+    ls_time served_at;
+    ls_time paid_until;
+} ls_beacon;
+
+ls_result ls_beacon_open(ls_beacon *beacon, ls_error *error);
+void ls_beacon_close(ls_beacon *beacon);
+bool ls_beacon_is_due(const ls_beacon *beacon, ls_time now);
+/* Answers leave from the match's own socket, so their source is the address to join. */
+void ls_beacon_serve(ls_beacon *beacon, ls_time now, ls_enet *enet, const ls_advert *advert);
+
+#endif

@@ -1,0 +1,196 @@
+#include "base/error.h"
+#include "base/memory.h"
+#include "lan/advert.h"
+#include "lan/interfaces.h"
+#include "lan/schema_hash.h"
+#include "secure/handshake.h"
+#include "timeline/driver.h"
+#include "transport/system_clock.h"
+#include "transport/udp.h"
+
+#include <sodium.h>
+
+#define EAGER_INTERVAL (150 * LS_MILLISECOND)
+#define LATER_INTERVAL (500 * LS_MILLISECOND)
+#define ADDRESS_LIFE (1500 * LS_MILLISECOND)
+
+enum {
+    EAGER_QUERIES = 4,
+    MOST_MISSED_QUERIES = 6,
+    ADVERTS_PER_PASS = 4 * LS_MAX_LISTINGS,
+    LONGEST_ADVERT = 1024
+};
+
+typedef struct entry {
+    ls_listing listing;
+    ENetAddress address;
+    ls_time heard_at;
+    int64_t answered_query;
+} entry;
+
+struct ls_finder {
+    ls_allocator allocator;
+    ls_udp udp;
+    bool has_game;
+    ls_advert own; /* of the game to compare with */
+    uint64_t nonce;
+    int64_t queries;
+    ls_time next_query_at;
+    size_t count;
+    entry entries[LS_MAX_LISTINGS];
+};
+
+/* 255.255.255.255 would leave by one interface only, so each network is asked by its own address.
+ */
+static void ask(ls_finder *finder, ls_time now) {
+    uint8_t query[LS_QUERY_SIZE];
+    ls_interfaces interfaces;
+    ls_query_write(query, finder->nonce);
+    ls_interfaces_list(&interfaces);
+    for (size_t i = 0; i < interfaces.count; i++) {
+        ENetAddress everyone = {interfaces.each[i].host | ~interfaces.each[i].mask,
+                                LS_DISCOVERY_PORT};
+        ls_udp_send(&finder->udp, everyone, (ls_bytes){query, sizeof query});
+    }
+    finder->queries++;
+    finder->next_query_at =
+        now + (finder->queries < EAGER_QUERIES ? EAGER_INTERVAL : LATER_INTERVAL);
+}
+
+static ls_result fit_of(const ls_finder *finder, const ls_advert *advert) {
+    const ls_advert *own = &finder->own;
+    if (advert->protocol != LS_PROTOCOL_VERSION) {
+        return LS_ERROR_VERSION;
+    }
+    bool same = strcmp(advert->listing.game, own->listing.game) == 0 &&
+                advert->listing.version == own->listing.version &&
+                advert->schema_hash == own->schema_hash &&
+                advert->content_hash == own->content_hash;
+    return same || !finder->has_game ? LS_OK : LS_ERROR_OTHER_GAME;
+}
+
+static bool looks_the_same(const ls_listing *a, const ls_listing *b) {
+    return strcmp(a->address, b->address) == 0 && strcmp(a->title, b->title) == 0 &&
+           strcmp(a->game, b->game) == 0 && a->version == b->version && a->players == b->players &&
+           a->max_players == b->max_players && a->needs_passphrase == b->needs_passphrase &&
+           a->started == b->started && a->open == b->open && a->fit == b->fit;
+}
+
+/* A match may answer on several networks, and from several of its players. One address is kept
+ * while it answers, but loopback gives way to one that other machines can use too. */
+static bool take_advert(ls_finder *finder, ls_advert *advert, ENetAddress from, ls_time now) {
+    entry *known = finder->entries;
+    while (known < finder->entries + finder->count && known->listing.id != advert->listing.id) {
+        known++;
+    }
+    bool is_new = known == finder->entries + finder->count;
+    if (is_new ? finder->count == LS_MAX_LISTINGS
+               : !ls_ip_equal(known->address, from) && now - known->heard_at < ADDRESS_LIFE &&
+                     (!ls_ip_is_loopback(known->address) || ls_ip_is_loopback(from))) {
+        return false;
+    }
+    ls_ip_format(from, advert->listing.address, sizeof advert->listing.address);
+    advert->listing.fit = fit_of(finder, advert);
+    bool changed = is_new || !looks_the_same(&known->listing, &advert->listing);
+    *known = (entry){advert->listing, from, now, finder->queries};
+    finder->count += is_new;
+    return changed;
+}
+
+static bool drop_silent(ls_finder *finder) {
+    size_t kept = 0;
+    for (size_t i = 0; i < finder->count; i++) {
+        if (finder->queries - finder->entries[i].answered_query < MOST_MISSED_QUERIES) {
+            finder->entries[kept++] = finder->entries[i];
+        }
+    }
+    bool changed = kept != finder->count;
+    finder->count = kept;
+    return changed;
+}
+
+static bool pass(ls_finder *finder, ls_time now) {
+    bool changed = false;
+    uint8_t data[LONGEST_ADVERT];
+    ENetAddress from;
+    size_t size = 0;
+    for (int count = 0;
+         count < ADVERTS_PER_PASS && ls_udp_receive(&finder->udp, &from, data, sizeof data, &size);
+         count++) {
+        ls_advert advert;
+        if (ls_ip_is_unicast(from) &&
+            ls_advert_read((ls_bytes){data, size}, finder->nonce, &advert)) {
+            changed |= take_advert(finder, &advert, from, now);
+        }
+    }
+    if (now >= finder->next_query_at) {
+        changed |= drop_silent(finder);
+        ask(finder, now);
+    }
+    return changed;
+}
+
+bool ls_finder_update(ls_finder *finder, int32_t wait_ms) {
+    if (finder == NULL) {
+        return false;
+    }
+    ls_time now = ls_system_time();
+    ls_time deadline = now + wait_ms * LS_MILLISECOND;
+    while (!pass(finder, now)) {
+        if (now >= deadline) {
+            return false;
+        }
+        ls_udp_wait(finder->udp.socket, ls_least(deadline, finder->next_query_at) - now);
+        now = ls_system_time();
+    }
+    return true;
+}
+
+const ls_listing *ls_finder_listing(const ls_finder *finder, size_t index) {
+    return finder != NULL && index < finder->count ? &finder->entries[index].listing : NULL;
+}
+
+static ls_result take_game(ls_finder *finder, const ls_finder_def *def, size_t game_size,
+                           ls_error *error) {
+    ls_game game;
+    ls_result result = ls_game_adopt(&game, def->game, game_size, error);
+    if (result != LS_OK) {
+        return result;
+    }
+    ls_listing *own = &finder->own.listing;
+    ls_text_format(own->game, sizeof own->game, "%s", game.name);
+    own->version = game.version;
+    finder->own.content_hash = game.content_hash;
+    finder->has_game = true;
+    return ls_schema_hash_of(&game, def->context, def->allocator, &finder->own.schema_hash, error);
+}
+
+ls_finder *ls_finder_open_sized(const ls_finder_def *def, size_t def_size, size_t game_size,
+                                ls_error *error) {
+    ls_finder_def own = {0};
+    if (def != NULL) {
+        ls_copy_sized(&own, sizeof own, def, def_size);
+    }
+    ls_finder *finder = ls_allocate(&own.allocator, sizeof *finder);
+    if (finder == NULL) {
+        ls_error_set(error, LS_ERROR_MEMORY, "Out of memory.");
+        return NULL;
+    }
+    finder->allocator = own.allocator;
+    finder->next_query_at = LS_LONG_AGO;
+    if (ls_secure_start(error) != LS_OK ||
+        (own.game != NULL && take_game(finder, &own, game_size, error) != LS_OK) ||
+        ls_udp_open(&finder->udp, NULL, 0, LS_UDP_BROADCASTS | LS_UDP_BUSY, error) != LS_OK) {
+        ls_finder_close(finder);
+        return NULL;
+    }
+    randombytes_buf(&finder->nonce, sizeof finder->nonce);
+    return finder;
+}
+
+void ls_finder_close(ls_finder *finder) {
+    if (finder != NULL) {
+        ls_udp_close(&finder->udp);
+        ls_release(&finder->allocator, finder, sizeof *finder);
+    }
+}

@@ -1,0 +1,54 @@
+/* Inside a tunnel: the way to each other member of the room. */
+#ifndef LS_RELAY_PATHS_H
+#define LS_RELAY_PATHS_H
+
+#include "relay/message.h"
+#include "transport/enet.h"
+
+enum {
+    LS_MOST_FELLOWS = 128,
+    LS_FELLOW_ORIGINS = 3
+};
+
+typedef struct ls_fellow {
+    uint64_t id; /* 0: unused */
+    ls_time used_at;
+
+    /* From the relay. */
+    bool is_introduced;
+    uint64_t token;
+    ENetAddress outer;
+    ENetAddress inner;
+
+    ENetAddress origins[LS_FELLOW_ORIGINS]; /* where its punches have come from */
+    uint32_t origins_seen;
+    ENetAddress direct; /* the one to send to; port 0 for none */
+    ls_time punched_through_at;
+    ls_time heard_at;  /* directly */
+    ls_time mutual_at; /* when it last said, directly, that it hears us directly */
+
+    ls_time sought_at;
+    int32_t attempts; /* since the direct way last worked */
+} ls_fellow;
+
+typedef struct ls_paths {
+    ls_enet *enet;
+    ENetAddress relay;
+    uint64_t id;
+    uint64_t pass; /* 0 without a place in the room */
+    ls_time now;
+    ls_fellow fellows[LS_MOST_FELLOWS];
+} ls_paths;
+
+void ls_paths_post(const ls_paths *paths, ENetAddress to, const ls_relay_message *message);
+void ls_paths_send(ls_paths *paths, uint64_t member, ls_bytes datagram);
+/* The address at which a member is being reached directly, or NULL. */
+const ENetAddress *ls_paths_direct(const ls_paths *paths, uint64_t member);
+
+void ls_paths_take_introduction(ls_paths *paths, const ls_relay_message *message);
+/* False if it does not come from a member. */
+bool ls_paths_take_punch(ls_paths *paths, ENetAddress from, const ls_relay_message *message);
+/* For an ENet packet: the member who sent it, or 0. A member's packet begins with `marks`. */
+uint64_t ls_paths_take_direct(ls_paths *paths, ENetAddress from, uint8_t marks);
+
+#endif

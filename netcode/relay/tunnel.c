@@ -1,0 +1,303 @@
+#include "relay/tunnel.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "relay/paths.h"
+#include "transport/impairment.h"
+#include "transport/udp.h"
+
+#include <lockstep/lan.h>
+
+#include <sodium.h>
+
+#define RETRY (200 * LS_MILLISECOND)
+#define LONGEST_SILENCE (5 * LS_SECOND)
+/* A host and its guests may be started at the same moment. */
+#define WAIT_FOR_ROOM (3 * LS_SECOND)
+
+enum {
+    MEMBER_ADDRESS_SIZE = sizeof(uint64_t),
+    MOST_ROUNDS = 512
+};
+
+struct ls_tunnel {
+    const ls_allocator *allocator;
+    ls_transport inner;
+    ls_paths paths;
+    ls_relay_message join;
+    char room[LS_NAME_SIZE];
+    char relay[32];
+    uint64_t door;
+    ls_time began_at;
+    ls_time joined_at; /* when the last JOIN was sent */
+    ls_time heard_at;
+    bool is_known; /* whether `standing` says anything yet */
+    bool has_news;
+    ls_error standing;
+    int64_t drops[LS_DROP_FORBIDDEN + 1];
+};
+
+static ls_address address_of(uint64_t member) {
+    ls_address address = {.size = member != 0 ? MEMBER_ADDRESS_SIZE : 0};
+    memcpy(address.bytes, &member, sizeof member);
+    return address;
+}
+
+static uint64_t member_at(const ls_address *address) {
+    uint64_t member;
+    memcpy(&member, address->bytes, sizeof member);
+    return address->size == MEMBER_ADDRESS_SIZE ? member : 0;
+}
+
+static void stand(ls_tunnel *tunnel, const ls_error *standing) {
+    tunnel->has_news |= !tunnel->is_known || tunnel->standing.code != standing->code;
+    tunnel->is_known = true;
+    tunnel->standing = *standing;
+}
+
+static void send_join(ls_tunnel *tunnel) {
+    tunnel->joined_at = tunnel->paths.now;
+    tunnel->join.pass = tunnel->paths.pass;
+    ls_paths_post(&tunnel->paths, tunnel->paths.relay, &tunnel->join);
+}
+
+void ls_tunnel_serve(ls_tunnel *tunnel, ls_time now, uint64_t match) {
+    if (tunnel->began_at == LS_NEVER) {
+        tunnel->began_at = tunnel->heard_at = now;
+    }
+    /* Time in which this peer did not ask is not the relay's silence. */
+    tunnel->heard_at += ls_most(now - ls_most(tunnel->joined_at, tunnel->heard_at) - LS_SECOND, 0);
+    tunnel->paths.now = now;
+    bool settled = tunnel->is_known || tunnel->paths.pass != 0;
+    bool answered = tunnel->heard_at >= tunnel->joined_at || tunnel->standing.code != LS_OK;
+    if (match != tunnel->join.match ||
+        now - tunnel->joined_at >= (settled && answered ? LS_RELAY_RENEWAL : RETRY)) {
+        tunnel->join.match = match;
+        send_join(tunnel);
+    }
+    if (now - tunnel->heard_at > LONGEST_SILENCE && tunnel->standing.code != LS_ERROR_UNREACHABLE) {
+        ls_error standing;
+        ls_error_set(&standing, LS_ERROR_UNREACHABLE,
+                     "The relay %s is unreachable: nothing answered in %d s. Check the address and "
+                     "the port, that the relay is running, and that no firewall drops UDP.",
+                     tunnel->relay, (int)(LONGEST_SILENCE / LS_SECOND));
+        stand(tunnel, &standing);
+    }
+}
+
+static void take_verdict(ls_tunnel *tunnel, const ls_relay_message *message) {
+    static const struct {
+        ls_result code;
+        const char *before_room, *after_room;
+    } VERDICTS[LS_RELAY_VERDICTS] = {
+        [LS_RELAY_ADMITTED] = {LS_OK, "has let this peer into the room", ""},
+        [LS_RELAY_NO_SUCH_ROOM] = {LS_ERROR_NOT_FOUND, "has no room named", ""},
+        [LS_RELAY_ROOM_TAKEN] = {LS_ERROR_REFUSED, "already has another match in the room",
+                                 "; choose another name"},
+        [LS_RELAY_ROOM_FULL] = {LS_ERROR_MATCH_FULL, "takes no more peers into the room", ""},
+        [LS_RELAY_FULL] = {LS_ERROR_LIMIT, "is full, and refused the room", ""},
+        [LS_RELAY_ADDRESS_FULL] = {LS_ERROR_LIMIT, "refused the room",
+                                   ": it has too many peers from this address"},
+    };
+    tunnel->paths.pass = message->verdict == LS_RELAY_ADMITTED ? message->pass : 0;
+    tunnel->door = message->door;
+    if (message->verdict != LS_RELAY_NO_SUCH_ROOM ||
+        tunnel->paths.now - tunnel->began_at >= WAIT_FOR_ROOM) {
+        ls_error standing;
+        ls_error_set(&standing, VERDICTS[message->verdict].code, "The relay %s %s \"%s\"%s.",
+                     tunnel->relay, VERDICTS[message->verdict].before_room, tunnel->room,
+                     VERDICTS[message->verdict].after_room);
+        stand(tunnel, &standing);
+    }
+}
+
+/* The relay's word is known by its address, and by an id or a pass that others cannot guess. */
+static bool take_from_relay(ls_tunnel *tunnel, const ls_relay_message *message) {
+    ls_paths *paths = &tunnel->paths;
+    if (message->kind == LS_RELAY_OTHER_VERSION && !ls_tunnel_is_in_room(tunnel)) {
+        ls_error standing;
+        ls_error_set(&standing, LS_ERROR_VERSION,
+                     "The relay %s speaks version %d of the relay protocol, and this peer version "
+                     "%d.",
+                     tunnel->relay, message->version, LS_RELAY_VERSION);
+        stand(tunnel, &standing);
+        tunnel->heard_at = paths->now;
+        return true;
+    }
+    if (message->kind == LS_RELAY_CHALLENGE && message->member == paths->id) {
+        if (tunnel->join.token != message->token) {
+            tunnel->join.token = message->token;
+            send_join(tunnel);
+        }
+        return true;
+    }
+    if (message->kind == LS_RELAY_VERDICT && message->member == paths->id) {
+        tunnel->heard_at = paths->now;
+        take_verdict(tunnel, message);
+        return true;
+    }
+    if (paths->pass == 0 || message->pass != paths->pass || message->member == 0) {
+        return false;
+    }
+    if (message->kind == LS_RELAY_INTRODUCE) {
+        ls_paths_take_introduction(paths, message);
+    }
+    return message->kind == LS_RELAY_INTRODUCE || message->kind == LS_RELAY_DELIVER;
+}
+
+/* Returns what the datagram holds for the protocol, which may be nothing. */
+static ls_bytes unwrap_bare(ls_tunnel *tunnel, ENetAddress sender, ls_bytes datagram,
+                            ls_address *from) {
+    ls_relay_message message;
+    if (!ls_relay_read(datagram, &message)) {
+        tunnel->drops[LS_DROP_MALFORMED]++;
+        return (ls_bytes){0};
+    }
+    bool known =
+        message.kind == LS_RELAY_PUNCH || message.kind == LS_RELAY_PUNCH_BACK
+            ? ls_paths_take_punch(&tunnel->paths, sender, &message)
+            : ls_ip_equal(sender, tunnel->paths.relay) && take_from_relay(tunnel, &message);
+    tunnel->drops[LS_DROP_STRANGER] += !known;
+    *from = address_of(message.member);
+    return known ? message.payload : (ls_bytes){0};
+}
+
+static ls_bytes unwrap_packet(ls_tunnel *tunnel, ENetAddress sender, ls_bytes packet,
+                              ls_address *from) {
+    uint64_t member = ls_paths_take_direct(&tunnel->paths, sender, packet.data[0]);
+    *from = member != 0 ? address_of(member) : ls_ip_pack(sender);
+    return member != 0 ? (ls_bytes){packet.data + 1, packet.size - 1} : packet;
+}
+
+static size_t receive_datagram(void *context, ls_address *from, void *data, size_t capacity) {
+    ls_tunnel *tunnel = context;
+    uint8_t storage[LS_LARGEST_PARCEL];
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        ls_enet_arrival arrival = ls_enet_receive(tunnel->paths.enet, storage, sizeof storage);
+        if (arrival.size == 0) {
+            break;
+        }
+        ls_bytes whole = {storage, arrival.size < sizeof storage ? arrival.size : sizeof storage};
+        ls_bytes content = arrival.is_bare ? unwrap_bare(tunnel, arrival.from, whole, from)
+                                           : unwrap_packet(tunnel, arrival.from, whole, from);
+        if (content.size > 0) {
+            memcpy(data, content.data, content.size < capacity ? content.size : capacity);
+            return content.size;
+        }
+    }
+    return 0;
+}
+
+static void send_datagram(void *context, const ls_address *to, const void *data, size_t size) {
+    ls_tunnel *tunnel = context;
+    if (member_at(to) != 0) {
+        ls_paths_send(&tunnel->paths, member_at(to), (ls_bytes){data, size});
+    } else {
+        tunnel->inner.send(tunnel->inner.context, to, data, size);
+    }
+}
+
+static void wait_for_datagram(void *context, int64_t timeout_us) {
+    ls_tunnel *tunnel = context;
+    tunnel->inner.wait(tunnel->inner.context, ls_least(timeout_us, RETRY));
+}
+
+static void describe(void *context, const ls_address *address, char *text, size_t capacity) {
+    ls_tunnel *tunnel = context;
+    if (member_at(address) == 0) {
+        tunnel->inner.describe(tunnel->inner.context, address, text, capacity);
+        return;
+    }
+    const ENetAddress *direct = ls_paths_direct(&tunnel->paths, member_at(address));
+    ls_ip_format(direct != NULL ? *direct : tunnel->paths.relay, text, capacity);
+}
+
+ls_transport ls_tunnel_transport(ls_tunnel *tunnel) {
+    return (ls_transport){.context = tunnel,
+                          .send = send_datagram,
+                          .receive = receive_datagram,
+                          .wait = wait_for_datagram,
+                          .describe = describe,
+                          .max_size = LS_RELAY_LARGEST_PAYLOAD,
+                          .overhead = LS_ENET_OVERHEAD + 1};
+}
+
+static ls_result take_room(ls_tunnel *tunnel, const char *room, ls_error *error) {
+    if (room == NULL || !ls_trim(room, room + strlen(room), tunnel->room, sizeof tunnel->room) ||
+        tunnel->room[0] == '\0' || !ls_text_is_clean(tunnel->room, strlen(tunnel->room))) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT,
+                       "A relay needs a room's name: 1 to %d bytes of UTF-8 text without control "
+                       "characters.",
+                       LS_NAME_SIZE - 1);
+    }
+    tunnel->join.room = ls_relay_room_hash(tunnel->room);
+    return LS_OK;
+}
+
+ls_result ls_tunnel_open(ls_enet *enet, const char *relay, const char *room,
+                         const ls_allocator *allocator, ls_tunnel **tunnel, ls_error *error) {
+    ls_tunnel *made = ls_allocate(allocator, sizeof *made);
+    if (made == NULL) {
+        return LS_FAIL_MEMORY(error);
+    }
+    made->allocator = allocator;
+    ls_result result = take_room(made, room, error);
+    if (result == LS_OK) {
+        result = ls_enet_resolve(enet, relay, LS_RELAY_PORT, &made->paths.relay, error);
+    }
+    if (result != LS_OK) {
+        ls_tunnel_close(made);
+        return result;
+    }
+    made->inner = ls_enet_transport(enet);
+    made->began_at = LS_NEVER;
+    made->joined_at = LS_LONG_AGO;
+    made->join.kind = LS_RELAY_JOIN;
+    made->join.inner = ls_enet_address(enet);
+    if (made->join.inner.host == ENET_HOST_ANY) {
+        made->join.inner.host = ls_udp_source_for(made->paths.relay);
+    }
+    randombytes_buf(&made->join.secret, sizeof made->join.secret);
+    made->paths.enet = enet;
+    made->paths.id = ls_relay_member_id(&made->join.secret);
+    ls_ip_format(made->paths.relay, made->relay, sizeof made->relay);
+    ls_enet_accept_bare(enet);
+    *tunnel = made;
+    return LS_OK;
+}
+
+void ls_tunnel_close(ls_tunnel *tunnel) {
+    if (tunnel == NULL) {
+        return;
+    }
+    if (tunnel->paths.pass != 0) {
+        ls_paths_post(&tunnel->paths, tunnel->paths.relay,
+                      &(ls_relay_message){.kind = LS_RELAY_LEAVE, .pass = tunnel->paths.pass});
+    }
+    ls_release(tunnel->allocator, tunnel, sizeof *tunnel);
+}
+
+bool ls_tunnel_take_news(ls_tunnel *tunnel, ls_error *news) {
+    if (!tunnel->has_news) {
+        return false;
+    }
+    tunnel->has_news = false;
+    *news = tunnel->standing;
+    return true;
+}
+
+bool ls_tunnel_is_in_room(const ls_tunnel *tunnel) {
+    return tunnel->is_known && tunnel->standing.code == LS_OK;
+}
+
+ls_address ls_tunnel_door(const ls_tunnel *tunnel) {
+    return address_of(tunnel->door);
+}
+
+bool ls_tunnel_is_relayed(const ls_tunnel *tunnel, const ls_address *address) {
+    return member_at(address) != 0 && ls_paths_direct(&tunnel->paths, member_at(address)) == NULL;
+}
+
+int64_t ls_tunnel_drops(const ls_tunnel *tunnel, ls_drop cause) {
+    return tunnel->drops[cause];
+}

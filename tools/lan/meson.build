@@ -1,0 +1,2 @@
+tool_sources += files('find.c', 'relay.c')
+tool_commands += ['find', 'relay']
