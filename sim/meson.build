@@ -12,6 +12,7 @@ subdir('timeline')
 subdir('replay')
 subdir('script')
 subdir('rts')
+subdir('smooth')
 
 # Compiled once, then linked into both libraries, the program and the tests.
 sim_objects = static_library('sim-objects', sim_sources,

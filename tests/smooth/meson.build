@@ -1,0 +1,2 @@
+test_programs += {'name': 'smooth/drawing'}
+test_programs += {'name': 'smooth/lag'}
