@@ -8,6 +8,7 @@ subdir('transport')
 subdir('lan')
 subdir('relay')
 subdir('match')
+subdir('view')
 subdir('soak')
 netcode_dependencies = [dependency('libenet'), dependency('libsodium')]
 

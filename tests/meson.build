@@ -17,6 +17,8 @@ subdir('script')
 subdir('rts')
 subdir('netcode')
 subdir('lan')
+subdir('smooth')
+subdir('view')
 subdir('examples')
 subdir('tools')
 

@@ -1,0 +1,299 @@
+/* The public ls_viewer: its life, its link and its commands. */
+#include "view/viewer.h"
+
+#include "base/memory.h"
+#include "match/match.h"
+#include "timeline/event_codec.h"
+#include "transport/impairment.h"
+
+#define REDIAL_AFTER LS_SECOND
+
+enum {
+    LONGEST_ACK = 11,
+    LONGEST_INTERPOLATION_MS = 1000,
+    /* A column of single bytes that jump about takes under three bytes for each. */
+    LARGEST_MESSAGE = 3 * LS_MAX_VIEW_SIZE
+};
+
+static void introduce(void *context, ls_buffer *to) {
+    const ls_viewer *viewer = context;
+    ls_write_u64(to, LS_VIEW_MAGIC);
+    ls_write_u64(to, viewer->station.layout.hash);
+    ls_write_u8(to, viewer->def.spectate);
+    ls_write_text(to, viewer->name);
+}
+
+static ls_result admit(void *context, const ls_key *identity, ls_reader *introduction,
+                       ls_error *refusal) {
+    (void)context, (void)identity, (void)introduction;
+    return LS_FAIL(refusal, LS_ERROR_REFUSED, "This is a view client, which takes no calls.");
+}
+
+static ls_result answered(void *context, const ls_handshake *handshake, ls_error *refusal) {
+    ls_viewer *viewer = context;
+    if (viewer->answered) {
+        return ls_key_equal(&viewer->authority, &handshake->answerer_identity)
+                   ? LS_OK
+                   : LS_FAIL(refusal, LS_ERROR_NOT_FOUND, "Another authority has answered.");
+    }
+    if (handshake->has_passphrase != (viewer->station.passphrase.size > 0)) {
+        return LS_FAIL(refusal, LS_ERROR_PASSPHRASE, "%s",
+                       handshake->has_passphrase ? "It needs a passphrase, and none was given."
+                                                 : "A passphrase was given, but it has none.");
+    }
+    viewer->answered = true;
+    viewer->authority = handshake->answerer_identity;
+    return ls_station_take_salt(&viewer->station, handshake->salt, refusal);
+}
+
+/* Anyone could forge the refusal of a call, so it ends only a viewer that has nothing to lose. */
+static void refused(void *context, ls_link *link, const ls_error *refusal) {
+    ls_viewer *viewer = context;
+    if (link != NULL) {
+        ls_viewer_take_messages(viewer);
+    }
+    if (viewer->status.phase != LS_PHASE_FINISHED && (link != NULL || viewer->newest == NULL)) {
+        ls_error error;
+        ls_error_set(&error, refusal->code, "%s %s. %s", viewer->address_text,
+                     link != NULL ? "ended the link" : "refused the call", refusal->text);
+        ls_station_fail(&viewer->station, &error);
+    }
+}
+
+static bool opened(void *context, ls_link *link) {
+    ls_viewer *viewer = context;
+    if (viewer->link != NULL) {
+        return false;
+    }
+    ls_viewer_forget(viewer);
+    viewer->link = link;
+    link->largest_message = LARGEST_MESSAGE;
+    return true;
+}
+
+static void closed(void *context, ls_link *link) {
+    ls_viewer *viewer = context;
+    viewer->link = viewer->link == link ? NULL : viewer->link;
+}
+
+static ls_result open_parts(ls_viewer *viewer, const ls_view_sizes *sizes, const char *address,
+                            ls_error *error) {
+    ls_station *station = &viewer->station;
+    const ls_viewer_def *def = &viewer->def;
+    ls_view_ring_init(&viewer->ring, &station->layout, &station->allocator);
+    viewer->arriving = viewer->ring.views[0];
+    viewer->greeting.allocator = viewer->events.allocator = &station->allocator;
+    viewer->pending.allocator = &station->allocator;
+    ls_viewer_forget(viewer);
+    if (def->interpolation_ms < 0 || def->interpolation_ms > LONGEST_INTERPOLATION_MS) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT, "`interpolation_ms` must be from 0 to %d.",
+                       LONGEST_INTERPOLATION_MS);
+    }
+    ls_station_def own = {.rules = def->rules,
+                          .network = &def->network,
+                          .sizes = sizes,
+                          .identity_path = def->identity_path,
+                          .hooks = {.context = viewer,
+                                    .introduce = introduce,
+                                    .admit = admit,
+                                    .answered = answered,
+                                    .refused = refused,
+                                    .opened = opened,
+                                    .closed = closed,
+                                    .read_frame = ls_viewer_read_frame}};
+    ls_result result = def->name != NULL ? ls_check_name(def->name, error) : LS_OK;
+    result = result != LS_OK ? result : ls_station_open(station, &own, error);
+    if (result != LS_OK) {
+        return result;
+    }
+    if (station->rules.avatar_kind < 0 || station->rules.avatar_kind >= station->layout.kinds) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT, "`avatar_kind` is not one of the kinds.");
+    }
+    ls_text_format(viewer->name, sizeof viewer->name, "%s", def->name != NULL ? def->name : "");
+    ls_text_format(viewer->address_text, sizeof viewer->address_text, "%s", address);
+    viewer->heard_at = station->mesh.now;
+    ls_error failure;
+    ls_error_set(&failure, LS_ERROR_ADDRESS, "\"%s\" is not an address.", address);
+    char with_port[LS_TEXT_SIZE];
+    if (station->enet != NULL && strchr(address, ':') == NULL) {
+        ls_text_format(with_port, sizeof with_port, "%s:%d", address, LS_DEFAULT_VIEW_PORT);
+        address = with_port;
+    }
+    result =
+        station->transport.resolve(station->transport.context, address, &viewer->address, &failure);
+    if (result != LS_OK || viewer->address.size > sizeof viewer->address.bytes) {
+        return LS_FAIL(error, result != LS_OK ? result : LS_ERROR_ADDRESS, "%s", failure.text);
+    }
+    return LS_OK;
+}
+
+ls_viewer *ls_viewer_open_sized(const ls_viewer_def *def, const ls_view_sizes *sizes,
+                                const char *address, ls_error *error) {
+    if (def == NULL || sizes == NULL || address == NULL) {
+        ls_error_set(error, LS_ERROR_ARGUMENT, "A viewer needs a definition and an address.");
+        return NULL;
+    }
+    ls_view_sizes own_sizes;
+    ls_viewer_def own;
+    ls_copy_sized(&own_sizes, sizeof own_sizes, sizes, sizes->self);
+    ls_copy_sized(&own, sizeof own, def, own_sizes.def);
+    ls_viewer *viewer = ls_allocate(&own.allocator, sizeof *viewer);
+    if (viewer == NULL) {
+        (void)LS_FAIL_MEMORY(error);
+        return NULL;
+    }
+    viewer->def = own;
+    viewer->station.allocator = own.allocator;
+    if (open_parts(viewer, &own_sizes, address, error) != LS_OK) {
+        ls_viewer_close(viewer);
+        return NULL;
+    }
+    return viewer;
+}
+
+void ls_viewer_close(ls_viewer *viewer) {
+    if (viewer == NULL) {
+        return;
+    }
+    if (viewer->link != NULL) {
+        ls_error reason;
+        ls_error_set(&reason, LS_ERROR_REFUSED, "The viewer has closed.");
+        ls_mesh_dismiss(&viewer->station.mesh, viewer->link, &reason);
+    }
+    ls_station_close(&viewer->station);
+    ls_view_ring_free(&viewer->ring);
+    ls_buffer_free(&viewer->arriving.storage);
+    ls_buffer_free(&viewer->greeting);
+    ls_buffer_free(&viewer->events);
+    ls_fifo_free(&viewer->pending);
+    ls_release(&viewer->station.allocator, viewer, sizeof *viewer);
+}
+
+static bool is_linked(const ls_viewer *viewer) {
+    return viewer->link != NULL && ls_link_is_open(viewer->link);
+}
+
+/* Calling again mends a link whose address has changed. */
+static void keep_calling(ls_viewer *viewer) {
+    ls_mesh *mesh = &viewer->station.mesh;
+    if (is_linked(viewer)) {
+        viewer->heard_at = viewer->link->mutual_at;
+    }
+    if (mesh->now - viewer->heard_at > mesh->silence) {
+        ls_error error;
+        ls_error_set(&error, LS_ERROR_UNREACHABLE,
+                     "%s is unreachable: nothing has come from it for %d ms.", viewer->address_text,
+                     (int)(mesh->silence / LS_MILLISECOND));
+        ls_station_fail(&viewer->station, &error);
+    } else if (!is_linked(viewer) || mesh->now - viewer->heard_at > REDIAL_AFTER) {
+        ls_path path = ls_direct_path(&viewer->address);
+        ls_mesh_call(mesh, &path);
+    }
+}
+
+static void speak(ls_viewer *viewer) {
+    ls_packet packet;
+    ls_packet_begin(&packet, &viewer->station.mesh, viewer->link);
+    /* A command that is not yet acknowledged is repeated in every update. */
+    viewer->link->has_news |= viewer->owes_ack || ls_link_backlog(viewer->link, LS_CONTROL) > 0;
+    if (viewer->newest != NULL && viewer->link->has_news) {
+        ls_buffer *to = ls_packet_room(&packet, LONGEST_ACK);
+        ls_write_u8(to, LS_FRAME_VIEW_ACK);
+        ls_write_varint(to, viewer->newest->number);
+    }
+    viewer->owes_ack = false;
+    ls_station_send(&packet);
+}
+
+ls_result ls_viewer_update(ls_viewer *viewer, int32_t wait_ms, ls_error *error) {
+    if (viewer == NULL) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT, "There is no viewer.");
+    }
+    ls_station *station = &viewer->station;
+    if (station->failure.code != LS_OK) {
+        return ls_station_outcome(station, false, error);
+    }
+    ls_station_receive(station, wait_ms * LS_MILLISECOND);
+    ls_mesh_sweep(&station->mesh);
+    if (is_linked(viewer)) {
+        if (viewer->status.phase == LS_PHASE_CALLING) {
+            viewer->status.phase = LS_PHASE_LOBBY;
+        }
+        ls_viewer_take_messages(viewer);
+        if (viewer->status.phase == LS_PHASE_PLAYING) {
+            ls_viewer_play(viewer);
+        }
+        speak(viewer);
+    }
+    if (viewer->status.phase != LS_PHASE_FINISHED && station->failure.code == LS_OK) {
+        keep_calling(viewer);
+    }
+    ls_station_flush(station);
+    if (station->failure.code != LS_OK) {
+        viewer->status.phase = LS_PHASE_FAILED;
+    }
+    return ls_station_outcome(station, viewer->status.phase == LS_PHASE_FINISHED, error);
+}
+
+ls_result ls_viewer_send_event(ls_viewer *viewer, const ls_event *event) {
+    if (viewer == NULL || event == NULL) {
+        return LS_ERROR_ARGUMENT;
+    }
+    ls_viewer_status *status = &viewer->status;
+    if (status->phase != LS_PHASE_PLAYING || status->player < 0 || !is_linked(viewer)) {
+        return LS_ERROR_STATE;
+    }
+    ls_result result = ls_event_check(event, NULL);
+    if (result != LS_OK || event->size + event->extra_size > viewer->max_command_size) {
+        return result != LS_OK ? result : LS_ERROR_LIMIT;
+    }
+    if (ls_fifo_size(&viewer->pending) >= LS_MOST_PENDING_BYTES) {
+        return LS_FULL;
+    }
+    int64_t turn = ls_most(viewer->playback.ahead / LS_FIX_ONE + 1, viewer->last_turn);
+    ls_buffer *message = &viewer->station.message;
+    ls_buffer_clear(message);
+    ls_write_varint(message, (uint64_t)turn);
+    ls_event_write(message, event);
+    if (message->failed ||
+        !ls_fifo_append_record(&viewer->pending, ls_buffer_bytes(message), (ls_bytes){0})) {
+        return LS_ERROR_MEMORY;
+    }
+    ls_link_post(viewer->link, LS_CONTROL, message);
+    viewer->last_turn = turn;
+    status->commands++;
+    status->pending++;
+    return LS_OK;
+}
+
+ls_result ls_viewer_send(ls_viewer *viewer, const void *command, size_t size) {
+    ls_event event = {.kind = LS_EVENT_MESSAGE,
+                      .player = viewer != NULL ? viewer->status.player : LS_NO_PLAYER,
+                      .data = command,
+                      .size = size};
+    return ls_viewer_send_event(viewer, &event);
+}
+
+void ls_viewer_status_sized(const ls_viewer *viewer, ls_viewer_status *status, size_t size) {
+    ls_viewer_status whole = viewer->status;
+    whole.round_trip_us = is_linked(viewer) ? (int32_t)viewer->link->gauge.round_trip : 0;
+    whole.bytes_received = viewer->station.mesh.bytes_received;
+    ls_copy_sized(status, size, &whole, sizeof whole);
+}
+
+const void *ls_viewer_greeting(const ls_viewer *viewer, size_t *size) {
+    *size = viewer->greeting.size;
+    return viewer->greeting.data;
+}
+
+ls_result ls_viewer_set_conditions(ls_viewer *viewer, const ls_conditions *conditions) {
+    if (viewer->station.enet == NULL) {
+        return LS_ERROR_UNSUPPORTED;
+    }
+    const ls_conditions *given = conditions != NULL ? conditions : &(ls_conditions){0};
+    ls_result result = ls_conditions_check(given, NULL);
+    if (result == LS_OK) {
+        ls_enet_set_conditions(viewer->station.enet, given);
+    }
+    return result;
+}
