@@ -1,0 +1,53 @@
+#include "network/games.h"
+
+#include <string.h>
+
+enum {
+    CHANGE_TURNS = 12,
+    LARGE_WORDS = 2 * 1024 * 1024
+};
+
+static const ls_region STATE = {.name = "state", .item_size = sizeof(uint32_t)};
+static const ls_region BULK = {.name = "bulk", .item_size = sizeof(uint64_t), .tracked = true};
+
+static ls_result init(ls_world *world, const ls_setup *setup) {
+    (void)setup;
+    return ls_world_add(world, &STATE, 4);
+}
+
+static void step(ls_world *world, const ls_turn *turn) {
+    uint32_t *state = ls_world_edit(world, &STATE);
+    for (size_t i = 0; i < turn->event_count; i++) {
+        const ls_event *event = &turn->events[i];
+        uint32_t input = 0;
+        if (event->kind == LS_EVENT_MESSAGE && event->size == sizeof input) {
+            memcpy(&input, event->data, sizeof input);
+            state[event->player % 3] += input;
+        }
+    }
+    state[3]++;
+}
+
+static size_t bot(const ls_world *world, int player, ls_rng *rng, void *command, size_t capacity) {
+    (void)capacity;
+    uint32_t input = (uint32_t)ls_rng_next(rng);
+    memcpy(command, &input, sizeof input);
+    return (ls_world_turns(world) + player) % CHANGE_TURNS == 0 ? sizeof input : 0;
+}
+
+const ls_game input_game = {.name = "input", .init = init, .step = step, .bot = bot};
+
+static ls_result init_large(ls_world *world, const ls_setup *setup) {
+    ls_result result = init(world, setup);
+    return result != LS_OK ? result : ls_world_add(world, &BULK, LARGE_WORDS);
+}
+
+static void step_large(ls_world *world, const ls_turn *turn) {
+    step(world, turn);
+    uint64_t *words = turn->number == 0 ? ls_world_edit(world, &BULK) : NULL;
+    for (size_t i = 0; words != NULL && i < LARGE_WORDS; i++) {
+        words[i] = ls_rng_next(ls_world_rng(world));
+    }
+}
+
+const ls_game large_game = {.name = "large", .init = init_large, .step = step_large, .bot = bot};

@@ -1,0 +1,123 @@
+/* Flows, streams and quorums, apart from any match. */
+#include "protocol/epoch.h"
+#include "support/test.h"
+
+static uint8_t byte_at(uint64_t offset) {
+    return (uint8_t)(offset * 131 + (offset >> 8));
+}
+
+static void a_flow_delivers_every_byte_through_heavy_loss(void **state) {
+    (void)state;
+    enum {
+        TOTAL = 400000
+    };
+    for (uint64_t seed = 1; seed <= 12; seed++) {
+        ls_rng rng;
+        ls_rng_seed(&rng, seed);
+        ls_congestion congestion;
+        ls_flow_out out = {0};
+        ls_flow_in in = {0};
+        ls_congestion_init(&congestion);
+        ls_flow_reset(&out, &congestion);
+        ls_time now = 0;
+        for (; out.acked < TOTAL && now < 60 * LS_SECOND; now += 10 * LS_MILLISECOND) {
+            ls_congestion_advance(&congestion, now, 10 * LS_MILLISECOND);
+            ls_flow_request request = {{out.acked, TOTAL}, 100 + ls_rng_below(&rng, 1000), now, 30 * LS_MILLISECOND};
+            for (ls_range range; ls_flow_next(&out, &request, &congestion, &range);) {
+                uint8_t bytes[1100];
+                for (uint64_t at = range.from; at < range.to; at++) {
+                    bytes[at - range.from] = byte_at(at);
+                }
+                if (ls_rng_below(&rng, 100) >= seed * 3) {
+                    ls_flow_take(&in, range.from, (ls_bytes){bytes, (size_t)(range.to - range.from)}, 50000);
+                }
+            }
+            ls_bytes arrived = ls_fifo_span(&in.queue, in.queue.start, in.queue.end);
+            for (size_t i = 0; i < arrived.size; i++) {
+                assert_int_equal(arrived.data[i], byte_at(in.queue.start + i));
+            }
+            ls_fifo_drop(&in.queue, in.queue.end);
+            uint8_t storage[LS_LONGEST_ACK];
+            ls_buffer ack = ls_buffer_over(storage, ls_flow_ack_size(&in));
+            ls_flow_write_ack(&in, &ack);
+            ls_reader reader = ls_reader_over(ls_buffer_bytes(&ack));
+            if (ls_rng_below(&rng, 100) >= seed * 3) {
+                ls_flow_read_ack(&out, &reader, TOTAL, &congestion, now);
+                assert_true(!ack.failed && ls_reader_done(&reader));
+            }
+        }
+        assert_int_equal(in.queue.end, TOTAL);
+        assert_int_equal(congestion.in_flight, 0);
+        ls_flow_reset(&out, &congestion);
+        ls_fifo_free(&in.queue);
+    }
+}
+
+static void a_flow_holds_no_more_than_its_limit_and_believes_no_impossible_ack(void **state) {
+    (void)state;
+    ls_flow_in in = {0};
+    ls_flow_take(&in, UINT64_C(1) << 50, (ls_bytes){(const uint8_t *)"far", 3}, 1000);
+    ls_flow_take(&in, 998, (ls_bytes){(const uint8_t *)"far", 3}, 1000);
+    assert_int_equal(in.queue.capacity, 0);
+    ls_congestion congestion;
+    ls_flow_out out = {0};
+    ls_congestion_init(&congestion);
+    ls_reader reader = ls_reader_over((ls_bytes){(const uint8_t *)"\x16", 1});
+    ls_flow_read_ack(&out, &reader, 10, &congestion, 0);
+    assert_true(reader.failed);
+    assert_int_equal(out.acked, 0);
+}
+
+static ls_bytes text(const char *string) {
+    return (ls_bytes){(const uint8_t *)string, strlen(string)};
+}
+
+static void a_seal_holds_only_once_its_bytes_are_there(void **state) {
+    (void)state;
+    ls_stream own = {0};
+    ls_stream copy = {0};
+    ls_stream_start(&own, NULL, 1, 10);
+    ls_stream_start(&copy, NULL, 1, 10);
+    assert_true(ls_stream_begin_batch(&own, text("first")));
+    ls_stream_end_batch(&own, 12);
+    assert_true(ls_stream_begin_batch(&own, text("second")));
+    ls_stream_end_batch(&own, 300);
+    ls_bytes bytes = ls_fifo_span(&own.in.queue, 0, own.in.queue.end);
+    ls_stream_take_seal(&copy, 400, bytes.size);
+    for (size_t at = bytes.size; at-- > 0;) {
+        assert_int_equal(copy.sealed, 10);
+        ls_stream_take(&copy, at, (ls_bytes){bytes.data + at, 1});
+    }
+    assert_int_equal(copy.sealed, 400);
+    assert_true(ls_bytes_equal(ls_stream_events(&copy, 12), text("first")));
+    assert_int_equal(ls_stream_events(&copy, 13).size, 0);
+
+    ls_stream_trim(&copy, 13);
+    ls_tail tail = ls_stream_tail(&copy);
+    assert_true(ls_stream_replace(&own, &tail));
+    assert_int_equal(own.valid_from, 13);
+    assert_int_equal(ls_stream_events(&own, 12).size, 0);
+    assert_true(ls_bytes_equal(ls_stream_events(&own, 300), text("second")));
+    ls_stream_free(&own);
+    ls_stream_free(&copy);
+}
+
+static void any_two_quorums_share_a_seat_and_one_side_of_a_split_is_one(void **state) {
+    (void)state;
+    for (ls_seats all = 1; all < 64; all++) {
+        for (ls_seats some = 0; some < 64; some++) {
+            assert_true(ls_is_quorum(some, all) != ls_is_quorum(~some, all));
+            assert_true(!ls_is_quorum(some, all) || ls_is_quorum(some | 0x15, all));
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_flow_delivers_every_byte_through_heavy_loss),
+        cmocka_unit_test(a_flow_holds_no_more_than_its_limit_and_believes_no_impossible_ack),
+        cmocka_unit_test(a_seal_holds_only_once_its_bytes_are_there),
+        cmocka_unit_test(any_two_quorums_share_a_seat_and_one_side_of_a_split_is_one),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

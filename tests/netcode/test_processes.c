@@ -1,0 +1,163 @@
+/* The program as users run it: real processes, and real sockets on loopback. */
+#include "support/files.h"
+#include "support/ports.h"
+#include "support/process.h"
+#include "support/test.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define PEER(...) ARGUMENTS(lockstep_path(), __VA_ARGS__, "--bind", "127.0.0.1", "--game", "tug", "--bot", "--json")
+
+typedef struct address {
+    char text[32];
+} address;
+
+static address address_of(test_process *host) {
+    address found;
+    process_wait_for_text(host, "The lobby", TEST_DEADLINE_S);
+    const char *port = process_wait_for_text(host, "on port ", TEST_DEADLINE_S) + strlen("on port ");
+    snprintf(found.text, sizeof found.text, "127.0.0.1:%ld", strtol(port, NULL, 10));
+    return found;
+}
+
+static void assert_same_end(test_process **peers, int count, int turns) {
+    char first[32];
+    for (int i = 0; i < count; i++) {
+        char checksum[32];
+        if (process_wait(peers[i], TEST_DEADLINE_S) != 0) {
+            fail_msg("%s", peers[i]->err.text);
+        }
+        process_json_text(peers[i], "checksum", i == 0 ? first : checksum, sizeof first);
+        assert_string_equal(i == 0 ? first : checksum, first);
+        assert_int_equal(process_json_number(peers[i], "agreed_turn"), turns);
+    }
+}
+
+static void the_demo_repairs_one_of_four_processes(void **state) {
+    (void)state;
+    test_process *demo = process_run(0, ARGUMENTS(lockstep_path(), "demo", "--turns", "150", "--json"));
+    assert_contains(demo->err.text, "Desync at turn 60: units[37].hp is ");
+    assert_contains(demo->err.text, "took the pages that differed");
+    assert_contains(demo->err.text, "player 3  turn ");
+    assert_contains(demo->err.text, "All four peers ended with checksum ");
+    assert_null(strchr(demo->err.text, '\x1b'));
+    assert_int_equal(process_json_number(demo, "repairs"), 1);
+    process_free(demo);
+}
+
+static void a_match_survives_its_host_being_killed_and_takes_it_back(void **state) {
+    (void)state;
+    const char *identity = temporary_path("host.key");
+    const char *replay = temporary_path("late.lsr");
+    char port[8];
+    char second[32];
+    snprintf(port, sizeof port, "%d", free_port());
+    snprintf(second, sizeof second, "127.0.0.1:%s", port);
+    test_process *host = process_start(PEER("host", "--port", "0", "--players", "3", "--turns", "480",
+                                            "--turn-rate", "60", "--late-join", "--identity", identity));
+    address first = address_of(host);
+    test_process *peers[4] = {process_start(PEER("join", first.text, "--port", port, "--progress")),
+                              process_start(PEER("join", first.text))};
+    process_wait_for_text(peers[0], "kB/s", TEST_DEADLINE_S);
+    process_signal(host, SIGKILL);
+    process_wait_for_text(peers[0], "Player 0 is away", TEST_DEADLINE_S);
+    peers[2] = process_start(PEER("join", second, "--identity", identity));
+    peers[3] = process_start(PEER("join", second, "--spectate", "--record", replay));
+    assert_same_end(peers, 4, 480);
+    assert_int_equal(process_json_number(peers[2], "player"), 0);
+    assert_int_equal(process_json_number(peers[3], "player"), -1);
+
+    char checksums[2][32];
+    test_process *verify =
+        process_run(0, ARGUMENTS(lockstep_path(), "replay", "verify", replay, "--game", "tug", "--json"));
+    assert_string_equal(process_json_text(verify, "checksum", checksums[0], 32),
+                        process_json_text(peers[0], "checksum", checksums[1], 32));
+    process_free(verify);
+    process_free(host);
+    for (int i = 0; i < 4; i++) {
+        process_free(peers[i]);
+    }
+}
+
+static void assert_fails_with(const char *const *arguments, const char *text) {
+    test_process *process = process_run(1, arguments);
+    assert_contains(process->err.text, text);
+    process_free(process);
+}
+
+static void refusals_have_their_own_messages_and_disturb_nothing(void **state) {
+    (void)state;
+    const char *right = temporary_path("right.txt");
+    const char *wrong = temporary_path("wrong.txt");
+    write_text_file(right, "open sesame\n");
+    write_text_file(wrong, "open barley\n");
+    test_process *peers[2] = {process_start(
+        PEER("host", "--port", "0", "--passphrase-file", right, "--silence", "20000"))};
+    address host = address_of(peers[0]);
+    peers[1] = process_start(PEER("join", host.text, "--passphrase-file", right, "--corrupt-at", "5"));
+    process_wait_for_text(peers[0], "Repaired", TEST_DEADLINE_S);
+    assert_fails_with(PEER("join", host.text, "--passphrase-file", wrong), "passphrase is wrong");
+    assert_fails_with(PEER("join", host.text, "--passphrase-file", right), "The match is full");
+    assert_fails_with(ARGUMENTS(lockstep_path(), "join", host.text, "--bind", "127.0.0.1", "--passphrase-file", right),
+                      "plays the game \"tug\", and the caller \"skirmish\"");
+    assert_fails_with(PEER("host", "--port", strchr(host.text, ':') + 1), "already in use");
+    process_signal(peers[0], SIGINT);
+    process_wait_for_text(peers[1], "Player 0 has left", TEST_DEADLINE_S);
+    process_signal(peers[1], SIGTERM);
+    for (int i = 0; i < 2; i++) {
+        assert_int_equal(process_wait(peers[i], TEST_DEADLINE_S), 0);
+        assert_int_equal(process_json_number(peers[i], "desyncs"), 1);
+        assert_null(strstr(peers[i]->err.text, "is away"));
+        process_free(peers[i]);
+    }
+}
+
+static void the_soak_reports_as_json_and_as_a_page(void **state) {
+    (void)state;
+    const char *page = temporary_path("soak.html");
+    char text[64];
+    test_process *soak = process_run(
+        0, ARGUMENTS(lockstep_path(), "soak", "--players", "2", "--turns", "600", "--seeds", "3..5", "--rtt", "100",
+                     "--input-delay", "4", "--faults", "corruption", "--settings", "<b>", "--report", page, "--json"));
+    assert_int_equal(process_json_number(soak, "seeds"), 3);
+    assert_string_equal(process_json_text(soak, "failed_seeds", text, sizeof text), "[]");
+    assert_string_equal(process_json_text(soak, "input_delay", text, sizeof text), "[4, 4]");
+    assert_true(process_json_number(soak, "repairs") >= 3);
+    assert_in_range(process_json_number(soak, "wire_bytes_per_s"), 4000, 6000);
+    char *html = read_file(page, NULL);
+    assert_contains(html, "corruption");
+    assert_contains(html, "&lt;b&gt;");
+    assert_null(strstr(html, "src="));
+    free(html);
+    process_free(soak);
+
+    soak = process_run(1, ARGUMENTS(lockstep_path(), "soak", "--loss", "100", "--seeds=4", "--players", "2"));
+    assert_contains(soak->err.text, "lockstep soak --loss 100 --players 2 --seeds 4 --verbose");
+    process_free(soak);
+    soak = process_run(2, ARGUMENTS(lockstep_path(), "soak", "--faults", "crash,meteor"));
+    assert_contains(soak->err.text, "no fault \"meteor\"");
+    process_free(soak);
+}
+
+static void the_soak_runs_over_real_sockets(void **state) {
+    (void)state;
+    test_process *soak = process_run(0, ARGUMENTS(lockstep_path(), "soak", "--transport", "enet", "--players", "3", "--turns", "180",
+                     "--rtt", "60", "--loss", "10", "--faults", "corruption", "--json"));
+    char delays[128];
+    assert_true(strtod(process_json_text(soak, "input_delay", delays, sizeof delays) + 1, NULL) >= 2);
+    process_free(soak);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_demo_repairs_one_of_four_processes),
+        cmocka_unit_test(a_match_survives_its_host_being_killed_and_takes_it_back),
+        cmocka_unit_test(refusals_have_their_own_messages_and_disturb_nothing),
+        cmocka_unit_test(the_soak_reports_as_json_and_as_a_page),
+        cmocka_unit_test(the_soak_runs_over_real_sockets),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
