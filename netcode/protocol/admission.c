@@ -211,6 +211,7 @@ static void closed(void *context, ls_link *link) {
         ls_intake_stop(node);
     }
     ls_feed_stop(contact);
+    ls_drop_verdict_world(contact);
     ls_flow_reset(&contact->stream, &link->congestion);
     ls_buffer_free(&contact->motion);
     ls_buffer_free(&contact->report);

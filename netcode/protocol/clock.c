@@ -3,12 +3,12 @@
 #include "protocol/parts.h"
 
 #define SLEW_TIME (500 * LS_MILLISECOND)
+#define LINK_PATIENCE (2 * LS_SECOND)
 #define SLOW_PATIENCE LS_SECOND
 
 enum {
     JUMP = 30 * LS_CLOCK_ONE,
     TOLERANCE = 8, /* ticks that the clock runs on during a stall */
-    FIXED_TOLERANCE = 3,
     SNAP = LS_CLOCK_ONE / 8,
     CPU_SHARE_PERCENT = 90,
     PACE_STEP = 3
@@ -121,7 +121,7 @@ void ls_clock_hear(ls_node *node, const ls_contact *from, int64_t clock) {
         pacing->running = false;
         set_clock(node, clock);
     } else {
-        pacing->error = clock - ours;
+        pacing->error = ls_most(clock - ours, -1000 * (int64_t)JUMP);
     }
 }
 
@@ -130,6 +130,11 @@ static bool all_have_loaded(ls_node *node) {
         const ls_contact *contact = ls_contact_at(node, slot);
         if (contact == NULL || contact->standing.loaded < 100 ||
             contact->standing.round != node->epoch.round) {
+            return false;
+        }
+        /* Links that are not up by then will have been given routes. */
+        if ((contact->standing.direct | ls_only(slot)) != node->epoch.present &&
+            ls_now(node) - node->adopted_at < LINK_PATIENCE) {
             return false;
         }
     }
@@ -162,7 +167,7 @@ static int64_t last_allowed_tick(const ls_node *node) {
                                           node->epoch.rules.window);
     }
     return runnable + play->pacing.buffer +
-           (ls_delay_is_fixed(node) ? FIXED_TOLERANCE : TOLERANCE) - 1;
+           TOLERANCE - 1;
 }
 
 /* A frame loop at the turn rate gets one tick a frame, even when its frames fall on the ticks. */
@@ -176,16 +181,18 @@ static int64_t tick_for(const ls_pacing *pacing, ls_time elapsed) {
     return ls_most(pacing->tick, whole_turns(pacing->clock));
 }
 
+/* A clock that is a whole turn behind stalls the others, so it hurries. */
+static int64_t slew_for(const ls_pacing *pacing, ls_time elapsed) {
+    ls_time time = pacing->error > LS_CLOCK_ONE ? SLEW_TIME / 5 : SLEW_TIME;
+    return pacing->error / 64 * (ls_least(elapsed, time) * 64) / time;
+}
+
 static void run_clock(ls_node *node, ls_time elapsed) {
     ls_pacing *pacing = &node->play.pacing;
     int64_t exact = elapsed * rate_of(node, pacing->pace) * LS_CLOCK_ONE + pacing->remainder;
     int64_t advance = exact / (LS_SECOND * 10000);
     pacing->remainder = exact % (LS_SECOND * 10000);
-    int64_t slew =
-        ls_keeps_the_clock(node)
-            ? 0
-            : ls_most(pacing->error / 1000 * ls_least(elapsed, SLEW_TIME) / (SLEW_TIME / 1000),
-                      -advance * 3 / 4);
+    int64_t slew = ls_keeps_the_clock(node) ? 0 : ls_most(slew_for(pacing, elapsed), -advance * 3 / 4);
     pacing->error -= slew;
     int64_t wanted = ls_most(
         pacing->clock + advance + slew,

@@ -116,6 +116,8 @@ typedef struct ls_contact {
     ls_tally tally;
     ls_flow_out stream; /* our stream, on its way there */
     ls_feed feed;
+    ls_sender *verdict_world; /* kept in case it asks, since history may not reach that far */
+    ls_time verdict_at;
     ls_buffer motion; /* its latest PREPARE or PROPOSAL, until we are in that epoch */
     ls_buffer report; /* its latest REPORT */
     ls_time complaining_since;

@@ -32,7 +32,7 @@ static int32_t longest_delay(const ls_node *node) {
     return def->max_delay >= 0 ? def->max_delay : (int32_t)ls_most(usual, def->min_delay);
 }
 
-bool ls_delay_is_fixed(const ls_node *node) {
+static bool is_fixed(const ls_node *node) {
     return node->def.min_delay == node->def.max_delay;
 }
 
@@ -125,7 +125,7 @@ static int32_t wanted_lead(const ls_node *node) {
 
 static void fit_to_limits(const ls_node *node, int32_t *lead, int32_t *buffer) {
     int32_t longest = longest_delay(node);
-    *lead = ls_delay_is_fixed(node) ? longest : (int32_t)ls_least(*lead, longest);
+    *lead = is_fixed(node) ? longest : (int32_t)ls_least(*lead, longest);
     *buffer = (int32_t)ls_least(*buffer, longest - *lead);
     *lead = (int32_t)ls_most(*lead, node->def.min_delay - *buffer);
 }
@@ -154,7 +154,7 @@ static void begin_span(ls_node *node, ls_seats others) {
 void ls_delay_tune(ls_node *node, int64_t ticks) {
     ls_pacing *pacing = &node->play.pacing;
     ls_seats others = node->live & ~ls_only(node->slot);
-    if (ls_delay_is_fixed(node)) {
+    if (is_fixed(node)) {
         return;
     }
     if (ls_now(node) - pacing->span_began >= SPAN) {

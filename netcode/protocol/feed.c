@@ -113,11 +113,35 @@ static int32_t pinned_worlds(const ls_node *node) {
     return count;
 }
 
+void ls_drop_verdict_world(ls_contact *contact) {
+    ls_sender_destroy(contact->verdict_world);
+    contact->verdict_world = NULL;
+}
+
+void ls_keep_verdict_worlds(ls_node *node) {
+    int32_t kept = 0;
+    LS_EACH_SEAT(slot, node->epoch.verdict.outvoted & node->live & ~ls_only(node->slot)) {
+        ls_contact *contact = ls_contact_at(node, slot);
+        ls_drop_verdict_world(contact);
+        contact->verdict_at = ls_now(node);
+        if (kept++ < MAX_PINNED_WORLDS) {
+            (void)ls_sender_create(node->play.timeline, node->epoch.floor, &contact->verdict_world, NULL);
+        }
+    }
+}
+
 /* For a repair, the very turn that went wrong if it is still here: then few pages differ, and the
  * field can be named. */
 static void pin_world(ls_node *node, ls_contact *to) {
     ls_play *play = &node->play;
     ls_feed *feed = &to->feed;
+    if (feed->needs_world && to->verdict_world != NULL && feed->turn + 1 >= play->log.first &&
+        ls_sender_turns(to->verdict_world) == feed->turn + 1) {
+        feed->sender = to->verdict_world;
+        to->verdict_world = NULL;
+        point_at(&play->log, feed, feed->turn + 1);
+        return;
+    }
     int64_t turns = ls_timeline_restorable(play->timeline, play->agreed);
     if (feed->needs_world && feed->turn + 1 >= play->log.first && feed->turn < play->agreed &&
         ls_timeline_restorable(play->timeline, feed->turn + 1) == feed->turn + 1) {
@@ -244,6 +268,10 @@ void ls_feeds_serve(ls_node *node) {
     int64_t needed_from = LS_NEVER;
     for (int32_t i = 0; i < node->mesh.link_count; i++) {
         ls_link *link = node->mesh.links[i];
+        if (link->contact != NULL && link->contact->verdict_world != NULL &&
+            ls_now(node) - link->contact->verdict_at > LONGEST_STANDSTILL) {
+            ls_drop_verdict_world(link->contact);
+        }
         if (ls_link_is_open(link) && link->contact->feed.id != 0) {
             serve(node, link->contact);
             if (link->contact->feed.positioned) {

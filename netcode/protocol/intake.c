@@ -45,6 +45,7 @@ static bool needs_feed(const ls_node *node) {
     }
     ls_inputs inputs = ls_inputs_at_hand(node);
     return !ls_can_run_streams(node, &inputs) || ls_now(node) - play->agreed_at > STANDSTILL ||
+           node->best_agreed - play->agreed > node->epoch.rules.window ||
            (play->disputed != 0 && !ls_has(node->epoch.voters, node->slot));
 }
 
@@ -175,7 +176,7 @@ static bool take_turn(ls_node *node, ls_reader *reader) {
         play->intake.receiver != NULL) {
         return false;
     }
-    if (turn == play->agreed && turn < ls_timeline_end(play->timeline) + (play->run > turn)) {
+    if (turn == play->agreed && turn < ls_timeline_end(play->timeline)) {
         ls_apply_agreed(node, (ls_bytes){reader->data, reader->left}, checksum);
     }
     return true;

@@ -27,6 +27,7 @@ static void free_play(ls_node *node) {
         ls_contact *contact = node->mesh.links[i]->contact;
         if (contact != NULL) {
             ls_feed_stop(contact);
+            ls_drop_verdict_world(contact);
             contact->pulse = (ls_pulse){0};
         }
     }

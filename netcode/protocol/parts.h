@@ -72,7 +72,6 @@ ls_time ls_time_to_tick(const ls_node *node);
 void ls_delay_forget(ls_pacing *pacing, int32_t slot);
 void ls_delay_tune(ls_node *node, int64_t ticks);
 void ls_delay_start(ls_node *node);
-bool ls_delay_is_fixed(const ls_node *node);
 
 /* inputs.c: from streams to a turn's events. */
 typedef struct ls_inputs {
@@ -139,6 +138,9 @@ void ls_log_start(ls_node *node);
 void ls_log_add(ls_node *node, ls_bytes events, uint64_t checksum);
 void ls_feed_read(ls_node *node, ls_contact *from, ls_message kind, ls_reader *reader);
 void ls_feed_stop(ls_contact *contact);
+/* On a winner of the present epoch's verdict, once it has settled the bad turn. */
+void ls_keep_verdict_worlds(ls_node *node);
+void ls_drop_verdict_world(ls_contact *contact);
 void ls_feeds_serve(ls_node *node);
 int64_t ls_spectator_delay(const ls_node *node, const ls_contact *contact);
 

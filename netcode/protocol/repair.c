@@ -162,6 +162,7 @@ void ls_reconcile(ls_node *node) {
     }
     if (has_result(play, epoch->floor - 1, epoch->floor_checksum)) {
         ls_settle(node, epoch->floor);
+        ls_keep_verdict_worlds(node);
         play->disputed_at = LS_NEVER;
     } else if (ls_has(epoch->verdict.outvoted, node->slot) && !epoch->verdict.events_differ) {
         /* A verdict says that the turns before the bad one matched. */

@@ -123,13 +123,22 @@ void ls_arena_set_drift(ls_arena_peer *peer, int32_t ppm) {
         LS_SECOND * FRAME_SCALE * LS_MILLION / (LS_MILLION + ppm) / peer->arena->def.frame_rate;
 }
 
+bool ls_arena_is_at(const ls_arena_peer *peer, const ls_address *address) {
+    const uint8_t *bytes = address->bytes;
+    if (peer->arena->def.use_enet) {
+        return address->size > 0 && peer->status.port == (bytes[4] << 8 | bytes[5]);
+    }
+    return address->size > 0 && bytes[0] == peer->machine &&
+           bytes[1] == peer->arena->net.sockets[peer->machine].port;
+}
+
 static const ls_conditions *link_from(void *context, const ls_address *from) {
     static const ls_conditions DEAD = {.loss_ppm = LS_MILLION};
     const ls_arena_peer *to = context;
     const ls_arena *arena = to->arena;
     for (int32_t machine = 0; machine < arena->def.machines; machine++) {
         const ls_arena_peer *peer = arena->on[machine];
-        if (peer != NULL && peer->status.port == (from->bytes[4] << 8 | from->bytes[5])) {
+        if (peer != NULL && ls_arena_is_at(peer, from)) {
             return ls_simnet_link(&arena->net, machine, to->machine);
         }
     }

@@ -107,6 +107,8 @@ ls_arena_peer *ls_arena_start(ls_arena *arena, int32_t machine, const ls_match_d
                               int32_t call, ls_error *error);
 /* Ends a peer without a goodbye. */
 void ls_arena_kill(ls_arena_peer *peer);
+/* The peer can be called at this address now. */
+bool ls_arena_is_at(const ls_arena_peer *peer, const ls_address *address);
 void ls_arena_set_drift(ls_arena_peer *peer, int32_t ppm);
 /* Both directions of every link of one machine, or of all if it is negative. */
 void ls_arena_set_links(ls_arena *arena, int32_t machine, const ls_conditions *conditions);

@@ -100,6 +100,30 @@ bool ls_trial_survives_without(const ls_trial *trial, const ls_arena_peer *victi
     return world_is_held && ls_is_quorum(alive, trial->present);
 }
 
+bool ls_trial_is_stranded(const ls_trial *trial, const ls_arena_peer *peer) {
+    const ls_node *node = &peer->match->node;
+    if (node->epoch.number == 0 || node->epoch.number == trial->epoch) {
+        return false;
+    }
+    for (int32_t machine = 0; machine < trial->schedule.machines; machine++) {
+        const ls_arena_peer *other = ls_running_on(trial, machine);
+        if (other == NULL || other == peer || other->match->node.epoch.number != trial->epoch) {
+            continue;
+        }
+        LS_EACH_SEAT(slot, node->epoch.present | node->epoch.away) {
+            if (ls_arena_is_at(other, &node->hints[slot])) {
+                return false;
+            }
+        }
+        LS_EACH_SEAT(slot, other->match->node.epoch.away) {
+            if (ls_arena_is_at(peer, &other->match->node.hints[slot])) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 static void announce(ls_trial *trial, const ls_planned_fault *fault, int32_t machine) {
     char text[128];
     ls_fault_describe(fault, text, sizeof text);

@@ -121,7 +121,11 @@ static bool tend(ls_trial *trial, int32_t index, bool is_calm) {
     /* Like a person, a joiner whose call went to a peer in trouble tries another. */
     bool unanswered = peer != NULL && peer->result != LS_OK && peer->status.max_players == 0 &&
                       (peer->result == LS_ERROR_UNREACHABLE || peer->result == LS_ERROR_NOT_FOUND);
-    if (peer == NULL || unanswered) {
+    /* No protocol can bring together peers who have no address for each other; a person can. */
+    bool stranded = peer != NULL && peer->result == LS_OK && is_calm &&
+                    ls_arena_now(&trial->arena) - machine->advanced_at > LONGEST_STANDSTILL &&
+                    !trial->result.quorum_lost && ls_trial_is_stranded(trial, peer);
+    if (peer == NULL || unanswered || stranded) {
         if (trial->result.quorum_lost) {
             return false;
         }

@@ -55,6 +55,8 @@ void ls_trial_rejoin(ls_trial *trial, int32_t machine);
 bool ls_trial_run_faults(ls_trial *trial);
 void ls_trial_spring_traps(ls_trial *trial, ls_arena_peer *peer);
 void ls_trial_note_epoch(ls_trial *trial, const ls_arena_peer *peer);
+/* The peer has lost its seat, and every address that it knows has died meanwhile. */
+bool ls_trial_is_stranded(const ls_trial *trial, const ls_arena_peer *peer);
 /* The match can go on without this peer, which may be NULL. */
 bool ls_trial_survives_without(const ls_trial *trial, const ls_arena_peer *victim);
 

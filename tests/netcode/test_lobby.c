@@ -268,7 +268,7 @@ static void a_saved_match_resumes_with_its_seats(void **state) {
     scene_close(stage);
 
     for (int32_t players = 3; players >= 2; players--) {
-        stage = scene_open(&(scene_def){0});
+        stage = scene_open(&(scene_def){.idle = true});
         ls_arena_kill(peer_on(stage, 0));
         ls_match_def def = {.resume_path = path, .resume_turn = 200, .players = players == 3 ? 0 : 2};
         scene_join(stage, 2, -1, &def);

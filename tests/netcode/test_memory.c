@@ -36,10 +36,13 @@ static ls_result play_with(ls_allocator allocator, void *context) {
         corrupted = corrupted || ls_match_corrupt(matches[1], 10, NULL, true) == LS_OK;
         result = ls_match_update(matches[!hosts], 0);
     }
+    ls_phase phase = ls_match_status(matches[!hosts]).phase;
     ls_match_close(matches[0]);
     ls_match_close(matches[1]);
     ls_simnet_free(&net);
-    assert_int_not_equal(result, LS_OK);
+    if (result == LS_OK) {
+        fail_msg("The match hung, in phase %d.", (int)phase);
+    }
     return result == LS_FINISHED ? LS_OK : result;
 }
 

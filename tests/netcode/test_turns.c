@@ -224,7 +224,7 @@ static void a_pump_keeps_a_busy_peer_in_its_seat(void **state) {
 
 static void old_datagrams_never_reach_the_next_match(void **state) {
     (void)state;
-    scene *stage = scene_start(&(scene_def){.match.players = 2, .round_trip_ms = 400});
+    scene *stage = scene_start(&(scene_def){.match.players = 2, .round_trip_ms = 600});
     ls_delay_line in_flight[2];
     for (int32_t machine = 0; machine < 2; machine++) {
         in_flight[machine] = stage->arena.net.sockets[machine].line;
@@ -232,6 +232,8 @@ static void old_datagrams_never_reach_the_next_match(void **state) {
         assert_true(in_flight[machine].count > 5);
         ls_arena_kill(peer_on(stage, machine));
     }
+    /* Order on a wire is kept, which would put the new match's datagrams behind the old. */
+    memset(stage->arena.net.wires, 0, sizeof(ls_wire) * SCENE_MACHINES * SCENE_MACHINES);
     ls_buffer_clear(&stage->arena.history);
     stage->def.idle = true;
     scene_set_links(stage, -1, 1, 0);
@@ -242,7 +244,7 @@ static void old_datagrams_never_reach_the_next_match(void **state) {
     scene_run(stage, MS(1000));
     assert_playing(stage, 0x3);
     assert_int_equal(account_on(stage, 0, 1)->commands + account_on(stage, 1, 0)->commands, 0);
-    assert_true(ls_match_drops(match_on(stage, 0), LS_DROP_ALTERED) > 0);
+    assert_true(ls_match_drops(match_on(stage, 1), LS_DROP_ALTERED) > 0);
     scene_close(stage);
 }
 
