@@ -233,6 +233,9 @@ static ls_result welcome(ls_mesh *mesh, ls_call *call, ls_bytes introduction, ls
         return result;
     }
     ls_link *link = ls_mesh_open(mesh, &handshake->caller_identity, incarnation);
+    if (link == NULL && mesh->link_count < LS_MAX_LINKS) {
+        return LS_ERROR_DAMAGED; /* Out of memory, which the caller's next attempt may not meet. */
+    }
     if (link == NULL) {
         return LS_FAIL(refusal, LS_ERROR_MATCH_FULL, "The match has no room for another caller.");
     }

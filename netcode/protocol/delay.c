@@ -67,9 +67,11 @@ static void observe(ls_node *node, int32_t slot, int64_t ticks) {
     ls_pacing *pacing = &node->play.pacing;
     ls_lateness *stream = &pacing->streams[slot];
     int64_t sealed = node->play.streams[slot].sealed;
-    int64_t gap = stream->seen_seal == 0 ? 0 : sealed - stream->seen_seal - ticks;
+    /* Seals that were missed and then made up for; a change of lead or latency is only one half. */
+    int64_t gap = stream->seen_seal == 0 ? 0 : ls_least(sealed - stream->seen_seal - ticks, stream->missed);
     bool fresh = sealed > stream->seen_seal && sealed > node->epoch.chairs[slot].from;
     stream->seen_seal = fresh ? sealed : stream->seen_seal;
+    stream->missed = fresh ? 0 : stream->missed + ticks;
     if (!fresh || !node->mesh.timely) {
         return;
     }

@@ -52,6 +52,7 @@ scene *scene_open(const scene_def *def) {
                           .machines = SCENE_MACHINES,
                           .seed = def->seed,
                           .frame_rate = 60,
+                          .unwitnessed = def->unwitnessed,
                           .max_datagram = def->max_datagram,
                           .logger.write = getenv("SCENE_LOG") != NULL ? write_log : NULL,
                           .context = stage,

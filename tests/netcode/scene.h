@@ -23,6 +23,7 @@ typedef struct scene_def {
     uint64_t seed;
     size_t max_datagram;
     bool idle; /* no bots */
+    bool unwitnessed;
 } scene_def;
 
 typedef struct scene_memory {

@@ -233,8 +233,7 @@ static void a_match_can_wait_for_one_who_is_away(void **state) {
 static void the_same_peers_can_play_again(void **state) {
     (void)state;
     const char *path = temporary_path("again.lsr");
-    scene *stage = scene_open(&(scene_def){.match = {.players = 3, .turns = 120, .record_path = path}, .round_trip_ms = 30, .loss_percent = 5});
-    stage->arena.def.unwitnessed = peer_on(stage, 0)->unwatched = true;
+    scene *stage = scene_open(&(scene_def){.match = {.players = 3, .turns = 120, .record_path = path}, .round_trip_ms = 30, .loss_percent = 5, .unwitnessed = true});
     scene_join(stage, 1, 0, &(ls_match_def){0});
     scene_join(stage, 2, 0, &(ls_match_def){0});
     assert_int_equal(ls_match_return_to_lobby(match_on(stage, 0)), LS_ERROR_STATE);
