@@ -66,12 +66,14 @@ static void measure_allocations(bench_run *run) {
     bout_close(run, arena);
 }
 
-/* Everything inside ls_match_update, the simulated network and the recorder included. */
+/* All inside ls_match_update, recording included, less the sockets and the game's step. Entering
+ * a function that is named here switches counting on or off. */
 static double count_instructions(int turns) {
     char command[1024];
     ls_text_format(command, sizeof command,
                    "valgrind --tool=callgrind --callgrind-out-file=/dev/null "
-                   "--toggle-collect=ls_match_update '%s' soak --game tug --players 8 --turns %d "
+                   "--toggle-collect=ls_match_update --toggle-collect=ls_witness_step "
+                   "--toggle-collect=send_datagram --toggle-collect=receive_datagram '%s' soak --game tug --players 8 --turns %d "
                    "--rtt 1 --input-delay 4 --faults none 2>&1",
                    LOCKSTEP_PATH, turns);
     FILE *output = popen(command, "r");

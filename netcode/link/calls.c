@@ -245,7 +245,7 @@ static ls_result welcome(ls_mesh *mesh, ls_call *call, ls_bytes introduction, ls
     ls_handshake_write_welcome(handshake, ls_buffer_bytes(&answer),
                                next_message(call, SENT_VERDICT));
     if (!install(mesh, link, call, serial)) {
-        return LS_FAIL(refusal, LS_ERROR_STATE, "A newer call has overtaken this one.");
+        return LS_FAIL(refusal, LS_ERROR_STATE, "This call cannot be taken now; call again.");
     }
     return LS_OK;
 }

@@ -94,7 +94,16 @@ static inline bool ls_link_is_open(const ls_link *link) {
 }
 
 static inline bool ls_address_equal(const ls_address *a, const ls_address *b) {
-    return a->size == b->size && memcmp(a->bytes, b->bytes, a->size) == 0;
+    if (a->size != b->size) {
+        return false;
+    }
+    /* Not memcmp: addresses are short, and every datagram is held against many. */
+    for (size_t i = a->size; i-- > 0;) {
+        if (a->bytes[i] != b->bytes[i]) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* Queues a message. If it cannot be, the link closes, since a lane may have no holes. */

@@ -43,6 +43,9 @@ ls_link *ls_mesh_open(ls_mesh *mesh, const ls_key *identity, uint64_t incarnatio
 }
 
 bool ls_mesh_restart_link(ls_mesh *mesh, ls_link *link) {
+    if (mesh->links_in_use) {
+        return false;
+    }
     stop_link(mesh, link);
     return start_link(mesh, link, link->identity, link->incarnation, link->serial);
 }

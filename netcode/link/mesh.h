@@ -66,6 +66,7 @@ typedef struct ls_mesh {
     ls_call *calls[LS_MAX_CALLS];
     int32_t call_count;
     bool is_deaf; /* to calls: its credentials are not yet those of a match */
+    bool links_in_use; /* by a caller further up the stack, so none may be restarted */
     ls_time answers_paid_until;
 
     int64_t drops[LS_DROP_CAUSES];
@@ -86,7 +87,7 @@ static inline bool ls_link_is_live(const ls_mesh *mesh, const ls_link *link) {
 
 /* After this long without a word, other ways to a peer are tried. */
 static inline ls_time ls_mesh_quiet(const ls_mesh *mesh) {
-    return 333 * LS_MILLISECOND < mesh->silence / 3 ? 333 * LS_MILLISECOND : mesh->silence / 3;
+    return mesh->silence >= LS_SECOND ? LS_SECOND / 3 : mesh->silence / 3;
 }
 
 static inline bool ls_link_is_direct(const ls_mesh *mesh, const ls_link *link) {

@@ -67,7 +67,7 @@ bool ls_is_too_slow(ls_node *node, int32_t pace) {
 static void choose_pace(ls_node *node) {
     ls_pacing *pacing = &node->play.pacing;
     pacing->pace = 100;
-    LS_EACH_SEAT (slot, node->live) {
+    LS_EACH_SEAT(slot, node->live) {
         int32_t pace = pace_at(node, slot);
         if (pace < pacing->pace && !ls_is_too_slow(node, pace)) {
             pacing->pace = pace;

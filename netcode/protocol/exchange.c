@@ -238,6 +238,9 @@ static bool wants_copy(const ls_link *link) {
 
 static bool send_segments(ls_node *node, ls_contact *to, ls_packet *packet) {
     const ls_fifo *own = &node->play.streams[node->slot].in.queue;
+    if (to->stream.acked == own->end && to->stream.count == 0) {
+        return false;
+    }
     ls_range wanted = {urgent_end(node, to), own->end};
     if (wanted.from >= wanted.to && to->stream.count == 0) {
         return false;

@@ -147,7 +147,9 @@ static void pin_world(ls_node *node, ls_contact *to) {
         ls_timeline_restorable(play->timeline, feed->turn + 1) == feed->turn + 1) {
         turns = feed->turn + 1;
     }
-    if (turns <= feed->turn || turns < play->log.first ||
+    /* A game that declines to save may have only an older world; the log then bridges the rest. */
+    bool useful = feed->needs_world ? play->agreed > feed->turn : turns > feed->turn;
+    if (!useful || turns < play->log.first ||
         pinned_worlds(node) >= MAX_PINNED_WORLDS) {
         return;
     }

@@ -136,9 +136,6 @@ static bool take_offer(ls_node *node, ls_bytes offer) {
         ls_receiver_turns(intake->receiver) > LS_LARGEST_TURN) {
         return false;
     }
-    if (ls_receiver_turns(intake->receiver) <= play->agreed) {
-        return false;
-    }
     ls_buffer *message = ls_begin_message(node, LS_MESSAGE_PAGES_WANTED);
     ls_write_varint(message, intake->id);
     ls_receiver_write_reply(intake->receiver, message);

@@ -258,7 +258,7 @@ void ls_node_advance(ls_node *node) {
         return;
     }
     ls_time began = node->def.stopwatch(node->def.stopwatch_context);
-    node->in_callback = true;
+    node->in_callback = node->mesh.links_in_use = true;
     play->out_of_time = false;
     if (play->timeline == NULL && !ls_has_failed(node)) {
         ls_make_world(node);
@@ -276,7 +276,7 @@ void ls_node_advance(ls_node *node) {
         ls_feeds_serve(node);
         ls_expire_findings(node);
     }
-    node->in_callback = false;
+    node->in_callback = node->mesh.links_in_use = false;
 }
 
 void ls_node_send(ls_node *node) {

@@ -13,6 +13,7 @@ enum {
 void ls_bind_seats(ls_node *node) {
     ls_mesh *mesh = &node->mesh;
     const ls_epoch *epoch = &node->epoch;
+    ls_seats bound = ls_only(node->slot);
     memset(mesh->seats, 0, sizeof mesh->seats);
     for (int32_t i = 0; i < mesh->link_count; i++) {
         ls_link *link = mesh->links[i];
@@ -29,12 +30,14 @@ void ls_bind_seats(ls_node *node) {
         link->slot = slot;
         if (slot != LS_NO_SLOT) {
             mesh->seats[slot] = link;
+            bound |= ls_only(slot);
         }
         /* A newcomer's first epoch, too, may be large. */
         if (slot != LS_NO_SLOT || epoch->number == 0) {
             link->largest_message = LARGEST_PLAYER_MESSAGE;
         }
     }
+    node->live &= bound;
 }
 
 ls_time ls_longest_trip(ls_node *node) {

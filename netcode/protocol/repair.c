@@ -177,7 +177,7 @@ bool ls_take_world(ls_node *node, ls_receiver *receiver) {
     ls_repair *repair = &play->repair;
     int64_t turns = ls_receiver_turns(receiver);
     bool same_turn = repair->broken && turns == repair->turn + 1;
-    if (turns <= play->agreed ||
+    if ((turns <= play->agreed && !repair->broken) ||
         (same_turn && ls_receiver_checksum(receiver) != repair->checksum) ||
         (turns == node->epoch.floor &&
          ls_receiver_checksum(receiver) != node->epoch.floor_checksum)) {

@@ -100,12 +100,13 @@ void ls_settle(ls_node *node, int64_t turns) {
 
 void ls_settle_world(ls_node *node) {
     ls_play *play = &node->play;
+    bool jumps_ahead = ls_timeline_turns(play->timeline) > play->agreed;
     play->run = play->confirmed = ls_timeline_turns(play->timeline);
     *ls_checksum_slot(play, play->run) = ls_timeline_checksum(play->timeline);
     ls_forget_votes(node);
     forget_before(node, play->run);
     ls_log_start(node);
-    if (play->recorder != NULL) {
+    if (play->recorder != NULL && jumps_ahead) {
         ls_error error;
         ls_check_recording(node, ls_recorder_add_jump(play->recorder, &error), &error);
     }

@@ -46,11 +46,20 @@ bool ls_buffer_reserve(ls_buffer *buffer, size_t extra) {
     return true;
 }
 
-void ls_write_varint(ls_buffer *buffer, uint64_t value) {
-    for (; value >= 0x80; value >>= 7) {
-        ls_write_u8(buffer, (uint8_t)(value | 0x80));
+void ls_write_long_varint(ls_buffer *buffer, uint64_t value) {
+    if (buffer->failed || buffer->capacity - buffer->size < LONGEST_VARINT) {
+        for (; value >= 0x80; value >>= 7) {
+            ls_write_u8(buffer, (uint8_t)(value | 0x80));
+        }
+        ls_write_u8(buffer, (uint8_t)value);
+        return;
     }
-    ls_write_u8(buffer, (uint8_t)value);
+    uint8_t *at = buffer->data + buffer->size;
+    for (; value >= 0x80; value >>= 7) {
+        *at++ = (uint8_t)(value | 0x80);
+    }
+    *at++ = (uint8_t)value;
+    buffer->size = (size_t)(at - buffer->data);
 }
 
 void ls_write_signed(ls_buffer *buffer, int64_t value) {
@@ -67,7 +76,7 @@ void ls_write_text(ls_buffer *buffer, const char *text) {
     ls_write_blob(buffer, text, strlen(text));
 }
 
-uint64_t ls_read_varint(ls_reader *reader) {
+uint64_t ls_read_long_varint(ls_reader *reader) {
     uint64_t value = 0;
     for (size_t i = 0; i < LONGEST_VARINT && i < reader->left; i++) {
         uint8_t byte = reader->data[i];
@@ -83,15 +92,6 @@ uint64_t ls_read_varint(ls_reader *reader) {
     }
     ls_reader_fail(reader);
     return 0;
-}
-
-uint64_t ls_read_bounded(ls_reader *reader, uint64_t most) {
-    uint64_t value = ls_read_varint(reader);
-    if (value > most) {
-        ls_reader_fail(reader);
-        return 0;
-    }
-    return value;
 }
 
 int64_t ls_read_signed(ls_reader *reader) {

@@ -67,8 +67,17 @@ static inline void ls_write_u64(ls_buffer *buffer, uint64_t value) {
     ls_write_bytes(buffer, &value, sizeof value);
 }
 
+void ls_write_long_varint(ls_buffer *buffer, uint64_t value);
+
 /* Seven bits a byte, lowest first. */
-void ls_write_varint(ls_buffer *buffer, uint64_t value);
+static inline void ls_write_varint(ls_buffer *buffer, uint64_t value) {
+    if (value < 0x80) {
+        ls_write_u8(buffer, (uint8_t)value);
+    } else {
+        ls_write_long_varint(buffer, value);
+    }
+}
+
 /* A varint with the sign in its lowest bit. */
 void ls_write_signed(ls_buffer *buffer, int64_t value);
 /* A varint length, then the bytes. */
@@ -143,9 +152,27 @@ static inline uint64_t ls_read_u64(ls_reader *reader) {
     return value;
 }
 
-uint64_t ls_read_varint(ls_reader *reader);
+uint64_t ls_read_long_varint(ls_reader *reader);
+
+static inline uint64_t ls_read_varint(ls_reader *reader) {
+    if (reader->left == 0 || reader->data[0] >= 0x80) {
+        return ls_read_long_varint(reader);
+    }
+    reader->left--;
+    return *reader->data++;
+}
+
 /* A varint; one above `most` fails the reader. */
-uint64_t ls_read_bounded(ls_reader *reader, uint64_t most);
+static inline uint64_t ls_read_bounded(ls_reader *reader, uint64_t most) {
+    uint64_t value = ls_read_varint(reader);
+    if (value > most) {
+        ls_reader_fail(reader);
+        return 0;
+    }
+    return value;
+}
+
+
 int64_t ls_read_signed(ls_reader *reader);
 ls_bytes ls_read_blob(ls_reader *reader, size_t most);
 /* Fails on text that does not fit or is not clean (see text.h). Always terminates `text`. */

@@ -144,10 +144,12 @@ ls_result ls_timeline_install(ls_timeline *timeline, const ls_image *image, ls_e
         return result;
     }
     int64_t turns = image->link.turns;
+    int64_t turns_run = timeline->history.turns;
     ls_history_reset(&timeline->history, world, turns);
     ls_effects_retract(&timeline->effects, turns);
     ls_effects_settle(&timeline->effects, turns);
-    ls_faults_expire(timeline, turns);
+    /* A world from elsewhere ends a sticky fault, even if it is older than the fault's turn. */
+    ls_faults_expire(timeline, turns > turns_run ? turns : turns_run);
     timeline->settled = timeline->restorable = turns;
     timeline->broken = false;
     return LS_OK;

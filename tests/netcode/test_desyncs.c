@@ -154,7 +154,7 @@ static void a_fault_that_keeps_returning_is_named_once_and_given_up(void **state
 
 static ls_result make_cache(void *shared, const ls_setup *setup, void **context) {
     (void)shared, (void)setup;
-    *context = calloc(1, sizeof(int32_t));
+    *context = calloc(1, sizeof(int64_t));
     return *context != NULL ? LS_OK : LS_ERROR_MEMORY;
 }
 
@@ -178,6 +178,49 @@ static void a_cache_outside_the_world_ends_a_joiner_with_a_clear_error(void **st
     assert_contains(peer_on(stage, 2)->failure.text, "not deterministic");
     assert_contains(peer_on(stage, 2)->failure.text, "units[4].hp");
     assert_playing(stage, 0x3);
+    scene_close(stage);
+}
+
+static size_t save_on_every_tenth_turn(const ls_world *world, void *bytes, size_t capacity) {
+    const int64_t *turns = ls_world_context(world);
+    if (*turns % 10 != 0) {
+        return LS_SAVE_DECLINED;
+    }
+    if (capacity >= sizeof *turns) {
+        memcpy(bytes, turns, sizeof *turns);
+    }
+    return sizeof *turns;
+}
+
+static ls_result load_turns(const ls_world *world, const void *bytes, size_t size) {
+    if (size != sizeof(int64_t)) {
+        return LS_ERROR_DAMAGED;
+    }
+    memcpy(ls_world_context(world), bytes, size);
+    return LS_OK;
+}
+
+static void step_and_count(ls_world *world, const ls_turn *turn) {
+    ledger_game.step(world, turn);
+    ++*(int64_t *)ls_world_context(world);
+}
+
+/* One winner of three is no quorum, so the match cannot move on to a turn that can be saved. */
+static void a_game_that_declined_to_save_is_repaired_from_an_older_world(void **state) {
+    (void)state;
+    ls_game game = ledger_game;
+    game.create = make_cache;
+    game.destroy = free;
+    game.step = step_and_count;
+    game.save = save_on_every_tenth_turn;
+    game.load = load_turns;
+    scene *stage = scene_start(&(scene_def){.match = {.game = &game, .players = 3}});
+    assert_int_equal(ls_match_corrupt(match_on(stage, 1), 104, "units[1].hp", true), LS_OK);
+    assert_int_equal(ls_match_corrupt(match_on(stage, 2), 104, "units[2].hp", true), LS_OK);
+    scene_run(stage, MS(1500));
+    assert_playing(stage, 0x7);
+    assert_int_equal(status_on(stage, 0).repairs, 2);
+    assert_int_equal(hp_on(stage, 1, 1) + hp_on(stage, 2, 2), 2 * 94);
     scene_close(stage);
 }
 
@@ -235,6 +278,7 @@ int main(void) {
         cmocka_unit_test(a_tie_goes_to_the_side_of_the_senior),
         cmocka_unit_test(a_fault_that_keeps_returning_is_named_once_and_given_up),
         cmocka_unit_test(a_cache_outside_the_world_ends_a_joiner_with_a_clear_error),
+        cmocka_unit_test(a_game_that_declined_to_save_is_repaired_from_an_older_world),
         cmocka_unit_test(a_spectator_repairs_itself_and_troubles_nobody),
         cmocka_unit_test(a_desync_on_the_last_turn_is_repaired_before_the_end),
         cmocka_unit_test(the_culprit_writes_a_bundle_with_both_worlds),

@@ -129,7 +129,7 @@ static void the_soak_reports_as_json_and_as_a_page(void **state) {
     assert_in_range(process_json_number(soak, "wire_bytes_per_s"), 4000, 6000);
     char *html = read_file(page, NULL);
     assert_contains(html, "corruption");
-    assert_contains(html, "&lt;b&gt;");
+    assert_contains(html, "&#60;b&#62;");
     assert_null(strstr(html, "src="));
     free(html);
     process_free(soak);
