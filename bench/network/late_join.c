@@ -65,7 +65,8 @@ BENCHMARK(stalls_late_join) {
         while (count == PLAYERS && atomic_load(&stage) == 0) {
             ls_system_sleep(LS_MILLISECOND);
         }
-        ls_match *match = count == 0 ? ls_match_host(&def, &error) : ls_match_join(&def, address, &error);
+        ls_match *match =
+            count == 0 ? ls_match_host(&def, &error) : ls_match_join(&def, address, &error);
         if (match != NULL && count == 0) {
             ls_text_format(address, sizeof address, "127.0.0.1:%d", ls_match_status(match).port);
         }

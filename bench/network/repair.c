@@ -40,26 +40,32 @@ static bool strike(ls_arena *arena, int32_t victim, bool sticky, repair_figures 
         bout_run(arena, LS_MILLISECOND);
         ls_time now = ls_arena_now(arena);
         struck_at = culprit->status.turn > turn ? ls_least(struck_at, now) : struck_at;
-        worst->detection = ls_most(worst->detection, unaware != 0 && struck_at <= now ? now - struck_at : 0);
-        worst->repair = ls_most(worst->repair, culprit->status.repairs == repairs && struck_at <= now ? now - struck_at : 0);
-        LS_EACH_SEAT(peer, unaware) {
-            unaware &= arena->on[peer]->match->node.play.disputed != 0 ? ~ls_only(peer) : UINT64_MAX;
+        worst->detection =
+            ls_most(worst->detection, unaware != 0 && struck_at <= now ? now - struck_at : 0);
+        worst->repair =
+            ls_most(worst->repair,
+                    culprit->status.repairs == repairs && struck_at <= now ? now - struck_at : 0);
+        LS_EACH_SEAT (peer, unaware) {
+            unaware &=
+                arena->on[peer]->match->node.play.disputed != 0 ? ~ls_only(peer) : UINT64_MAX;
         }
     }
     bool repaired = culprit->status.repairs == repairs + 1;
     worst->bytes = ls_most(worst->bytes, bytes + traffic_of(culprit));
     worst->state_bytes = ls_most(worst->state_bytes, state_bytes + culprit->status.repair_bytes);
     for (int32_t peer = 0; peer < PEERS; peer++) {
-        worst->stalls = ls_most(worst->stalls, peer == victim ? 0 : stalls[peer] + arena->on[peer]->status.stalls);
+        worst->stalls = ls_most(worst->stalls,
+                                peer == victim ? 0 : stalls[peer] + arena->on[peer]->status.stalls);
     }
     return repaired;
 }
 
 /* The worst of one fault on each peer, the host too. */
-static repair_figures measure(bench_run *run, const ls_game *game, double round_trip_ms, bool sticky) {
+static repair_figures measure(bench_run *run, const ls_game *game, double round_trip_ms,
+                              bool sticky) {
     repair_figures worst = {0};
-    ls_arena *arena =
-        bout_open(run, &(bout_def){.match = {.game = game, .players = PEERS}, .round_trip_ms = round_trip_ms});
+    ls_arena *arena = bout_open(run, &(bout_def){.match = {.game = game, .players = PEERS},
+                                                 .round_trip_ms = round_trip_ms});
     if (arena == NULL) {
         return worst;
     }

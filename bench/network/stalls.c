@@ -16,33 +16,39 @@ static void measure_fixed_delay(bench_run *run) {
     for (size_t row = 0; row < LS_COUNT(GEKKONET); row++) {
         for (size_t loss = 0; loss < LS_COUNT(LOSSES); loss++) {
             int32_t players = GEKKONET[row].players;
-            bout_def def = {.match = {.players = players, .min_input_delay = 4, .max_input_delay = 4},
-                            .round_trip_ms = 100,
-                            .loss_percent = LOSSES[loss]};
+            bout_def def = {
+                .match = {.players = players, .min_input_delay = 4, .max_input_delay = 4},
+                .round_trip_ms = 100,
+                .loss_percent = LOSSES[loss]};
             bout_figures figures = bout_measure(run, def, players);
             bench_report(run,
                          (bench_row){figures.stall_percent, "%", BENCH_AT_MOST,
                                      GEKKONET[row].stalls[loss] * SHARES[loss]},
                          "delay 4, 100 ms, %.0f%% loss, %d peers: stalls", LOSSES[loss], players);
-            bench_report(run, (bench_row){figures.kb_per_s, "kB/s", BENCH_AT_MOST, GEKKONET[row].kb_per_s},
-                         "delay 4, 100 ms, %.0f%% loss, %d peers: sent", LOSSES[loss], players);
+            bench_report(
+                run, (bench_row){figures.kb_per_s, "kB/s", BENCH_AT_MOST, GEKKONET[row].kb_per_s},
+                "delay 4, 100 ms, %.0f%% loss, %d peers: sent", LOSSES[loss], players);
         }
     }
 }
 
 static void report_adaptive(bench_run *run, const char *name, bout_figures figures,
                             double most_stalls, double most_delay) {
-    bench_report(run, (bench_row){figures.stall_percent, "%", BENCH_AT_MOST, most_stalls}, "%s: stalls", name);
-    bench_report(run, (bench_row){figures.delay, "turns", BENCH_AT_MOST, most_delay}, "%s: delay", name);
+    bench_report(run, (bench_row){figures.stall_percent, "%", BENCH_AT_MOST, most_stalls},
+                 "%s: stalls", name);
+    bench_report(run, (bench_row){figures.delay, "turns", BENCH_AT_MOST, most_delay}, "%s: delay",
+                 name);
 }
 
 static void measure_adaptive_delay(bench_run *run) {
     bout_def bad = {.match.players = 8, .round_trip_ms = 100, .loss_percent = 20};
     bout_def clean = {.match.players = 8, .round_trip_ms = 1};
     bout_def mixed = {.match.players = 4, .round_trip_ms = 1, .last_round_trip_ms = 200};
-    report_adaptive(run, "adaptive, 8 peers, 100 ms, 20% loss", bout_measure(run, bad, 8), 0.1, 7.5);
+    report_adaptive(run, "adaptive, 8 peers, 100 ms, 20% loss", bout_measure(run, bad, 8), 0.1,
+                    7.5);
     report_adaptive(run, "adaptive, 8 peers, 1 ms", bout_measure(run, clean, 8), 0, 2);
-    report_adaptive(run, "three on a LAN, beside one at 200 ms", bout_measure(run, mixed, 3), 0.1, 2);
+    report_adaptive(run, "three on a LAN, beside one at 200 ms", bout_measure(run, mixed, 3), 0.1,
+                    2);
 }
 
 /* The longest time for which any survivor ran no turn. */
@@ -74,7 +80,8 @@ static ls_time freeze_after_killing(ls_arena *arena, int32_t victim) {
 static void measure_freeze(bench_run *run) {
     ls_time longest = 0;
     for (int32_t seed = 0; seed < 20; seed++) {
-        ls_arena *arena = bout_open(run, &(bout_def){.match.players = 4, .round_trip_ms = 1, .seed = (uint64_t)seed});
+        ls_arena *arena = bout_open(
+            run, &(bout_def){.match.players = 4, .round_trip_ms = 1, .seed = (uint64_t)seed});
         if (arena == NULL) {
             return;
         }
@@ -87,7 +94,8 @@ static void measure_freeze(bench_run *run) {
 }
 
 static void measure_crowd(bench_run *run) {
-    ls_arena *arena = bout_open(run, &(bout_def){.match.players = 64, .round_trip_ms = 20, .loss_percent = 1});
+    ls_arena *arena =
+        bout_open(run, &(bout_def){.match.players = 64, .round_trip_ms = 20, .loss_percent = 1});
     if (arena == NULL) {
         return;
     }

@@ -13,8 +13,9 @@ static void measure_bytes(bench_run *run) {
     for (int32_t players = 2; players <= 8; players *= 2) {
         bout_def def = {.match.players = players, .round_trip_ms = 1};
         bout_figures figures = bout_measure(run, def, players);
-        bench_report(run, (bench_row){figures.kb_per_s / (players - 1), "kB/s", BENCH_AT_MOST, LAN_KB_PER_S},
-                     "LAN, %d peers: sent per link", players);
+        bench_report(
+            run, (bench_row){figures.kb_per_s / (players - 1), "kB/s", BENCH_AT_MOST, LAN_KB_PER_S},
+            "LAN, %d peers: sent per link", players);
     }
 }
 
@@ -30,7 +31,8 @@ static void measure_bytes_over_enet(bench_run *run) {
     };
     ls_arena arena;
     ls_error error;
-    ls_arena_def def = {.game = &input_game, .machines = 2, .frame_rate = BOUT_RATE, .use_enet = true};
+    ls_arena_def def = {
+        .game = &input_game, .machines = 2, .frame_rate = BOUT_RATE, .use_enet = true};
     ls_match_def match = {.turn_rate = BOUT_RATE};
     if (ls_arena_init(&arena, &def, &error) != LS_OK) {
         bench_fail(run, "%s", error.text);
@@ -44,14 +46,17 @@ static void measure_bytes_over_enet(bench_run *run) {
         int64_t bytes = -wire_bytes(arena.on[0]) - wire_bytes(arena.on[1]);
         bout_run(&arena, SECONDS * LS_SECOND);
         bytes += wire_bytes(arena.on[0]) + wire_bytes(arena.on[1]);
-        bench_report(run, (bench_row){(double)bytes / 2 / 1000 / SECONDS, "kB/s", BENCH_AT_MOST, LAN_KB_PER_S},
-                     "real ENet on loopback, 2 peers: sent per link");
+        bench_report(
+            run,
+            (bench_row){(double)bytes / 2 / 1000 / SECONDS, "kB/s", BENCH_AT_MOST, LAN_KB_PER_S},
+            "real ENet on loopback, 2 peers: sent per link");
     }
     ls_arena_free(&arena, NULL);
 }
 
 static void measure_allocations(bench_run *run) {
-    ls_arena *arena = bout_open(run, &(bout_def){.match.players = 4, .round_trip_ms = 100, .loss_percent = 5});
+    ls_arena *arena =
+        bout_open(run, &(bout_def){.match.players = 4, .round_trip_ms = 100, .loss_percent = 5});
     if (arena == NULL) {
         return;
     }
@@ -59,9 +64,12 @@ static void measure_allocations(bench_run *run) {
     size_t before = arena->on[0]->allocations;
     size_t held = arena->on[0]->live_bytes;
     bout_run(arena, 3600 * LS_SECOND);
-    bench_report(run, (bench_row){(double)(arena->on[0]->allocations - before), "calls", BENCH_AT_MOST, 0},
-                 "allocations in an hour, after the first minute");
-    bench_report(run, (bench_row){(double)arena->on[0]->live_bytes / 1000, "kB", BENCH_AT_MOST, (double)held / 1000},
+    bench_report(
+        run, (bench_row){(double)(arena->on[0]->allocations - before), "calls", BENCH_AT_MOST, 0},
+        "allocations in an hour, after the first minute");
+    bench_report(run,
+                 (bench_row){(double)arena->on[0]->live_bytes / 1000, "kB", BENCH_AT_MOST,
+                             (double)held / 1000},
                  "memory of a peer after that hour, against after the minute");
     bout_close(run, arena);
 }
@@ -73,7 +81,8 @@ static double count_instructions(int turns) {
     ls_text_format(command, sizeof command,
                    "valgrind --tool=callgrind --callgrind-out-file=/dev/null "
                    "--toggle-collect=ls_match_update --toggle-collect=ls_witness_step "
-                   "--toggle-collect=send_datagram --toggle-collect=receive_datagram '%s' soak --game tug --players 8 --turns %d "
+                   "--toggle-collect=send_datagram --toggle-collect=receive_datagram '%s' soak "
+                   "--game tug --players 8 --turns %d "
                    "--rtt 1 --input-delay 4 --faults none 2>&1",
                    LOCKSTEP_PATH, turns);
     FILE *output = popen(command, "r");
@@ -92,7 +101,9 @@ static void measure_instructions(bench_run *run) {
         bench_fail(run, "Counting instructions needs valgrind, and a build without sanitizers.");
         return;
     }
-    bench_report(run, (bench_row){(longer - shorter) / 1200 / 8, "instructions", BENCH_AT_MOST, GEKKONET_INSTRUCTIONS / 2},
+    bench_report(run,
+                 (bench_row){(longer - shorter) / 1200 / 8, "instructions", BENCH_AT_MOST,
+                             GEKKONET_INSTRUCTIONS / 2},
                  "8 peers: cost of a turn on one peer");
 }
 
@@ -103,15 +114,17 @@ static void measure_soak_speed(bench_run *run) {
     for (uint64_t seed = 1; seed <= 20 && match.game != NULL; seed++) {
         ls_soak_result result;
         ls_error error;
-        if (ls_soak_run(&(ls_soak_def){.match = &match, .seed = seed, .faults = LS_FAULTS_ALL}, &result,
-                        &error) != LS_OK) {
+        if (ls_soak_run(&(ls_soak_def){.match = &match, .seed = seed, .faults = LS_FAULTS_ALL},
+                        &result, &error) != LS_OK) {
             bench_fail(run, "%s", error.text);
             return;
         }
         played += (double)result.duration_us / 1e6;
     }
-    bench_report(run, (bench_row){played / (bench_cpu_seconds() - began), "x real time", BENCH_AT_LEAST, 300},
-                 "soak of 4 peers with all faults, on one core");
+    bench_report(
+        run,
+        (bench_row){played / (bench_cpu_seconds() - began), "x real time", BENCH_AT_LEAST, 300},
+        "soak of 4 peers with all faults, on one core");
 }
 
 BENCHMARK(traffic) {

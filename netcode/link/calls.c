@@ -130,8 +130,10 @@ static bool install(ls_mesh *mesh, ls_link *link, const ls_call *call, uint64_t 
     }
     link->their_serial = their_serial;
     /* A session that works stays in use: the other end may not have the new one yet. */
-    size_t at = link->sessions[0].id != 0 && mesh->now - link->session_used_at < ls_mesh_quiet(mesh);
-    memmove(link->sessions + at + 1, link->sessions + at, (LS_SESSIONS - at - 1) * sizeof(ls_session));
+    size_t at =
+        link->sessions[0].id != 0 && mesh->now - link->session_used_at < ls_mesh_quiet(mesh);
+    memmove(link->sessions + at + 1, link->sessions + at,
+            (LS_SESSIONS - at - 1) * sizeof(ls_session));
     link->sessions[at] = call->handshake.session;
     link->session_used_at = at == 0 ? mesh->now : link->session_used_at;
     link->heard_at = link->mutual_at = mesh->now;

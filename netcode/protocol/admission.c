@@ -153,13 +153,19 @@ static ls_result answered(void *context, const ls_handshake *handshake, ls_error
         own, (ls_bytes){(const uint8_t *)passphrase, strlen(passphrase)}, refusal);
 }
 
+/* Only a player can, and nobody puts out a lobby's host or a player in its seat. */
+static bool may_put_out(const ls_node *node, const ls_link *link) {
+    return !ls_is_playing(node) && !ls_hosts_lobby(node) &&
+           (link == NULL || link->slot != LS_NO_SLOT || node->epoch.number == 0);
+}
+
 /* A refused call proves nothing, so it ends only a peer that has nothing to lose. */
 static void refused(void *context, ls_link *link, const ls_error *refusal) {
     ls_node *node = context;
     if (link == NULL && node->epoch.number == 0) {
         ls_node_fail_with(node, refusal->code, "%s refused the call. %s", node->first_address_text,
                           refusal->text);
-    } else if (refusal->code == LS_ERROR_REFUSED && !ls_is_playing(node)) {
+    } else if (refusal->code == LS_ERROR_REFUSED && may_put_out(node, link)) {
         ls_node_fail(node, refusal);
     } else if (link != NULL && link->slot != LS_NO_SLOT && refusal->code == LS_ERROR_UNREACHABLE) {
         node->heard_at[link->slot] = LS_LONG_AGO;
@@ -270,7 +276,7 @@ static void check_company(ls_node *node) {
         ls_node_fail_with(node, LS_ERROR_ALONE, "Every player has left the match.");
     }
     bool cut_off = true;
-    LS_EACH_SEAT(slot, ls_is_seated(node) ? ls_only(node->slot) : node->live) {
+    LS_EACH_SEAT (slot, ls_is_seated(node) ? ls_only(node->slot) : node->live) {
         cut_off &= !ls_says(ls_contact_at(node, slot), LS_HAS_QUORUM);
     }
     bool orphaned = nobody_ahead && (play->agreed < epoch->floor || play->repair.broken);

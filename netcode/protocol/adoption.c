@@ -22,6 +22,10 @@ static bool supersedes(const ls_node *node, const ls_epoch *next) {
         ls_says(&node->self, LS_IS_ALONE)) {
         return false;
     }
+    /* The game has sized its world by the seats. */
+    if (present->started && next->rules.max_players != present->rules.max_players) {
+        return false;
+    }
     if (ls_says(&node->self, LS_IS_FORKING)) {
         return next->match_id != present->match_id && own_slot_in(node, next) != LS_NO_SLOT;
     }
@@ -177,9 +181,11 @@ static void adopt(ls_node *node, const ls_epoch *next) {
     }
     int32_t slot = own_slot_in(node, next);
     bool was_playing = ls_is_playing(node);
+    bool plays_on = was_playing && slot == node->slot &&
+                    next->chairs[slot].tenure == node->epoch.chairs[slot].tenure;
     announce(node, next);
     expect_newcomers(node, next);
-    if (was_playing && slot == LS_NO_SLOT) {
+    if (was_playing && !plays_on) {
         give_up_seat(node, next);
     }
     if (next->started) {
@@ -208,7 +214,7 @@ static void adopt(ls_node *node, const ls_epoch *next) {
         ls_await_findings(node);
     }
     ls_survey(node);
-    if (ls_is_playing(node) && !was_playing) {
+    if (ls_is_playing(node) && !plays_on) {
         ls_open_own_stream(node);
         ls_delay_start(node);
     }
@@ -233,6 +239,15 @@ void ls_consider_epoch(ls_node *node, ls_bytes bytes) {
         copy = last;
     }
     ls_buffer_free(&copy);
+}
+
+bool ls_could_follow(ls_node *node, ls_bytes bytes) {
+    const ls_epoch *present = &node->epoch;
+    const ls_epoch *next = &node->draft;
+    return ls_epoch_read(bytes, &node->draft) && next->started &&
+           next->number == present->number + 1 && next->round == present->round &&
+           next->rules.max_players == present->rules.max_players &&
+           (next->match_id != present->match_id) == ls_says(&node->self, LS_IS_FORKING);
 }
 
 ls_epoch *ls_draft_epoch(ls_node *node) {

@@ -8,7 +8,8 @@
 
 enum {
     JUMP = 30 * LS_CLOCK_ONE,
-    TOLERANCE = 8, /* ticks that the clock runs on during a stall */
+    FARTHEST_AHEAD = 4 * LS_MAX_WINDOW, /* turns */
+    TOLERANCE = 8,                      /* ticks that the clock runs on during a stall */
     SNAP = LS_CLOCK_ONE / 8,
     CPU_SHARE_PERCENT = 90,
     PACE_STEP = 3
@@ -67,7 +68,7 @@ bool ls_is_too_slow(ls_node *node, int32_t pace) {
 static void choose_pace(ls_node *node) {
     ls_pacing *pacing = &node->play.pacing;
     pacing->pace = 100;
-    LS_EACH_SEAT(slot, node->live) {
+    LS_EACH_SEAT (slot, node->live) {
         int32_t pace = pace_at(node, slot);
         if (pace < pacing->pace && !ls_is_too_slow(node, pace)) {
             pacing->pace = pace;
@@ -106,6 +107,11 @@ void ls_clock_hear(ls_node *node, const ls_contact *from, int64_t clock) {
     ls_pacing *pacing = &node->play.pacing;
     if (from->link->slot == LS_NO_SLOT || !node->mesh.timely ||
         (pacing->running && from->link->slot != ls_senior(node->live))) {
+        return;
+    }
+    /* Nobody runs far past a player's seal, and following such a clock would seal no real turn. */
+    if (ls_is_seated(node) &&
+        whole_turns(clock) > node->play.streams[node->slot].sealed + FARTHEST_AHEAD) {
         return;
     }
     if (!node->epoch.paused) {
@@ -166,8 +172,7 @@ static int64_t last_allowed_tick(const ls_node *node) {
         runnable = ls_least(runnable, ls_most(node->best_agreed, node->epoch.floor) +
                                           node->epoch.rules.window);
     }
-    return runnable + play->pacing.buffer +
-           TOLERANCE - 1;
+    return runnable + play->pacing.buffer + TOLERANCE - 1;
 }
 
 /* A frame loop at the turn rate gets one tick a frame, even when its frames fall on the ticks. */
@@ -192,7 +197,8 @@ static void run_clock(ls_node *node, ls_time elapsed) {
     int64_t exact = elapsed * rate_of(node, pacing->pace) * LS_CLOCK_ONE + pacing->remainder;
     int64_t advance = exact / (LS_SECOND * 10000);
     pacing->remainder = exact % (LS_SECOND * 10000);
-    int64_t slew = ls_keeps_the_clock(node) ? 0 : ls_most(slew_for(pacing, elapsed), -advance * 3 / 4);
+    int64_t slew =
+        ls_keeps_the_clock(node) ? 0 : ls_most(slew_for(pacing, elapsed), -advance * 3 / 4);
     pacing->error -= slew;
     int64_t wanted = ls_most(
         pacing->clock + advance + slew,

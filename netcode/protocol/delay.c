@@ -68,7 +68,8 @@ static void observe(ls_node *node, int32_t slot, int64_t ticks) {
     ls_lateness *stream = &pacing->streams[slot];
     int64_t sealed = node->play.streams[slot].sealed;
     /* Seals that were missed and then made up for; a change of lead or latency is only one half. */
-    int64_t gap = stream->seen_seal == 0 ? 0 : ls_least(sealed - stream->seen_seal - ticks, stream->missed);
+    int64_t gap =
+        stream->seen_seal == 0 ? 0 : ls_least(sealed - stream->seen_seal - ticks, stream->missed);
     bool fresh = sealed > stream->seen_seal && sealed > node->epoch.chairs[slot].from;
     stream->seen_seal = fresh ? sealed : stream->seen_seal;
     stream->missed = fresh ? 0 : stream->missed + ticks;

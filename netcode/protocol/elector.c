@@ -64,6 +64,11 @@ static void take_prepare(ls_node *node, int32_t leader, uint64_t number, ls_read
 }
 
 static void take_proposal(ls_node *node, uint64_t number, ls_reader *reader) {
+    /* What is accepted binds every later ballot, so it must be fit to adopt. */
+    if (!ls_could_follow(node, (ls_bytes){reader->data, reader->left})) {
+        node->mesh.drops[LS_DROP_MALFORMED]++;
+        return;
+    }
     ls_buffer accepted = {.allocator = node->allocator};
     ls_write_bytes(&accepted, reader->data, reader->left);
     if (accepted.failed) {

@@ -53,7 +53,8 @@ static void read_pulse(ls_node *node, ls_contact *from, bool has_clock, ls_reade
 static void write_pulse(const ls_node *node, const ls_link *link, ls_buffer *to) {
     const ls_pacing *pacing = &node->play.pacing;
     /* A peer without a seat has no routes, so it may not hear the senior. */
-    bool has_clock = pacing->running && ls_is_seated(node) && (link->slot == LS_NO_SLOT || ls_keeps_the_clock(node));
+    bool has_clock = pacing->running && ls_is_seated(node) &&
+                     (link->slot == LS_NO_SLOT || ls_keeps_the_clock(node));
     ls_write_u8(to, has_clock ? FRAME_PULSE_WITH_CLOCK : FRAME_PULSE);
     ls_write_varint(to, node->epoch.round);
     ls_write_varint(to, (uint64_t)node->play.agreed);

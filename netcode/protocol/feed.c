@@ -120,12 +120,13 @@ void ls_drop_verdict_world(ls_contact *contact) {
 
 void ls_keep_verdict_worlds(ls_node *node) {
     int32_t kept = 0;
-    LS_EACH_SEAT(slot, node->epoch.verdict.outvoted & node->live & ~ls_only(node->slot)) {
+    LS_EACH_SEAT (slot, node->epoch.verdict.outvoted & node->live & ~ls_only(node->slot)) {
         ls_contact *contact = ls_contact_at(node, slot);
         ls_drop_verdict_world(contact);
         contact->verdict_at = ls_now(node);
         if (kept++ < MAX_PINNED_WORLDS) {
-            (void)ls_sender_create(node->play.timeline, node->epoch.floor, &contact->verdict_world, NULL);
+            (void)ls_sender_create(node->play.timeline, node->epoch.floor, &contact->verdict_world,
+                                   NULL);
         }
     }
 }
@@ -149,8 +150,7 @@ static void pin_world(ls_node *node, ls_contact *to) {
     }
     /* A game that declines to save may have only an older world; the log then bridges the rest. */
     bool useful = feed->needs_world ? play->agreed > feed->turn : turns > feed->turn;
-    if (!useful || turns < play->log.first ||
-        pinned_worlds(node) >= MAX_PINNED_WORLDS) {
+    if (!useful || turns < play->log.first || pinned_worlds(node) >= MAX_PINNED_WORLDS) {
         return;
     }
     if (ls_sender_create(play->timeline, turns, &feed->sender, NULL) != LS_OK) {
@@ -249,7 +249,9 @@ static void serve(ls_node *node, ls_contact *to) {
     const ls_play *play = &node->play;
     ls_feed *feed = &to->feed;
     int64_t released = play->agreed - (play->finished ? 0 : ls_spectator_delay(node, to));
-    if (!feed->positioned) {
+    /* What earlier requests left in the lane goes first, so asking again and again piles up
+     * nothing. */
+    if (!feed->positioned && ls_link_backlog(to->link, LS_BULK) < ENOUGH_BACKLOG) {
         position(node, to, released);
     }
     if (!feed->positioned) {
@@ -270,7 +272,10 @@ void ls_feeds_serve(ls_node *node) {
     int64_t needed_from = LS_NEVER;
     for (int32_t i = 0; i < node->mesh.link_count; i++) {
         ls_link *link = node->mesh.links[i];
-        if (link->contact != NULL && link->contact->verdict_world != NULL &&
+        if (link->contact == NULL) {
+            continue;
+        }
+        if (link->contact->verdict_world != NULL &&
             ls_now(node) - link->contact->verdict_at > LONGEST_STANDSTILL) {
             ls_drop_verdict_world(link->contact);
         }

@@ -97,3 +97,16 @@ int64_t ls_assemble(ls_node *node, int64_t turn) {
     }
     return forbidden;
 }
+
+bool ls_could_be_assembled(const ls_epoch *epoch, ls_bytes events) {
+    for (ls_reader reader = ls_reader_over(events); reader.left > 0;) {
+        ls_event event;
+        if (!ls_event_read(&reader, &event) || event.player < 0 ||
+            event.player >= epoch->rules.max_players ||
+            (event.kind == LS_EVENT_JOIN && event.size >= LS_NAME_SIZE) ||
+            (event.kind == LS_EVENT_LEAVE && event.size != 1)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -66,7 +66,7 @@ static void start(ls_node *node) {
     for (int32_t i = 0; i < node->mesh.link_count; i++) {
         ls_link *link = node->mesh.links[i];
         if (ls_link_is_live(&node->mesh, link) && link->contact->pulse.heard &&
-            (best == NULL || rank_of(node, link) < rank_of(node, best))) {
+            ls_heeds(node, link) && (best == NULL || rank_of(node, link) < rank_of(node, best))) {
             best = link;
         }
     }
@@ -159,9 +159,11 @@ static bool take_pages(ls_node *node, ls_bytes pages) {
     if (result == LS_OK) {
         return true;
     }
-    bool taken = ls_take_world(node, intake->receiver);
-    ls_receiver_destroy(intake->receiver);
+    /* The game's `load` may pump the network, and a link that restarts then stops the intake. */
+    ls_receiver *receiver = intake->receiver;
     intake->receiver = NULL;
+    bool taken = ls_take_world(node, receiver);
+    ls_receiver_destroy(receiver);
     return taken;
 }
 
@@ -169,12 +171,17 @@ static bool take_turn(ls_node *node, ls_reader *reader) {
     ls_play *play = &node->play;
     int64_t turn = ls_read_turn(reader);
     uint64_t checksum = ls_read_u64(reader);
+    ls_bytes events = {reader->data, reader->left};
+    if (!ls_could_be_assembled(&node->epoch, events)) {
+        node->mesh.drops[LS_DROP_MALFORMED]++;
+        return false;
+    }
     if (reader->failed || turn > play->agreed || play->repair.broken ||
         play->intake.receiver != NULL) {
         return false;
     }
     if (turn == play->agreed && turn < ls_timeline_end(play->timeline)) {
-        ls_apply_agreed(node, (ls_bytes){reader->data, reader->left}, checksum);
+        ls_apply_agreed(node, events, checksum);
     }
     return true;
 }

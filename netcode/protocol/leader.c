@@ -91,8 +91,9 @@ static void gather(ls_node *node, ls_reports *reports) {
     reports->from = 0;
     LS_EACH_SEAT (slot, node->epoch.present) {
         const ls_contact *contact = ls_contact_at(node, slot);
-        if (contact != NULL &&
-            ls_report_read(node, ls_buffer_bytes(&contact->report), &reports->of[slot])) {
+        ls_report *report = &reports->of[slot];
+        if (contact != NULL && ls_report_read(node, ls_buffer_bytes(&contact->report), report) &&
+            (report->accepted_number == 0 || ls_could_follow(node, report->accepted))) {
             reports->from |= ls_only(slot);
         }
     }

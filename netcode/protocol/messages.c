@@ -43,12 +43,6 @@ static void keep(ls_contact *from, ls_buffer *in, ls_bytes message) {
     from->link->closing |= in->failed;
 }
 
-/* A peer hears of epochs from players, and from anyone while it has no quorum to hear from. */
-static bool may_tell_epochs(const ls_node *node, const ls_contact *from) {
-    return !ls_hosts_lobby(node) &&
-           (from->link->slot != LS_NO_SLOT || !ls_says(from, LS_SPECTATES) || !ls_is_seated(node));
-}
-
 static void read_epoch(ls_node *node, ls_reader *reader) {
     uint64_t before = node->epoch.number;
     ls_consider_epoch(node, ls_read_blob(reader, reader->left));
@@ -68,7 +62,7 @@ static void read_message(ls_node *node, ls_contact *from, ls_bytes message) {
         read_profile(from, &reader);
         break;
     case LS_MESSAGE_EPOCH:
-        if (may_tell_epochs(node, from)) {
+        if (!ls_hosts_lobby(node) && ls_heeds(node, from->link)) {
             read_epoch(node, &reader);
         }
         break;

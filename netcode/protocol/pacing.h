@@ -17,7 +17,7 @@ enum {
 /* How late one stream has been. */
 typedef struct ls_lateness {
     int64_t seen_seal;
-    int64_t missed; /* ticks since a seal last came */
+    int64_t missed;                      /* ticks since a seal last came */
     int32_t worst[LS_LATENESS_SPANS];    /* in each of the last half seconds */
     ls_time gaps[LS_LONGEST_GAP + 1][2]; /* when seals were last missed for so many turns */
     int32_t margin;

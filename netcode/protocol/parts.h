@@ -11,6 +11,8 @@ void ls_check_own_place(ls_node *node);
 
 /* reach.c: who is heard, and by which way. */
 void ls_bind_seats(ls_node *node);
+/* Whether this peer takes that one's word on where the match stands. */
+bool ls_heeds(const ls_node *node, const ls_link *link);
 void ls_survey(ls_node *node);
 /* Where these seats were last reached, as far as this peer knows. */
 void ls_write_addresses(const ls_node *node, ls_seats seats, ls_buffer *to);
@@ -24,6 +26,8 @@ void ls_post_to_all(ls_node *node, const ls_buffer *message);
 
 /* adoption.c: moving to a new epoch. */
 void ls_consider_epoch(ls_node *node, ls_bytes bytes);
+/* Whether a ballot could decide this epoch. Overwrites the draft. */
+bool ls_could_follow(ls_node *node, ls_bytes bytes);
 /* A copy of the present epoch with the next number, to change and then decree or propose. */
 ls_epoch *ls_draft_epoch(ls_node *node);
 void ls_decree(ls_node *node, const ls_epoch *epoch);
@@ -83,6 +87,8 @@ typedef struct ls_inputs {
 ls_inputs ls_inputs_at_hand(const ls_node *node);
 /* Fills play.events with what is here for the turn; returns how many events were forbidden. */
 int64_t ls_assemble(ls_node *node, int64_t turn);
+/* Whether another peer's ls_assemble could have given these events. */
+bool ls_could_be_assembled(const ls_epoch *epoch, ls_bytes events);
 
 /* agreement.c: votes. */
 static inline uint64_t *ls_checksum_slot(ls_play *play, int64_t turns) {

@@ -136,7 +136,7 @@ static void seek_the_away(ls_node *node) {
         ls_now(node) % AWAY_CALL_INTERVAL > AWAY_CALL_INTERVAL / 8) {
         return;
     }
-    LS_EACH_SEAT(slot, node->epoch.away) {
+    LS_EACH_SEAT (slot, node->epoch.away) {
         if (!hears_from(node, &node->epoch.chairs[slot].identity)) {
             call(node, &node->hints[slot]);
         }
@@ -163,6 +163,13 @@ static void watch_guest(ls_node *node, ls_link *link) {
     }
 }
 
+/* A player in good standing needs no guest, so a spectator cannot mislead it. One that has lost
+ * touch may find that a guest is the only peer that knows more. */
+bool ls_heeds(const ls_node *node, const ls_link *link) {
+    return link->slot != LS_NO_SLOT || !ls_says(&node->self, LS_HAS_QUORUM) ||
+           node->play.agreed < node->epoch.floor || node->play.repair.broken || node->play.finished;
+}
+
 static void watch_links(ls_node *node) {
     node->best_agreed = node->play.agreed;
     for (int32_t i = 0; i < node->mesh.link_count; i++) {
@@ -170,7 +177,7 @@ static void watch_links(ls_node *node) {
         if (link->closing) {
             continue;
         }
-        if (ls_link_is_live(&node->mesh, link)) {
+        if (ls_link_is_live(&node->mesh, link) && ls_heeds(node, link)) {
             node->best_agreed = ls_most(node->best_agreed, link->contact->pulse.agreed);
         }
         if (link->slot == LS_NO_SLOT) {
@@ -210,9 +217,10 @@ void ls_survey(ls_node *node) {
 }
 
 void ls_write_addresses(const ls_node *node, ls_seats seats, ls_buffer *to) {
-    LS_EACH_SEAT(slot, seats & ~ls_only(node->slot)) {
+    LS_EACH_SEAT (slot, seats & ~ls_only(node->slot)) {
         const ls_link *link = node->mesh.seats[slot];
-        const ls_address *address = ls_link_is_direct(&node->mesh, link) ? &link->address : &node->hints[slot];
+        const ls_address *address =
+            ls_link_is_direct(&node->mesh, link) ? &link->address : &node->hints[slot];
         if (address->size > 0) {
             ls_write_u8(to, (uint8_t)slot);
             ls_write_blob(to, address->bytes, address->size);

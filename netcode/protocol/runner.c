@@ -15,6 +15,10 @@ static ls_result create_timeline(ls_node *node, ls_error *error) {
     if (result != LS_OK) {
         return result;
     }
+    if (setup->max_players != node->epoch.rules.max_players) {
+        ls_setup_free(node->allocator, setup);
+        return LS_FAIL(error, LS_ERROR_DAMAGED, "The match's setup does not fit its seats.");
+    }
     /* Settled turns are kept so that a repair can compare the very turn that went wrong. */
     ls_timeline_def def = {.game = &node->def.game,
                            .setup = setup,

@@ -122,7 +122,7 @@ void ls_arena_violate(ls_arena *arena, int32_t invariant, const ls_arena_peer *p
 
 /* witness.c */
 void ls_witness_step(ls_world *world, const ls_turn *turn);
-void ls_witness_took_world(void *peer, int64_t turns);
+void ls_witness_took_world(void *context, int64_t turns);
 void ls_witness_command(ls_arena_peer *peer, const void *command, size_t size);
 void ls_witness_notice(ls_arena_peer *peer, const ls_notice *notice);
 void ls_witness_update(ls_arena_peer *peer);

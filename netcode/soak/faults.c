@@ -110,12 +110,12 @@ bool ls_trial_is_stranded(const ls_trial *trial, const ls_arena_peer *peer) {
         if (other == NULL || other == peer || other->match->node.epoch.number != trial->epoch) {
             continue;
         }
-        LS_EACH_SEAT(slot, node->epoch.present | node->epoch.away) {
+        LS_EACH_SEAT (slot, node->epoch.present | node->epoch.away) {
             if (ls_arena_is_at(other, &node->hints[slot])) {
                 return false;
             }
         }
-        LS_EACH_SEAT(slot, other->match->node.epoch.away) {
+        LS_EACH_SEAT (slot, other->match->node.epoch.away) {
             if (ls_arena_is_at(peer, &other->match->node.hints[slot])) {
                 return false;
             }

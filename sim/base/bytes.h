@@ -172,7 +172,6 @@ static inline uint64_t ls_read_bounded(ls_reader *reader, uint64_t most) {
     return value;
 }
 
-
 int64_t ls_read_signed(ls_reader *reader);
 ls_bytes ls_read_blob(ls_reader *reader, size_t most);
 /* Fails on text that does not fit or is not clean (see text.h). Always terminates `text`. */

@@ -20,7 +20,8 @@ static const ls_field UNIT_FIELDS[] = {
 
 const ls_region LEDGER_UNITS = {.name = "units", .item_size = sizeof(unit), .fields = UNIT_FIELDS};
 static const ls_region ACCOUNTS = {.name = "accounts", .item_size = sizeof(ledger_account)};
-static const ls_region BALLAST = {.name = "ballast", .item_size = sizeof(uint64_t), .tracked = true};
+static const ls_region BALLAST = {
+    .name = "ballast", .item_size = sizeof(uint64_t), .tracked = true};
 
 const ledger_account *ledger_account_of(const ls_world *world, int32_t player) {
     return (const ledger_account *)ls_world_read(world, &ACCOUNTS) + player;
@@ -33,7 +34,8 @@ static ls_result init(ls_world *world, const ls_setup *setup) {
     }
     ls_result result = ls_world_add(world, &LEDGER_UNITS, UNITS);
     result = result != LS_OK ? result : ls_world_add(world, &ACCOUNTS, SEATS);
-    result = result != LS_OK ? result : ls_world_add(world, &BALLAST, ballast / sizeof(uint64_t) + 1);
+    result =
+        result != LS_OK ? result : ls_world_add(world, &BALLAST, ballast / sizeof(uint64_t) + 1);
     unit *units = result == LS_OK ? ls_world_edit(world, &LEDGER_UNITS) : NULL;
     for (int i = 0; units != NULL && i < UNITS; i++) {
         units[i].hp = 94;
@@ -84,4 +86,5 @@ static size_t bot(const ls_world *world, int player, ls_rng *rng, void *command,
     return size;
 }
 
-const ls_game ledger_game = {.name = "ledger", .version = 3, .init = init, .step = step, .bot = bot};
+const ls_game ledger_game = {
+    .name = "ledger", .version = 3, .init = init, .step = step, .bot = bot};

@@ -91,11 +91,11 @@ void scene_close(scene *stage) {
 
 void assert_playing(scene *stage, uint32_t machines) {
     int64_t before[SCENE_MACHINES] = {0};
-    LS_EACH_SEAT(machine, machines) {
+    LS_EACH_SEAT (machine, machines) {
         before[machine] = status_on(stage, machine).agreed_turn;
     }
     scene_run(stage, MS(1000));
-    LS_EACH_SEAT(machine, machines) {
+    LS_EACH_SEAT (machine, machines) {
         assert_string_equal(peer_on(stage, machine)->failure.text, "");
         assert_int_equal(status_on(stage, machine).phase, LS_PHASE_PLAYING);
         assert_in_range(status_on(stage, machine).agreed_turn - before[machine], 45, 80);

@@ -73,7 +73,8 @@ static inline ls_status status_on(const scene *stage, int32_t machine) {
     return peer_on(stage, machine)->status;
 }
 
-static inline const ledger_account *account_on(const scene *stage, int32_t machine, int32_t player) {
+static inline const ledger_account *account_on(const scene *stage, int32_t machine,
+                                               int32_t player) {
     return ledger_account_of(ls_match_world(match_on(stage, machine)), player);
 }
 
@@ -81,7 +82,8 @@ static inline int heard(const scene *stage, int32_t machine, ls_notice_kind kind
     return stage->heard[machine].counts[kind];
 }
 
-static inline const ls_notice *last_heard(const scene *stage, int32_t machine, ls_notice_kind kind) {
+static inline const ls_notice *last_heard(const scene *stage, int32_t machine,
+                                          ls_notice_kind kind) {
     return &stage->heard[machine].last[kind];
 }
 

@@ -45,10 +45,10 @@ static void another_game_is_refused_with_both_values(void **state) {
     games[1].version = 4;
     games[2].init = init_with_more;
     games[3].content_hash = 0xabc;
-    static const char *const TEXTS[] = {
-        "the game \"ledger\", and the caller \"chess\"",
-        "version 3 of ledger, and the caller version 4", "laid out differently",
-        "has 0000000000000000, and the caller 0000000000000abc"};
+    static const char *const TEXTS[] = {"the game \"ledger\", and the caller \"chess\"",
+                                        "version 3 of ledger, and the caller version 4",
+                                        "laid out differently",
+                                        "has 0000000000000000, and the caller 0000000000000abc"};
     games[0].name = "chess";
     for (int i = 0; i < 4; i++) {
         assert_refused(stage, (ls_match_def){.game = &games[i]}, LS_ERROR_OTHER_GAME, TEXTS[i]);
@@ -58,7 +58,8 @@ static void another_game_is_refused_with_both_values(void **state) {
 
 static void a_full_or_closed_match_says_which(void **state) {
     (void)state;
-    scene *stage = scene_start(&(scene_def){.match = {.players = 2, .late_join = true, .max_spectators = -1}});
+    scene *stage =
+        scene_start(&(scene_def){.match = {.players = 2, .late_join = true, .max_spectators = -1}});
     assert_refused(stage, (ls_match_def){0}, LS_ERROR_MATCH_FULL, "all 2 of its seats");
     assert_refused(stage, (ls_match_def){.spectate = true}, LS_ERROR_MATCH_FULL, "spectator");
     scene_close(stage);
@@ -114,7 +115,8 @@ static void another_protocol_version_is_told_both_numbers(void **state) {
     scene_close(stage);
 }
 
-static void assert_dropped(scene *stage, int32_t from, const void *bytes, size_t size, ls_drop cause) {
+static void assert_dropped(scene *stage, int32_t from, const void *bytes, size_t size,
+                           ls_drop cause) {
     int64_t before = ls_match_drops(match_on(stage, 0), cause);
     inject(stage, from, 0, bytes, size);
     scene_run(stage, MS(40));
@@ -136,7 +138,8 @@ static void bad_datagrams_are_counted_and_dropped(void **state) {
     assert_dropped(stage, 8, real.bytes, real.size, LS_DROP_STRANGER);
     for (size_t bit = 0; bit < real.size * 8; bit++) {
         real.bytes[bit / 8] ^= (uint8_t)(1 << bit % 8);
-        assert_dropped(stage, 1, real.bytes, real.size, bit == 7 ? LS_DROP_MALFORMED : LS_DROP_ALTERED);
+        assert_dropped(stage, 1, real.bytes, real.size,
+                       bit == 7 ? LS_DROP_MALFORMED : LS_DROP_ALTERED);
         real.bytes[bit / 8] ^= (uint8_t)(1 << bit % 8);
     }
     assert_int_equal(status_on(stage, 0).stalls, 0);
@@ -163,7 +166,8 @@ static void look_for_secret(void *context, int32_t from, int32_t to, ls_bytes da
 static void nothing_readable_is_on_the_wire(void **state) {
     (void)state;
     search looking = {.secret = "ledger"};
-    scene *stage = scene_open(&(scene_def){.match = {.players = 2, .settings = "ledger", .settings_size = 6}});
+    scene *stage =
+        scene_open(&(scene_def){.match = {.players = 2, .settings = "ledger", .settings_size = 6}});
     stage->arena.net.tap = look_for_secret;
     stage->arena.net.tap_context = &looking;
     scene_join(stage, 1, 0, NULL);
@@ -182,7 +186,8 @@ static void put_in_stream(scene *stage, int32_t machine, const ls_event *event) 
     uint64_t no_id = 0;
     ls_event_write(&bytes, event);
     assert_true(ls_fifo_append_record(&match_on(stage, machine)->node.outbox.waiting,
-                                      (ls_bytes){(const uint8_t *)&no_id, sizeof no_id}, ls_buffer_bytes(&bytes)));
+                                      (ls_bytes){(const uint8_t *)&no_id, sizeof no_id},
+                                      ls_buffer_bytes(&bytes)));
     ls_buffer_free(&bytes);
 }
 
@@ -245,7 +250,8 @@ static void a_caller_compiled_with_smaller_structs_still_works(void **state) {
     ls_match_def def;
     memset(&def, 0xFF, sizeof def);
     size_t size = offsetof(ls_match_def, min_input_delay);
-    memcpy(&def, &(ls_match_def){.game = &ledger_game, .bind = "127.0.0.1", .any_port = true}, size);
+    memcpy(&def, &(ls_match_def){.game = &ledger_game, .bind = "127.0.0.1", .any_port = true},
+           size);
     ls_match_sizes sizes = {offsetof(ls_match_sizes, transport), size, sizeof(ls_game), SIZE_MAX};
     ls_match *match = ls_match_host_sized(&def, &sizes, NULL);
     assert_non_null(match);

@@ -20,7 +20,8 @@ static int32_t hp_on(const scene *stage, int32_t machine, int unit) {
 
 static void prediction_raises_no_false_alarm_and_hides_no_true_one(void **state) {
     (void)state;
-    scene *stage = scene_start(&(scene_def){.match = {.players = 3, .prediction = 12}, .round_trip_ms = 300});
+    scene *stage =
+        scene_start(&(scene_def){.match = {.players = 3, .prediction = 12}, .round_trip_ms = 300});
     scene_await(stage, status_on(stage, 0).agreed_turn >= 10000, MS(200000));
     assert_true(status_on(stage, 0).reruns > 10000);
     assert_int_equal(status_on(stage, 0).desyncs, 0);
@@ -108,7 +109,8 @@ static scene *start_flawed(ls_game *game, int32_t players, uint32_t flawed, flaw
                                                      .late_join = true,
                                                      .context = (flawed & 1) != 0 ? how : NULL}});
     for (int32_t machine = 1; machine < players; machine++) {
-        scene_join(stage, machine, 0, &(ls_match_def){.context = (flawed >> machine & 1) != 0 ? how : NULL});
+        scene_join(stage, machine, 0,
+                   &(ls_match_def){.context = (flawed >> machine & 1) != 0 ? how : NULL});
         scene_await(stage, status_on(stage, machine).player == machine, MS(1000));
     }
     return stage;
@@ -240,7 +242,8 @@ static void a_spectator_repairs_itself_and_troubles_nobody(void **state) {
 
 static void a_desync_on_the_last_turn_is_repaired_before_the_end(void **state) {
     (void)state;
-    scene *stage = scene_start(&(scene_def){.match = {.players = 3, .turns = 200}, .round_trip_ms = 60});
+    scene *stage =
+        scene_start(&(scene_def){.match = {.players = 3, .turns = 200}, .round_trip_ms = 60});
     assert_int_equal(ls_match_corrupt(match_on(stage, 0), 199, "units[1].hp", true), LS_OK);
     scene_run(stage, MS(4000));
     for (int32_t peer = 0; peer < 3; peer++) {
@@ -261,7 +264,8 @@ static void the_culprit_writes_a_bundle_with_both_worlds(void **state) {
     size_t size = 0;
     char *bytes = read_file(path, &size);
     ls_bundle bundle;
-    assert_int_equal(ls_bundle_read((ls_bytes){(const uint8_t *)bytes, size}, NULL, &bundle, NULL), LS_OK);
+    assert_int_equal(ls_bundle_read((ls_bytes){(const uint8_t *)bytes, size}, NULL, &bundle, NULL),
+                     LS_OK);
     assert_int_equal(bundle.bad_turn, turn);
     assert_int_equal(bundle.their_turns, turn + 1);
     ls_setup_free(NULL, bundle.setup);

@@ -22,14 +22,16 @@ static void a_flow_delivers_every_byte_through_heavy_loss(void **state) {
         ls_time now = 0;
         for (; out.acked < TOTAL && now < 60 * LS_SECOND; now += 10 * LS_MILLISECOND) {
             ls_congestion_advance(&congestion, now, 10 * LS_MILLISECOND);
-            ls_flow_request request = {{out.acked, TOTAL}, 100 + ls_rng_below(&rng, 1000), now, 30 * LS_MILLISECOND};
+            ls_flow_request request = {
+                {out.acked, TOTAL}, 100 + ls_rng_below(&rng, 1000), now, 30 * LS_MILLISECOND};
             for (ls_range range; ls_flow_next(&out, &request, &congestion, &range);) {
                 uint8_t bytes[1100];
                 for (uint64_t at = range.from; at < range.to; at++) {
                     bytes[at - range.from] = byte_at(at);
                 }
                 if (ls_rng_below(&rng, 100) >= seed * 3) {
-                    ls_flow_take(&in, range.from, (ls_bytes){bytes, (size_t)(range.to - range.from)}, 50000);
+                    ls_flow_take(&in, range.from,
+                                 (ls_bytes){bytes, (size_t)(range.to - range.from)}, 50000);
                 }
             }
             ls_bytes arrived = ls_fifo_span(&in.queue, in.queue.start, in.queue.end);

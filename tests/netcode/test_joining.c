@@ -47,7 +47,10 @@ static void joining_costs_the_same_at_any_turn(void **state) {
     static const int64_t TURNS[] = {1000, 400000};
     ls_time took[2];
     int64_t bytes[2];
-    scene *stage = scene_open(&(scene_def){.match = {.players = 1, .max_players = 3, .late_join = true}, .idle = true, .unwitnessed = true});
+    scene *stage =
+        scene_open(&(scene_def){.match = {.players = 1, .max_players = 3, .late_join = true},
+                                .idle = true,
+                                .unwitnessed = true});
     for (int32_t i = 0; i < 2; i++) {
         scene_run(stage, (TURNS[i] - status_on(stage, 0).turn) * LS_SECOND / 60);
         took[i] = -ls_arena_now(&stage->arena);
@@ -68,7 +71,8 @@ static void a_slow_transfer_completes_and_players_barely_notice(void **state) {
     (void)state;
     static const uint32_t BALLAST = 2000000;
     scene *stage = start_open_match(&BALLAST, (scene_def){.match.silence_ms = 5000});
-    ls_arena_set_links(&stage->arena, 2, &(ls_conditions){.latency_us = 10000, .bytes_per_s = 100000});
+    ls_arena_set_links(&stage->arena, 2,
+                       &(ls_conditions){.latency_us = 10000, .bytes_per_s = 100000});
     int64_t stalls = status_on(stage, 0).stalls;
     scene_join(stage, 2, 0, NULL);
     scene_await(stage, is_seated(stage, 2), MS(32000));
@@ -115,7 +119,8 @@ static void a_joiner_that_stops_reading_is_freed_while_another_gets_in(void **st
     scene_await(stage, status_on(stage, 3).player == 2, MS(4000));
     scene_run(stage, MS(12000));
     assert_int_equal(match_on(stage, 0)->node.mesh.link_count, 2);
-    assert_in_range(peer_on(stage, 0)->live_bytes + peer_on(stage, 1)->live_bytes, 0, held + 300000);
+    assert_in_range(peer_on(stage, 0)->live_bytes + peer_on(stage, 1)->live_bytes, 0,
+                    held + 300000);
     assert_int_equal(status_on(stage, 0).stalls, 0);
     assert_playing(stage, 0xB);
     scene_close(stage);
@@ -159,7 +164,8 @@ static void a_spectator_that_stops_answering_holds_nobody_up(void **state) {
 
 static void spectators_can_be_kept_behind(void **state) {
     (void)state;
-    scene *stage = start_open_match(NULL, (scene_def){.match = {.spectator_delay_ms = 3000, .turns = 1500}});
+    scene *stage =
+        start_open_match(NULL, (scene_def){.match = {.spectator_delay_ms = 3000, .turns = 1500}});
     scene_run(stage, MS(4000));
     watch(stage, 2);
     for (int i = 0; i < 80; i++) {
@@ -175,7 +181,8 @@ static void spectators_can_be_kept_behind(void **state) {
 
 static void two_joiners_cannot_share_the_last_seat(void **state) {
     (void)state;
-    scene *stage = scene_start(&(scene_def){.match = {.players = 2, .max_players = 3, .late_join = true}});
+    scene *stage =
+        scene_start(&(scene_def){.match = {.players = 2, .max_players = 3, .late_join = true}});
     scene_join(stage, 2, 0, NULL);
     scene_join(stage, 3, 1, NULL);
     scene_run(stage, MS(2000));

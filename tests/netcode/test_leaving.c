@@ -22,10 +22,11 @@ static void survivors_end_a_stream_at_the_same_turn(void **state) {
     static const int32_t LOSSES[] = {0, 5, 20};
     for (int draw = 0; draw < 30; draw++) {
         int last_turns = draw % 5 + 1;
-        scene *stage = scene_start(&(scene_def){.match = {.players = 3, .prediction = draw / 15 * 8},
-                                                .round_trip_ms = 30,
-                                                .loss_percent = LOSSES[draw / 5 % 3],
-                                                .seed = (uint64_t)draw});
+        scene *stage =
+            scene_start(&(scene_def){.match = {.players = 3, .prediction = draw / 15 * 8},
+                                     .round_trip_ms = 30,
+                                     .loss_percent = LOSSES[draw / 5 % 3],
+                                     .seed = (uint64_t)draw});
         cut(stage, 2, 1);
         for (int turn = 0; turn < last_turns; turn++) {
             ls_arena_send(peer_on(stage, 2), "last", 4);
@@ -61,7 +62,8 @@ static void a_leave_is_one_event_however_late_it_is_noticed(void **state) {
 static void a_predicting_match_survives_a_death_before_turn_0(void **state) {
     (void)state;
     for (int frames = 0; frames < 12; frames++) {
-        scene *stage = scene_open(&(scene_def){.match = {.players = 3, .prediction = 8}, .round_trip_ms = 40});
+        scene *stage =
+            scene_open(&(scene_def){.match = {.players = 3, .prediction = 8}, .round_trip_ms = 40});
         scene_join(stage, 1, 0, NULL);
         scene_await(stage, status_on(stage, 1).player == 1, MS(1000));
         scene_join(stage, 2, 0, NULL);
@@ -78,7 +80,8 @@ static void a_predicting_match_survives_a_death_before_turn_0(void **state) {
 
 static void the_match_outlives_its_host_and_the_next(void **state) {
     (void)state;
-    scene *stage = scene_start(&(scene_def){.match = {.players = 5, .max_players = 6, .late_join = true}});
+    scene *stage =
+        scene_start(&(scene_def){.match = {.players = 5, .max_players = 6, .late_join = true}});
     ls_arena_kill(peer_on(stage, 0));
     scene_run(stage, MS(1500));
     assert_playing(stage, 0x1E);
@@ -94,7 +97,8 @@ static void the_match_outlives_its_host_and_the_next(void **state) {
 
 static void several_can_die_at_once(void **state) {
     (void)state;
-    scene *stage = scene_start(&(scene_def){.match.players = 7, .round_trip_ms = 50, .loss_percent = 5});
+    scene *stage =
+        scene_start(&(scene_def){.match.players = 7, .round_trip_ms = 50, .loss_percent = 5});
     for (int32_t peer = 0; peer < 3; peer++) {
         ls_arena_kill(peer_on(stage, peer * 2));
     }

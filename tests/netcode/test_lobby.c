@@ -144,7 +144,10 @@ static void chat_reaches_all_or_the_team_and_never_step(void **state) {
     start(stage);
     assert_int_equal(ls_match_chat(sender, "flank", true), LS_OK);
     assert_int_equal(ls_match_chat(sender, "\x1b[2J", false), LS_ERROR_ARGUMENT);
-    ls_event ping = {.kind = LS_EVENT_POINT_DOWN, .flags = LS_EVENT_TRANSIENT, .point = {3, 4}, .priority = LS_PRIORITY_SYSTEM};
+    ls_event ping = {.kind = LS_EVENT_POINT_DOWN,
+                     .flags = LS_EVENT_TRANSIENT,
+                     .point = {3, 4},
+                     .priority = LS_PRIORITY_SYSTEM};
     assert_int_equal(ls_match_send_event(sender, &ping, NULL), LS_OK);
     scene_run(stage, MS(200));
     assert_int_equal(heard(stage, 0, LS_NOTICE_CHAT), 1);
@@ -162,7 +165,8 @@ static void chat_reaches_all_or_the_team_and_never_step(void **state) {
 
 static void a_pause_stops_everyone_at_one_turn(void **state) {
     (void)state;
-    scene *stage = scene_start(&(scene_def){.match.players = 3, .round_trip_ms = 80, .loss_percent = 5});
+    scene *stage =
+        scene_start(&(scene_def){.match.players = 3, .round_trip_ms = 80, .loss_percent = 5});
     assert_int_equal(ls_match_pause(match_on(stage, 2), true), LS_OK);
     scene_run(stage, MS(1500));
     int64_t turn = status_on(stage, 0).turn;
@@ -233,7 +237,11 @@ static void a_match_can_wait_for_one_who_is_away(void **state) {
 static void the_same_peers_can_play_again(void **state) {
     (void)state;
     const char *path = temporary_path("again.lsr");
-    scene *stage = scene_open(&(scene_def){.match = {.players = 3, .turns = 120, .record_path = path}, .round_trip_ms = 30, .loss_percent = 5, .unwitnessed = true});
+    scene *stage =
+        scene_open(&(scene_def){.match = {.players = 3, .turns = 120, .record_path = path},
+                                .round_trip_ms = 30,
+                                .loss_percent = 5,
+                                .unwitnessed = true});
     scene_join(stage, 1, 0, &(ls_match_def){0});
     scene_join(stage, 2, 0, &(ls_match_def){0});
     assert_int_equal(ls_match_return_to_lobby(match_on(stage, 0)), LS_ERROR_STATE);
@@ -258,7 +266,8 @@ static void the_same_peers_can_play_again(void **state) {
 static void a_saved_match_resumes_with_its_seats(void **state) {
     (void)state;
     const char *path = temporary_path("save.lsr");
-    scene *stage = scene_open(&(scene_def){.match = {.players = 3, .turns = 900, .record_path = path}});
+    scene *stage =
+        scene_open(&(scene_def){.match = {.players = 3, .turns = 900, .record_path = path}});
     for (int32_t machine = 1; machine < 3; machine++) {
         scene_join(stage, machine, 0, &(ls_match_def){0});
         scene_await(stage, status_on(stage, machine).player == machine, MS(1000));
@@ -269,7 +278,8 @@ static void a_saved_match_resumes_with_its_seats(void **state) {
     for (int32_t players = 3; players >= 2; players--) {
         stage = scene_open(&(scene_def){.idle = true});
         ls_arena_kill(peer_on(stage, 0));
-        ls_match_def def = {.resume_path = path, .resume_turn = 200, .players = players == 3 ? 0 : 2};
+        ls_match_def def = {
+            .resume_path = path, .resume_turn = 200, .players = players == 3 ? 0 : 2};
         scene_join(stage, 2, -1, &def);
         scene_join(stage, 7, 2, NULL);
         scene_await(stage, peer_on(stage, 7)->result == LS_ERROR_MATCH_FULL, MS(500));

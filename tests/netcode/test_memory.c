@@ -4,7 +4,8 @@
 
 static void a_turn_in_steady_state_allocates_nothing(void **state) {
     (void)state;
-    scene *stage = scene_start(&(scene_def){.match.players = 3, .round_trip_ms = 60, .loss_percent = 5, .idle = true});
+    scene *stage = scene_start(
+        &(scene_def){.match.players = 3, .round_trip_ms = 60, .loss_percent = 5, .idle = true});
     size_t allocations = 0;
     for (int turn = 0; turn < 7200; turn++) {
         allocations = turn == 3600 ? peer_on(stage, 1)->allocations : allocations;
@@ -25,12 +26,15 @@ static ls_result play_with(ls_allocator allocator, void *context) {
     ls_error error = {0};
     for (int32_t machine = 0; machine < 2 && error.code == LS_OK; machine++) {
         ls_transport transport = ls_simnet_transport(&net, machine);
-        ls_match_def def = {.game = &ledger_game, .turn_rate = 60, .turns = 40, .transport = &transport};
+        ls_match_def def = {
+            .game = &ledger_game, .turn_rate = 60, .turns = 40, .transport = &transport};
         def.allocator = hosts == (machine == 0) ? allocator : def.allocator;
-        matches[machine] = machine == 0 ? ls_match_host(&def, &error) : ls_match_join(&def, "0", &error);
+        matches[machine] =
+            machine == 0 ? ls_match_host(&def, &error) : ls_match_join(&def, "0", &error);
     }
     ls_result result = error.code;
-    for (bool corrupted = false; result == LS_OK && net.now < 60 * LS_SECOND; net.now += LS_SECOND / 60) {
+    for (bool corrupted = false; result == LS_OK && net.now < 60 * LS_SECOND;
+         net.now += LS_SECOND / 60) {
         ls_match_update(matches[hosts], 0);
         ls_match_send(matches[!hosts], "x", 1);
         corrupted = corrupted || ls_match_corrupt(matches[1], 10, NULL, true) == LS_OK;

@@ -9,7 +9,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define PEER(...) ARGUMENTS(lockstep_path(), __VA_ARGS__, "--bind", "127.0.0.1", "--game", "tug", "--bot", "--json")
+#define PEER(...)                                                                                  \
+    ARGUMENTS(lockstep_path(), __VA_ARGS__, "--bind", "127.0.0.1", "--game", "tug", "--bot",       \
+              "--json")
 
 typedef struct address {
     char text[32];
@@ -18,7 +20,8 @@ typedef struct address {
 static address address_of(test_process *host) {
     address found;
     process_wait_for_text(host, "The lobby", TEST_DEADLINE_S);
-    const char *port = process_wait_for_text(host, "on port ", TEST_DEADLINE_S) + strlen("on port ");
+    const char *port =
+        process_wait_for_text(host, "on port ", TEST_DEADLINE_S) + strlen("on port ");
     snprintf(found.text, sizeof found.text, "127.0.0.1:%ld", strtol(port, NULL, 10));
     return found;
 }
@@ -38,7 +41,8 @@ static void assert_same_end(test_process **peers, int count, int turns) {
 
 static void the_demo_repairs_one_of_four_processes(void **state) {
     (void)state;
-    test_process *demo = process_run(0, ARGUMENTS(lockstep_path(), "demo", "--turns", "150", "--json"));
+    test_process *demo =
+        process_run(0, ARGUMENTS(lockstep_path(), "demo", "--turns", "150", "--json"));
     assert_contains(demo->err.text, "Desync at turn 60: units[37].hp is ");
     assert_contains(demo->err.text, "took the pages that differed");
     assert_contains(demo->err.text, "player 3  turn ");
@@ -56,8 +60,9 @@ static void a_match_survives_its_host_being_killed_and_takes_it_back(void **stat
     char second[32];
     snprintf(port, sizeof port, "%d", free_port());
     snprintf(second, sizeof second, "127.0.0.1:%s", port);
-    test_process *host = process_start(PEER("host", "--port", "0", "--players", "3", "--turns", "480",
-                                            "--turn-rate", "60", "--late-join", "--identity", identity));
+    test_process *host =
+        process_start(PEER("host", "--port", "0", "--players", "3", "--turns", "480", "--turn-rate",
+                           "60", "--late-join", "--identity", identity));
     address first = address_of(host);
     test_process *peers[4] = {process_start(PEER("join", first.text, "--port", port, "--progress")),
                               process_start(PEER("join", first.text))};
@@ -71,8 +76,8 @@ static void a_match_survives_its_host_being_killed_and_takes_it_back(void **stat
     assert_int_equal(process_json_number(peers[3], "player"), -1);
 
     char checksums[2][32];
-    test_process *verify =
-        process_run(0, ARGUMENTS(lockstep_path(), "replay", "verify", replay, "--game", "tug", "--json"));
+    test_process *verify = process_run(
+        0, ARGUMENTS(lockstep_path(), "replay", "verify", replay, "--game", "tug", "--json"));
     assert_string_equal(process_json_text(verify, "checksum", checksums[0], 32),
                         process_json_text(peers[0], "checksum", checksums[1], 32));
     process_free(verify);
@@ -97,11 +102,13 @@ static void refusals_have_their_own_messages_and_disturb_nothing(void **state) {
     test_process *peers[2] = {process_start(
         PEER("host", "--port", "0", "--passphrase-file", right, "--silence", "20000"))};
     address host = address_of(peers[0]);
-    peers[1] = process_start(PEER("join", host.text, "--passphrase-file", right, "--corrupt-at", "5"));
+    peers[1] =
+        process_start(PEER("join", host.text, "--passphrase-file", right, "--corrupt-at", "5"));
     process_wait_for_text(peers[0], "Repaired", TEST_DEADLINE_S);
     assert_fails_with(PEER("join", host.text, "--passphrase-file", wrong), "passphrase is wrong");
     assert_fails_with(PEER("join", host.text, "--passphrase-file", right), "The match is full");
-    assert_fails_with(ARGUMENTS(lockstep_path(), "join", host.text, "--bind", "127.0.0.1", "--passphrase-file", right),
+    assert_fails_with(ARGUMENTS(lockstep_path(), "join", host.text, "--bind", "127.0.0.1",
+                                "--passphrase-file", right),
                       "plays the game \"tug\", and the caller \"skirmish\"");
     assert_fails_with(PEER("host", "--port", strchr(host.text, ':') + 1), "already in use");
     process_signal(peers[0], SIGINT);
@@ -120,8 +127,9 @@ static void the_soak_reports_as_json_and_as_a_page(void **state) {
     const char *page = temporary_path("soak.html");
     char text[64];
     test_process *soak = process_run(
-        0, ARGUMENTS(lockstep_path(), "soak", "--players", "2", "--turns", "600", "--seeds", "3..5", "--rtt", "100",
-                     "--input-delay", "4", "--faults", "corruption", "--settings", "<b>", "--report", page, "--json"));
+        0, ARGUMENTS(lockstep_path(), "soak", "--players", "2", "--turns", "600", "--seeds", "3..5",
+                     "--rtt", "100", "--input-delay", "4", "--faults", "corruption", "--settings",
+                     "<b>", "--report", page, "--json"));
     assert_int_equal(process_json_number(soak, "seeds"), 3);
     assert_string_equal(process_json_text(soak, "failed_seeds", text, sizeof text), "[]");
     assert_string_equal(process_json_text(soak, "input_delay", text, sizeof text), "[4, 4]");
@@ -134,7 +142,8 @@ static void the_soak_reports_as_json_and_as_a_page(void **state) {
     free(html);
     process_free(soak);
 
-    soak = process_run(1, ARGUMENTS(lockstep_path(), "soak", "--loss", "100", "--seeds=4", "--players", "2"));
+    soak = process_run(
+        1, ARGUMENTS(lockstep_path(), "soak", "--loss", "100", "--seeds=4", "--players", "2"));
     assert_contains(soak->err.text, "lockstep soak --loss 100 --players 2 --seeds 4 --verbose");
     process_free(soak);
     soak = process_run(2, ARGUMENTS(lockstep_path(), "soak", "--faults", "crash,meteor"));
@@ -144,10 +153,12 @@ static void the_soak_reports_as_json_and_as_a_page(void **state) {
 
 static void the_soak_runs_over_real_sockets(void **state) {
     (void)state;
-    test_process *soak = process_run(0, ARGUMENTS(lockstep_path(), "soak", "--transport", "enet", "--players", "3", "--turns", "180",
-                     "--rtt", "60", "--loss", "10", "--faults", "corruption", "--json"));
+    test_process *soak = process_run(
+        0, ARGUMENTS(lockstep_path(), "soak", "--transport", "enet", "--players", "3", "--turns",
+                     "180", "--rtt", "60", "--loss", "10", "--faults", "corruption", "--json"));
     char delays[128];
-    assert_true(strtod(process_json_text(soak, "input_delay", delays, sizeof delays) + 1, NULL) >= 2);
+    assert_true(strtod(process_json_text(soak, "input_delay", delays, sizeof delays) + 1, NULL) >=
+                2);
     process_free(soak);
 }
 

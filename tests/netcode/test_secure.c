@@ -137,8 +137,10 @@ static void an_identity_file_is_made_once_and_kept_private(void **state) {
 
 static void format_1_opens_however_an_editor_saved_it(void **state) {
     (void)state;
-    static const char *const FILES[] = {"1 lockstep-identity " SEED "\n", "1 lockstep-identity " SEED,
-                                        "\xEF\xBB\xBF" "1 lockstep-identity " SEED "\r\n"};
+    static const char *const FILES[] = {"1 lockstep-identity " SEED "\n",
+                                        "1 lockstep-identity " SEED,
+                                        "\xEF\xBB\xBF"
+                                        "1 lockstep-identity " SEED "\r\n"};
     const char *path = temporary_path("known");
     for (size_t i = 0; i < sizeof FILES / sizeof *FILES; i++) {
         ls_identity identity;

@@ -4,8 +4,10 @@
 static ls_soak_result soak(const ls_match_def *match, uint64_t seed) {
     ls_soak_result result;
     ls_error error;
-    if (ls_soak_run(&(ls_soak_def){.match = match, .seed = seed, .faults = LS_FAULTS_ALL}, &result, &error) != LS_OK) {
-        fail_msg("%s, %d players, seed %d: %s", match->game->name, match->players, (int)seed, error.text);
+    if (ls_soak_run(&(ls_soak_def){.match = match, .seed = seed, .faults = LS_FAULTS_ALL}, &result,
+                    &error) != LS_OK) {
+        fail_msg("%s, %d players, seed %d: %s", match->game->name, match->players, (int)seed,
+                 error.text);
     }
     return result;
 }
@@ -27,7 +29,8 @@ static void seeds_with_all_faults_pass(void **state) {
 static void large_commands_and_other_sizes_of_match_pass(void **state) {
     (void)state;
     for (uint64_t seed = 1; seed <= 40; seed++) {
-        soak(&(ls_match_def){.game = &ledger_game, .players = 1 + (int32_t)seed % 7, .turns = 1200}, seed);
+        soak(&(ls_match_def){.game = &ledger_game, .players = 1 + (int32_t)seed % 7, .turns = 1200},
+             seed);
     }
 }
 
@@ -39,7 +42,10 @@ static void seeds_that_once_failed_pass(void **state) {
         uint64_t seed;
     } SEEDS[] = {{4, 1800, 279}, {4, 1800, 386}, {4, 1800, 885}, {4, 1800, 2824}, {3, 1500, 39}};
     for (size_t i = 0; i < sizeof SEEDS / sizeof *SEEDS; i++) {
-        soak(&(ls_match_def){.game = &tug_game, .players = SEEDS[i].players, .turns = SEEDS[i].turns}, SEEDS[i].seed);
+        soak(&(ls_match_def){.game = &tug_game,
+                             .players = SEEDS[i].players,
+                             .turns = SEEDS[i].turns},
+             SEEDS[i].seed);
     }
 }
 
@@ -68,7 +74,8 @@ static void links_can_be_set_one_by_one(void **state) {
         links[i] = (ls_soak_link){i < 2 ? 2 : i % 2, i < 2 ? i : 2, scene_link(200, 0)};
     }
     ls_match_def match = {.game = &tug_game, .players = 3, .turns = 600};
-    ls_soak_def def = {.match = &match, .conditions = &(ls_conditions){0}, .links = links, .link_count = 4};
+    ls_soak_def def = {
+        .match = &match, .conditions = &(ls_conditions){0}, .links = links, .link_count = 4};
     ls_soak_result result;
     assert_int_equal(ls_soak_run(&def, &result, NULL), LS_OK);
     assert_true(result.input_delay[2] > 10 * LS_FIX_ONE && result.input_delay[0] < 3 * LS_FIX_ONE);

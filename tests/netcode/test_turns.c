@@ -73,7 +73,8 @@ static void the_delay_follows_the_round_trip_up_and_down(void **state) {
 static void a_distant_player_pays_its_own_lag_unless_the_match_equalises(void **state) {
     (void)state;
     for (int equalise = 0; equalise < 2; equalise++) {
-        scene *stage = scene_start(&(scene_def){.match = {.players = 4, .equalise_delay = equalise}});
+        scene *stage =
+            scene_start(&(scene_def){.match = {.players = 4, .equalise_delay = equalise}});
         scene_set_links(stage, 3, 200, 0);
         scene_run(stage, MS(8000));
         assert_in_range(status_on(stage, 1).input_delay, equalise ? 7 : 1, equalise ? 9 : 2);
@@ -114,8 +115,10 @@ static void commands_of_every_size_run_whole_and_stall_nobody(void **state) {
 
 static void a_backlog_drains_over_capped_links(void **state) {
     (void)state;
-    scene *stage = scene_start(&(scene_def){.match = {.players = 16, .silence_ms = 5000}, .idle = true});
-    ls_arena_set_links(&stage->arena, -1, &(ls_conditions){.latency_us = 10000, .bytes_per_s = 20000});
+    scene *stage =
+        scene_start(&(scene_def){.match = {.players = 16, .silence_ms = 5000}, .idle = true});
+    ls_arena_set_links(&stage->arena, -1,
+                       &(ls_conditions){.latency_us = 10000, .bytes_per_s = 20000});
     ls_arena_peer *held = peer_on(stage, 5);
     held->held_until = ls_arena_now(&stage->arena) + MS(3000);
     scene_run(stage, MS(3000));
@@ -139,7 +142,8 @@ static void a_backlog_drains_over_capped_links(void **state) {
 static void nobody_passes_the_prediction_limit_on_a_bad_link(void **state) {
     (void)state;
     for (int32_t players = 3; players <= 8; players += 5) {
-        scene *stage = scene_start(&(scene_def){.match = {.players = players, .prediction = 6}, .idle = true});
+        scene *stage =
+            scene_start(&(scene_def){.match = {.players = players, .prediction = 6}, .idle = true});
         scene_set_links(stage, 1, 100, 25);
         for (uint32_t number = 0; number < 600;) {
             send_numbers(stage, players, &number, 1);
@@ -157,10 +161,10 @@ static void nobody_passes_the_prediction_limit_on_a_bad_link(void **state) {
 
 static void a_right_guess_costs_no_rerun_and_own_input_shows_at_once(void **state) {
     (void)state;
-    scene *stage =
-        scene_start(&(scene_def){.match = {.players = 2, .prediction = 8, .max_input_delay = LS_DELAY_NONE},
-                                 .round_trip_ms = 100,
-                                 .idle = true});
+    scene *stage = scene_start(
+        &(scene_def){.match = {.players = 2, .prediction = 8, .max_input_delay = LS_DELAY_NONE},
+                     .round_trip_ms = 100,
+                     .idle = true});
     scene_run(stage, MS(2000));
     assert_int_equal(status_on(stage, 0).reruns + status_on(stage, 1).reruns, 0);
     int64_t next_turn = status_on(stage, 1).turn;
@@ -218,7 +222,8 @@ static void a_pump_keeps_a_busy_peer_in_its_seat(void **state) {
     scene_run(stage, MS(1500));
     assert_playing(stage, 0x7);
     assert_int_equal(heard(stage, 0, LS_NOTICE_AWAY), 0);
-    assert_int_equal(heard(stage, 2, LS_NOTICE_SKIPPING), heard(stage, 2, LS_NOTICE_SKIPPING_ENDED));
+    assert_int_equal(heard(stage, 2, LS_NOTICE_SKIPPING),
+                     heard(stage, 2, LS_NOTICE_SKIPPING_ENDED));
     scene_close(stage);
 }
 
@@ -267,8 +272,8 @@ static void step_can_end_or_fail_the_match(void **state) {
     ls_game game = ledger_game;
     for (int fails = 0; fails < 2; fails++) {
         game.step = fails ? fail_at_turn_100 : end_at_turn_100;
-        scene *stage = scene_start(
-            &(scene_def){.match = {.game = &game, .players = 2, .prediction = 4}, .round_trip_ms = 80});
+        scene *stage = scene_start(&(scene_def){
+            .match = {.game = &game, .players = 2, .prediction = 4}, .round_trip_ms = 80});
         scene_run(stage, MS(2000));
         for (int32_t peer = 0; peer < 2; peer++) {
             assert_int_equal(peer_on(stage, peer)->result, fails ? LS_ERROR_GAME : LS_FINISHED);
@@ -294,7 +299,8 @@ static void a_callback_may_pump_but_not_update(void **state) {
     (void)state;
     ls_game game = ledger_game;
     game.step = call_back_in;
-    scene *stage = scene_start(&(scene_def){.match = {.game = &game, .players = 3}, .loss_percent = 10});
+    scene *stage =
+        scene_start(&(scene_def){.match = {.game = &game, .players = 3}, .loss_percent = 10});
     ls_arena_kill(peer_on(stage, 0));
     scene_run(stage, MS(2000));
     assert_playing(stage, 0x6);

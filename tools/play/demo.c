@@ -32,6 +32,7 @@ typedef struct demo_peer {
 typedef struct demo {
     const char *program;
     const char *game;
+    const char *place; /* the option that says where to corrupt, or NULL for anywhere */
     int64_t turns;
     int64_t turn_rate;
     double round_trip_ms;
@@ -72,7 +73,7 @@ static bool start_peer(demo *show) {
         *more++ = "--corrupt-sticky";
         *more++ = "--corrupt-at";
         *more++ = fault;
-        *more = strcmp(show->game, "skirmish") == 0 ? "--corrupt-place=units[37].hp" : NULL;
+        *more = show->place;
     }
     bool started = child_start(&show->peers[show->started].process, arguments);
     show->started += started;
@@ -233,6 +234,7 @@ static int run_demo(cli_call *call) {
             "Four processes play %s on loopback, through %g ms of round trip and %g%% loss.\n"
             "One of them will have a bit of its world flipped at turn %" PRId64 ".\n",
             game->name, show.round_trip_ms, show.loss_percent, show.turns * 2 / 5);
+    show.place = strcmp(game->name, "skirmish") == 0 ? "--corrupt-place=units[37].hp" : NULL;
     bool all_finished = play(&show);
     return conclude(&show, all_finished, as_json);
 }

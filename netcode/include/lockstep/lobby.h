@@ -36,7 +36,8 @@ LS_API ls_result ls_match_set_loaded(ls_match *match, int32_t percent);
 LS_API const void *ls_match_settings(const ls_match *match, size_t *size);
 
 /* Anyone, at any time. The text is UTF-8 without control characters, up to LS_MAX_CHAT_SIZE bytes.
- * The sender gets the notice too. LS_FULL beyond about ten messages a second. */
+ * It goes to the peers that this one has a link with just now, and to the sender itself.
+ * LS_FULL beyond about ten messages a second. */
 LS_API ls_result ls_match_chat(ls_match *match, const char *text, bool team_only);
 
 /* Any player, during play. All peers stop at the same turn. */
