@@ -19,6 +19,7 @@ subdir('netcode')
 subdir('lan')
 subdir('smooth')
 subdir('view')
+subdir('fuzz')
 subdir('examples')
 subdir('tools')
 
