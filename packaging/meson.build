@@ -67,10 +67,20 @@ if installing
     install_dir: cmake_folder)
 endif
 
+man_page = []
+if installing and get_option('netcode') and not meson.is_cross_build()
+  man_page = custom_target('lockstep.1',
+    command: [find_program('man_page.py'), lockstep_program],
+    output: 'lockstep.1',
+    capture: true,
+    install: true,
+    install_dir: get_option('mandir') / 'man1')
+endif
+
 if installing and is_variable('installed_test')
   test('installed', installed_test,
     suite: 'examples',
-    depends: [lockstep_program, built_libraries],
+    depends: [lockstep_program, built_libraries, man_page],
     priority: 1,
     timeout: 300)
 endif

@@ -136,6 +136,35 @@ static void meson_takes_it_as_a_subproject(void **state) {
     assert_contains(run->out.text, "{}");
 }
 
+static void the_tutorial_works_as_written(void **state) {
+    (void)state;
+    char script[1024];
+    snprintf(script, sizeof script,
+             "mkdir tutorial; cd tutorial; export PATH=$prefix/bin:$PATH\n"
+             "awk -f $source/tests/examples/follow_tutorial.awk $source/docs/tutorial.md |\n"
+             "  sed 's/31338/%u/; s|^cc |%s " STRICT " " SANITIZE " |' > commands\n"
+             "sh -e commands 2>&1",
+             free_port(), COMPILER);
+    const char *said = shell(script)->out.text;
+    assert_contains(said, "coins is deterministic");
+    assert_contains(said, "Verified turns 0 to 300");
+    assert_contains(said, "3 of 3 seeds passed");
+    assert_contains(said, "The score is ");
+}
+
+static void the_man_page_has_every_command_and_option(void **state) {
+    (void)state;
+    test_process *run = shell(
+        "sed 's/\\\\-/-/g; s/\\\\&//g' $prefix/share/man/man1/lockstep.1 > page\n"
+        "grep -c -e '^.SS \"lockstep replay verify FILE' -e '^.SS \"lockstep soak' page\n"
+        "for name in $($prefix/bin/lockstep --help | sed -n 's/^  \\([a-z]*\\)  .*/\\1/p'); do\n"
+        "  for option in $($prefix/bin/lockstep $name --help | grep -o '^  --[a-z-]*'); do\n"
+        "    grep -q -e \"^.fB$option\" page || echo $name $option\n"
+        "  done\n"
+        "done");
+    assert_string_equal(run->out.text, "2\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_header_compiles_alone_as_c_and_as_cpp),
@@ -146,6 +175,8 @@ int main(void) {
         cmocka_unit_test(tug_plays_against_the_installed_copy),
         cmocka_unit_test(a_shared_game_records_and_verifies_linked_or_not),
         cmocka_unit_test(a_changed_copy_of_an_example_runs_its_own_code),
+        cmocka_unit_test(the_tutorial_works_as_written),
+        cmocka_unit_test(the_man_page_has_every_command_and_option),
         cmocka_unit_test(cmake_finds_the_package),
         cmocka_unit_test(meson_takes_it_as_a_subproject),
     };
