@@ -235,9 +235,9 @@ void ls_abandon_commands(ls_node *node, int64_t turn) {
                               .player = node->slot,
                               .value = (int64_t)lost,
                               .first_command = outbox->last_accounted + 1},
-                  "The last %" PRIu64 " of this player's commands did not run, because its part in "
-                  "the match ended at turn %" PRId64 ".",
-                  lost, turn);
+                  "%s at turn %" PRId64 ", before %" PRIu64 " of this player's commands %s due.",
+                  node->play.finished ? "The match ended" : "This player left the match", turn,
+                  lost, lost == 1 ? "was" : "were");
     }
     outbox->last_accounted = outbox->last_batched = outbox->last_accepted;
     ls_fifo_drop(&outbox->waiting, outbox->waiting.end);

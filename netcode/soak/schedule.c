@@ -41,6 +41,7 @@ static const fault_type TYPES[] = {
     {"corruption", 6, 0, 0, 0, 0, NULL},
     {"pause", 1, 100, 3000, 0, 0, NULL},
     {"prediction", 0, 0, 0, 0, 0, NULL},
+    {"viewers", 0, 0, 0, 0, 0, NULL},
 };
 
 static const fault_type *type_of(ls_fault fault) {

@@ -45,6 +45,10 @@ static void on_update(void *context, ls_arena_peer *peer) {
         machine->delay_sum += peer->status.input_delay;
         machine->delay_samples++;
     }
+    if (trial->viewers != NULL) {
+        bool is_calm = ls_arena_now(&trial->arena) - trial->calm_at > RECOVERY;
+        ls_viewers_update(trial->viewers, peer, is_calm && !trial->result.quorum_lost);
+    }
     ls_trial_note_epoch(trial, peer);
     ls_trial_spring_traps(trial, peer);
 }
@@ -297,6 +301,13 @@ static ls_result run(ls_trial *trial, ls_error *error) {
     if (result != LS_OK) {
         return result;
     }
+    uint32_t faults = trial->def.faults;
+    if ((faults & LS_FAULT_VIEWERS) != 0 && (faults != LS_FAULTS_ALL || trial->def.seed % 2 == 1)) {
+        trial->viewers = ls_viewers_start(&trial->arena, trial->def.seed);
+        if (trial->viewers == NULL) {
+            (void)LS_FAIL_MEMORY(&trial->failure);
+        }
+    }
     ls_trial_set_links(trial);
     for (int32_t i = 0; i < trial->match.players && trial->failure.code == LS_OK; i++) {
         ls_trial_start_peer(trial, i, i == 0 ? -1 : 0);
@@ -305,6 +316,7 @@ static ls_result run(ls_trial *trial, ls_error *error) {
         play(trial);
         conclude(trial);
     }
+    trial->result.views = ls_viewers_stop(trial->viewers);
     result = ls_arena_free(&trial->arena, error);
     if (trial->failure.code != LS_OK) {
         return LS_FAIL(error, trial->failure.code, "%s", trial->failure.text);

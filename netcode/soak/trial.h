@@ -3,6 +3,7 @@
 #define LS_SOAK_TRIAL_H
 
 #include "soak/schedule.h"
+#include "soak/viewers.h"
 
 /* What is kept of a machine across its peers' lives. */
 typedef struct ls_machine {
@@ -23,6 +24,7 @@ typedef struct ls_trial {
     ls_game game;
     ls_schedule schedule;
     ls_arena arena;
+    ls_viewers *viewers; /* or NULL */
     ls_machine machines[LS_MAX_MACHINES];
     ls_rng rng;
     ls_time started_at; /* the first turn, or LS_NEVER */

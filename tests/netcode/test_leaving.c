@@ -239,6 +239,44 @@ static void a_side_without_a_quorum_may_go_on_as_a_new_match(void **state) {
     scene_close(stage);
 }
 
+static void a_ballot_that_loses_its_reason_is_still_finished(void **state) {
+    (void)state;
+    scene *stage = scene_start(&(scene_def){.match.players = 3, .round_trip_ms = 100});
+    const ls_node *leader = &match_on(stage, 0)->node;
+    scene_set_links(stage, 2, 100, 100);
+    scene_await(stage, match_on(stage, 1)->node.play.elector.frozen, MS(2000));
+    /* The leader forgets the ballot, as when it is overtaken, and the silent player is heard again.
+     */
+    match_on(stage, 0)->node.play.leader.phase = LS_BALLOT_IDLE;
+    match_on(stage, 0)->node.play.leader.rest_until = ls_now(leader) + MS(800);
+    scene_set_links(stage, 2, 100, 0);
+    scene_run(stage, MS(2500));
+    assert_playing(stage, 0x7);
+    assert_int_equal(heard(stage, 0, LS_NOTICE_AWAY), 0);
+    scene_close(stage);
+}
+
+static void a_decision_outlives_the_leader_who_alone_knew_of_it(void **state) {
+    (void)state;
+    scene *stage = scene_start(&(scene_def){.match.players = 5, .round_trip_ms = 100});
+    ls_arena_kill(peer_on(stage, 4));
+    scene_await(stage, match_on(stage, 3)->node.self.standing.accepted != 0, MS(2000));
+    for (int32_t peer = 1; peer < 4; peer++) {
+        cut(stage, 0, peer);
+    }
+    scene_await(stage, heard(stage, 0, LS_NOTICE_AWAY) == 1, MS(200));
+    assert_int_equal(heard(stage, 1, LS_NOTICE_AWAY), 0);
+    const ls_epoch decided = match_on(stage, 0)->node.epoch;
+    ls_arena_kill(peer_on(stage, 0));
+    const ls_epoch *next = &match_on(stage, 1)->node.epoch;
+    scene_await(stage, next->number == decided.number, MS(2000));
+    assert_int_equal(next->present, decided.present);
+    assert_int_equal(next->floor, decided.floor);
+    scene_run(stage, MS(1000));
+    assert_playing(stage, 0xE);
+    scene_close(stage);
+}
+
 static void the_junior_of_two_is_told_that_it_is_alone(void **state) {
     (void)state;
     scene *stage = scene_start(&(scene_def){.match = {.players = 2, .alone_ms = 2000}});
@@ -266,6 +304,8 @@ int main(void) {
         cmocka_unit_test(two_that_never_met_play_through_the_host),
         cmocka_unit_test(the_half_with_the_senior_plays_on_and_the_other_returns),
         cmocka_unit_test(a_side_without_a_quorum_may_go_on_as_a_new_match),
+        cmocka_unit_test(a_ballot_that_loses_its_reason_is_still_finished),
+        cmocka_unit_test(a_decision_outlives_the_leader_who_alone_knew_of_it),
         cmocka_unit_test(the_junior_of_two_is_told_that_it_is_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

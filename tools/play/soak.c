@@ -11,7 +11,6 @@
 
 enum {
     MOST_LINKS = 256,
-    MOST_FAILURES_TOLD = 20,
     COMMAND_SIZE = 4096
 };
 
@@ -127,21 +126,17 @@ static void write_command(const cli_call *call, char *command) {
     }
 }
 
-static void tell(const soak_totals *totals, const char *command) {
-    for (int64_t i = 0; i < totals->failure_count && i < MOST_FAILURES_TOLD; i++) {
-        const soak_failure *failure = &totals->failures[i];
-        fprintf(stderr, "Seed %" PRId64 " failed. %s\n  %s --seeds %" PRId64 " --verbose\n",
-                failure->seed, failure->error.text, command, failure->seed);
-    }
+static void tell(const soak_totals *totals, bool with_faults) {
     double delay = 0;
     for (int32_t player = 0; player < totals->players; player++) {
         delay += soak_input_delay(totals, player) / totals->players;
     }
     fprintf(stderr,
-            "%" PRId64 " of %" PRId64 " seeds passed, over %.0f s of play.\n"
+            "%" PRId64 " of %" PRId64 " seeds passed, over %.0f s of play%s.\n"
             "Stalls %.3f%%, delay %.1f turns, %.1f kB/s a peer; %" PRId64 " desyncs, %" PRId64
             " repairs, %" PRId64 " absences, %" PRId64 " quorums lost.\n",
             totals->seeds - totals->failure_count, totals->seeds, (double)totals->duration_us / 1e6,
+            with_faults ? " with faults; --faults none shows the link alone" : "",
             100 * soak_stall_share(totals), delay,
             (double)totals->bytes_per_s / 1000 / (double)totals->seeds, totals->desyncs,
             totals->repairs, totals->absences, totals->quorums_lost);
@@ -185,10 +180,10 @@ static int run_campaign(const soak_options *options, ls_soak_def *def, const cha
     if (report != NULL && one_seed) {
         soak_trace_attach(&trace, def);
     }
-    soak_run_seeds(def, options->seeds, options->verbose ? 1 : options->jobs, totals);
+    soak_run_seeds(def, options->seeds, options->verbose ? 1 : options->jobs, command, totals);
     ls_error error = totals->error;
     if (error.code == LS_OK) {
-        tell(totals, command);
+        tell(totals, def->faults != 0);
     }
     if (error.code == LS_OK && report != NULL) {
         if (!one_seed) {

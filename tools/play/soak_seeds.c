@@ -8,12 +8,14 @@
 
 enum {
     MOST_THREADS = 256,
+    MOST_FAILURES_TOLD = 20,
     BAR_WIDTH = 30,
     LOG_INTERVAL_S = 10
 };
 
 typedef struct campaign {
     const ls_soak_def *def;
+    const char *command;
     cli_range seeds;
     pthread_mutex_t lock;
     uint64_t taken;
@@ -39,6 +41,13 @@ static void show_progress(campaign *work) {
     fprintf(stderr, "[%s] %" PRId64 " of %" PRIu64 " seeds, %" PRId64 " failed%c", bar,
             totals->seeds, seed_count(work), totals->failure_count,
             work->on_terminal ? '\r' : '\n');
+}
+
+static void tell_failure(const campaign *work, uint64_t seed, const ls_error *error) {
+    if (work->totals->failure_count < MOST_FAILURES_TOLD) {
+        fprintf(stderr, "%sSeed %" PRIu64 " failed. %s\n  %s --seeds %" PRIu64 " --verbose\n",
+                work->on_terminal ? "\x1b[K" : "", seed, error->text, work->command, seed);
+    }
 }
 
 static void add_failure(soak_totals *totals, int64_t seed, const ls_error *error) {
@@ -83,6 +92,7 @@ static void *run_seeds(void *context) {
         ls_result outcome = ls_soak_run(&def, &result, &error);
         pthread_mutex_lock(&work->lock);
         if (outcome == LS_ERROR_DESYNC) {
+            tell_failure(work, def.seed, &error);
             add_failure(totals, (int64_t)def.seed, &error);
         } else if (outcome != LS_OK) {
             totals->error = error;
@@ -95,8 +105,10 @@ static void *run_seeds(void *context) {
     return NULL;
 }
 
-void soak_run_seeds(const ls_soak_def *def, cli_range seeds, int64_t threads, soak_totals *totals) {
+void soak_run_seeds(const ls_soak_def *def, cli_range seeds, int64_t threads, const char *command,
+                    soak_totals *totals) {
     campaign work = {.def = def,
+                     .command = command,
                      .seeds = seeds,
                      .totals = totals,
                      .on_terminal = isatty(STDERR_FILENO) == 1 && def->logger.write == NULL,

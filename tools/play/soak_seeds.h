@@ -32,8 +32,10 @@ typedef struct soak_totals {
     ls_error error;                            /* the soak could not be run at all */
 } soak_totals;
 
-/* Stops early once MOST_FAILURES_KEPT seeds have failed. Shows progress on stderr. */
-void soak_run_seeds(const ls_soak_def *def, cli_range seeds, int64_t threads, soak_totals *totals);
+/* Stops early once MOST_FAILURES_KEPT seeds have failed. Shows progress on stderr, and each failure
+ * as it comes, with `command` and its seed. */
+void soak_run_seeds(const ls_soak_def *def, cli_range seeds, int64_t threads, const char *command,
+                    soak_totals *totals);
 
 double soak_stall_share(const soak_totals *totals);
 double soak_input_delay(const soak_totals *totals, int32_t player);

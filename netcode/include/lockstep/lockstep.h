@@ -3,12 +3,15 @@
 #define LOCKSTEP_LOCKSTEP_H
 
 #include <lockstep/lan.h>
+#include <lockstep/latency.h>
 #include <lockstep/lobby.h>
 #include <lockstep/match.h>
+#include <lockstep/prediction.h>
 #include <lockstep/replay.h>
 #include <lockstep/sim.h>
 #include <lockstep/soak.h>
 #include <lockstep/transport.h>
+#include <lockstep/view.h>
 
 LS_BEGIN_DECLS
 

@@ -6,7 +6,8 @@
  *   2. every accepted command runs once and in order, or its sender is told that it did not;
  *   3. within 10 s of the last fault, every live peer is in its seat, agreed and advancing;
  *   4. every peer's replay reproduces its final checksum;
- *   5. memory stays bounded, and is all given back.
+ *   5. memory stays bounded, and is all given back;
+ *   6. each view that a view client gets is what the filter chose from its authority's world.
  * On the simulated network the same definition gives the same run, datagram for datagram. Runs on
  * different threads are independent. */
 #ifndef LOCKSTEP_SOAK_H
@@ -40,7 +41,8 @@ typedef enum ls_fault {
     LS_FAULT_SPECTATOR = 1 << 17,
     LS_FAULT_CORRUPTION = 1 << 18,
     LS_FAULT_PAUSE = 1 << 19,
-    LS_FAULT_PREDICTION = 1 << 20 /* each peer draws its own window */
+    LS_FAULT_PREDICTION = 1 << 20, /* each peer draws its own window */
+    LS_FAULT_VIEWERS = 1 << 21     /* a view client plays one peer's seat; of ALL, in odd seeds */
 } ls_fault;
 
 #define LS_FAULTS_ALL UINT32_MAX /* in later versions too */
@@ -107,6 +109,7 @@ typedef struct ls_soak_result {
     bool quorum_lost; /* the faults killed a quorum, and the rest were rightly told so */
     int32_t players;  /* entries in the next member */
     ls_fix input_delay[LS_SOAK_MAX_PLAYERS]; /* each starting player's mean, in turns */
+    int64_t views;                           /* that view clients got, and that were checked */
 } ls_soak_result;
 
 LS_API ls_result ls_soak_run_sized(const ls_soak_def *def, ls_soak_result *result, ls_error *error,
