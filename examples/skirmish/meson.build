@@ -1,3 +1,5 @@
+skirmish_views = files('mirror.c', 'views.c') # these need the network library
+
 skirmish_library = static_library('skirmish-game',
   files('armies.c', 'bot.c', 'combat.c', 'commands.c', 'game.c', 'map.c', 'settings.c', 'state.c'),
   include_directories: sim_public,

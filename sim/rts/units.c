@@ -136,3 +136,17 @@ bool ls_unit_destroy(ls_world *world, ls_unit_id id) {
     table->count--;
     return true;
 }
+
+bool ls_unit_mirror(ls_world *world, uint32_t slot, ls_unit_id id, ls_vec2 position) {
+    if (slot >= ls_units_capacity(world)) {
+        return false;
+    }
+    unit_table *table = ls_world_edit(world, &TABLE);
+    ls_unit_id *own = ls_world_edit_items(world, &IDS, slot, 1);
+    table->count += (uint32_t)((id.bits != 0) - (own->bits != 0));
+    table->slots = slot < table->slots ? table->slots : slot + 1;
+    table->created = UINT32_MAX;
+    *own = id;
+    ls_units_edit_positions(world)[slot] = id.bits != 0 ? position : (ls_vec2){LS_NOWHERE, 0};
+    return true;
+}

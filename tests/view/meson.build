@@ -10,3 +10,8 @@ if (is_variable('santa_window') and find_program('Xvfb', required: false).found(
     and find_program('xdotool', required: false).found())
   test_programs += {'name': 'view/santa_window', 'depends': [santa_window, lockstep_program]}
 endif
+test_programs += {
+  'name': 'view/fog',
+  'sources': skirmish_views,
+  'dependencies': [skirmish_dependency, view_rig_dependency],
+}

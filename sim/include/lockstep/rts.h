@@ -48,6 +48,11 @@ LS_API uint32_t ls_unit_create(ls_world *world, ls_vec2 position);
 LS_API bool ls_unit_destroy(ls_world *world, ls_unit_id id);
 /* LS_NO_SLOT if the id is stale. */
 LS_API uint32_t ls_unit_slot(const ls_units *units, ls_unit_id id);
+/* For a view client's stand-in world, in place of creating and destroying: gives a slot the id and
+ * position that it has in the authority's, or empties it if the id is zero. A selection written
+ * from such a world takes whoever is in its slots when it is read. False if there is no such slot.
+ */
+LS_API bool ls_unit_mirror(ls_world *world, uint32_t slot, ls_unit_id id, ls_vec2 position);
 
 /* ---- Selections ----
  * A set of units as bytes for a command: a few bytes for each run of neighbouring slots, and never
