@@ -180,7 +180,8 @@ static bool opened(void *context, ls_link *link) {
     }
     contact->link = link;
     contact->stream.allocator = contact->feed.wanted.allocator = node->allocator;
-    contact->motion.allocator = contact->report.allocator = node->allocator;
+    contact->epoch.allocator = contact->motion.allocator = contact->report.allocator =
+        node->allocator;
     contact->complaining_since = LS_NEVER;
     contact->asides_paid_until = contact->told_addresses_at = LS_LONG_AGO;
     contact->owes_pulse = true;
@@ -219,6 +220,7 @@ static void closed(void *context, ls_link *link) {
     ls_feed_stop(contact);
     ls_drop_verdict_world(contact);
     ls_flow_reset(&contact->stream, &link->congestion);
+    ls_buffer_free(&contact->epoch);
     ls_buffer_free(&contact->motion);
     ls_buffer_free(&contact->report);
     ls_release(node->allocator, contact, sizeof *contact);

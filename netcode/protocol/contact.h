@@ -118,6 +118,7 @@ typedef struct ls_contact {
     ls_feed feed;
     ls_sender *verdict_world; /* kept in case it asks, since history may not reach that far */
     ls_time verdict_at;
+    ls_buffer epoch;  /* its latest EPOCH, until we heed it */
     ls_buffer motion; /* its latest PREPARE or PROPOSAL, until we are in that epoch */
     ls_buffer report; /* its latest REPORT */
     ls_time complaining_since;

@@ -43,12 +43,18 @@ static void keep(ls_contact *from, ls_buffer *in, ls_bytes message) {
     from->link->closing |= in->failed;
 }
 
-static void read_epoch(ls_node *node, ls_reader *reader) {
-    uint64_t before = node->epoch.number;
-    ls_consider_epoch(node, ls_read_blob(reader, reader->left));
-    if (node->epoch.number != before) {
-        ls_read_addresses(node, reader);
+/* It is sent only once, and a guest may turn out to be the only peer that has it. */
+static void read_epoch(ls_node *node, ls_contact *from) {
+    if (from->epoch.size == 0 || ls_hosts_lobby(node) || !ls_heeds(node, from->link)) {
+        return;
     }
+    ls_reader reader = ls_reader_over(ls_buffer_bytes(&from->epoch));
+    uint64_t before = node->epoch.number;
+    ls_consider_epoch(node, ls_read_blob(&reader, reader.left));
+    if (node->epoch.number != before) {
+        ls_read_addresses(node, &reader);
+    }
+    ls_buffer_free(&from->epoch);
 }
 
 static void read_message(ls_node *node, ls_contact *from, ls_bytes message) {
@@ -62,9 +68,8 @@ static void read_message(ls_node *node, ls_contact *from, ls_bytes message) {
         read_profile(from, &reader);
         break;
     case LS_MESSAGE_EPOCH:
-        if (!ls_hosts_lobby(node) && ls_heeds(node, from->link)) {
-            read_epoch(node, &reader);
-        }
+        keep(from, &from->epoch, ls_read_span(&reader, reader.left));
+        read_epoch(node, from);
         break;
     case LS_MESSAGE_ADDRESSES:
         if (from->link->slot != LS_NO_SLOT) {
@@ -97,6 +102,9 @@ void ls_read_messages(ls_node *node) {
         for (ls_bytes message; !link->closing && ls_link_peek(link, LS_CONTROL, &message);) {
             read_message(node, link->contact, message);
             ls_link_pop(link, LS_CONTROL);
+        }
+        if (!link->closing) {
+            read_epoch(node, link->contact);
         }
     }
 }
