@@ -60,16 +60,18 @@ static void a_viewer_predicts_its_moves_and_throws_exactly(void **state) {
     rig_close(&rig);
 }
 
-static void it_survives_a_soak(void **state) {
+static void it_survives_a_soak_with_viewers(void **state) {
     (void)state;
     for (uint64_t seed = 1; seed <= 3; seed++) {
         ls_soak_def def = {.match = &(ls_match_def){.game = &santa_game, .players = 3},
                            .seed = seed,
                            .faults = LS_FAULTS_ALL};
+        ls_soak_result result;
         ls_error error;
-        if (ls_soak_run(&def, NULL, &error) != LS_OK) {
+        if (ls_soak_run(&def, &result, &error) != LS_OK) {
             fail_msg("seed %d: %s", (int)seed, error.text);
         }
+        assert_true(seed % 2 == 0 || result.views > 200);
     }
 }
 
@@ -77,7 +79,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_present_hits_what_its_thrower_saw),
         cmocka_unit_test(a_viewer_predicts_its_moves_and_throws_exactly),
-        cmocka_unit_test(it_survives_a_soak),
+        cmocka_unit_test(it_survives_a_soak_with_viewers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
