@@ -91,7 +91,8 @@ static void draw_table(demo *show) {
     erase_table(show);
     for (int i = 0; show->on_terminal && i < PEERS; i++) {
         if (show->peers[i].progress_count > 0) {
-            fprintf(stderr, "%.79s\n", show->peers[i].progress);
+            /* Without wrapping, so that each takes one row however narrow the terminal. */
+            fprintf(stderr, "\x1b[?7l%s\x1b[?7h\n", show->peers[i].progress);
             show->rows_drawn++;
         }
     }
