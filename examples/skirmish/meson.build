@@ -13,10 +13,11 @@ skirmish_dependency = declare_dependency(
 sdl_gfx = dependency('SDL2_gfx', required: get_option('windows'), include_type: 'system')
 if sdl.found() and sdl_gfx.found()
   skirmish_window = executable('skirmish',
-    files('window/camera.c', 'window/field.c', 'window/frame.c',
-      'window/hud.c', 'window/input.c', 'window/main.c',
+    files('window/browser.c', 'window/camera.c', 'window/chat.c', 'window/field.c', 'window/frame.c',
+      'window/hud.c', 'window/input.c', 'window/lobby.c', 'window/main.c', 'window/menu.c',
       'window/messages.c', 'window/minimap.c', 'window/options.c', 'window/paint.c',
-      'window/scene.c', 'window/seek_bar.c', 'window/textures.c', 'window/viewer.c'),
+      'window/scene.c', 'window/seek_bar.c', 'window/textures.c', 'window/typing.c',
+      'window/viewer.c'),
     dependencies: [skirmish_dependency, lockstep_public, sdl, sdl_gfx,
       cc.find_library('m', required: false)])
 endif

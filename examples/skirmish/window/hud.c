@@ -55,7 +55,7 @@ static void draw_army(const skirmish_window *window, const ls_status *status) {
     const char *help = window->aiming
                            ? "Click where to attack, on the field or the minimap.  Esc: cancel"
                            : "Drag: select  Right click: move  A: attack  S: stop  E: everyone  "
-                             "Arrows, wheel: look  Space: home  P: pause";
+                             "Arrows, wheel: look  Space: home  P: pause  Enter: chat";
     SDL_FRect strip = {MARGIN, window->camera.screen.y - MARGIN - LINE,
                        (float)(SDL_strlen(help) * GLYPH + 6), LINE};
     paint_fill(renderer, strip, PANEL);
@@ -115,20 +115,27 @@ static void draw_centred(const skirmish_window *window, float y, int size, SDL_C
 }
 
 static void draw_banner(const skirmish_window *window, const ls_status *status) {
-    static const char *const titles[LS_PHASE_FAILED + 1] = {
-        [LS_PHASE_CALLING] = "Calling", [LS_PHASE_LOBBY] = "Waiting for players",
-        [LS_PHASE_LOADING] = "Loading", [LS_PHASE_CATCHING_UP] = "Catching up",
-        [LS_PHASE_PAUSED] = "Paused",   [LS_PHASE_FAILED] = "The match has failed"};
+    static const char *const titles[LS_PHASE_FAILED + 1] = {[LS_PHASE_CALLING] = "Calling",
+                                                            [LS_PHASE_LOADING] = "Loading",
+                                                            [LS_PHASE_CATCHING_UP] = "Catching up",
+                                                            [LS_PHASE_PAUSED] = "Paused",
+                                                            [LS_PHASE_FAILED] =
+                                                                "The match has failed"};
     const char *title = hud_outcome(window) != NULL ? hud_outcome(window) : titles[status->phase];
+    char waiting[LS_NAME_SIZE + 16];
+    if (window->awaited != 0 && window->state == LS_OK) {
+        ls_player awaited = ls_match_player(window->match, window->awaited - 1);
+        SDL_snprintf(waiting, sizeof waiting, "Waiting for %s", awaited.name);
+        title = waiting;
+    }
     if (title == NULL) {
         return;
     }
     char detail[LS_TEXT_SIZE] = "";
     if (status->phase == LS_PHASE_FAILED) {
         SDL_strlcpy(detail, ls_match_error_text(window->match), sizeof detail);
-    } else if (status->phase == LS_PHASE_LOBBY) {
-        SDL_snprintf(detail, sizeof detail, "%d in so far. Others can join on port %d.",
-                     status->players, status->port);
+    } else if (window->state == LS_FINISHED) {
+        SDL_strlcpy(detail, "L: back to the lobby, for another match", sizeof detail);
     } else if (status->phase == LS_PHASE_CATCHING_UP) {
         SDL_snprintf(detail, sizeof detail, "%d%%", status->progress);
     }
@@ -139,6 +146,12 @@ static void draw_banner(const skirmish_window *window, const ls_status *status) 
     draw_centred(window, top + 68, 1, DIM_INK, detail);
 }
 
+void hud_check(skirmish_window *window, ls_result result) {
+    if (result != LS_OK) {
+        messages_add(&window->messages, ls_match_error_text(window->match));
+    }
+}
+
 void hud_draw(const skirmish_window *window) {
     ls_status status = ls_match_status(window->match);
     if (window->greeted && window->scene.world != NULL && window->scene.player >= 0) {
@@ -147,7 +160,6 @@ void hud_draw(const skirmish_window *window) {
     if (window->scene.world != NULL && !window->hides_overlay) {
         draw_overlay(window, &status);
     }
-    messages_draw(&window->messages, window->renderer,
-                  (SDL_FPoint){MARGIN, hud_build_button(&window->camera, 0).y - 6});
+    chat_draw(window, (SDL_FPoint){MARGIN, hud_build_button(&window->camera, 0).y - 6});
     draw_banner(window, &status);
 }

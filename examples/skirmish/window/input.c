@@ -8,13 +8,12 @@
 
 enum {
     CLICK_PIXELS = 5,
+    SPEED_STEP = 25,
     PAN_PIXELS_PER_SECOND = 900
 };
 
 static void send_command(skirmish_window *window, const void *command, size_t size) {
-    if (ls_match_send(window->match, command, size) != LS_OK) {
-        messages_add(&window->messages, ls_match_error_text(window->match));
-    }
+    hud_check(window, ls_match_send(window->match, command, size));
 }
 
 static bool is_selected(void *scene, uint32_t slot) {
@@ -128,7 +127,12 @@ void input_go_home(skirmish_window *window) {
                    scene_point(scene->view.armies[SDL_max(scene->player, 0)].home));
 }
 
-static void press_key(skirmish_window *window, SDL_Keycode key) {
+static void change_speed(skirmish_window *window, int32_t change) {
+    int32_t percent = ls_match_status(window->match).speed_percent + change;
+    hud_check(window, ls_match_set_speed(window->match, percent));
+}
+
+static void press_key(skirmish_window *window, SDL_Keycode key, bool shifted) {
     window_scene *scene = &window->scene;
     switch (key) {
     case SDLK_a:
@@ -153,6 +157,20 @@ static void press_key(skirmish_window *window, SDL_Keycode key) {
         break;
     case SDLK_p:
         ls_match_pause(window->match, ls_match_status(window->match).phase != LS_PHASE_PAUSED);
+        break;
+    case SDLK_PAGEUP:
+    case SDLK_PAGEDOWN:
+        change_speed(window, key == SDLK_PAGEUP ? SPEED_STEP : -SPEED_STEP);
+        break;
+    case SDLK_l:
+        if (window->state == LS_FINISHED) {
+            lobby_return(window);
+        }
+        break;
+    case SDLK_F10:
+        if (shifted) {
+            hud_check(window, ls_match_surrender(window->match));
+        }
         break;
     case SDLK_F1:
         window->hides_overlay = !window->hides_overlay;
@@ -197,7 +215,7 @@ void input_handle(skirmish_window *window, const SDL_Event *event) {
         finish_selecting(window, event->button.clicks);
         window->drag = DRAG_NONE;
     } else if (event->type == SDL_KEYDOWN && !event->key.repeat) {
-        press_key(window, event->key.keysym.sym);
+        press_key(window, event->key.keysym.sym, (event->key.keysym.mod & KMOD_SHIFT) != 0);
     }
 }
 

@@ -1,4 +1,5 @@
 /* Skirmish in a window: opens it, and runs the loop of network, input and drawing. */
+#include "browser.h"
 #include "options.h"
 #include "viewer.h"
 #include "window.h"
@@ -11,7 +12,8 @@
 enum {
     WIDTH = 1280,
     HEIGHT = 800,
-    FIRST_ZOOM = 26
+    FIRST_ZOOM = 26,
+    NOTICED_WAIT_MS = 300
 };
 
 typedef struct {
@@ -50,20 +52,46 @@ static void greet(skirmish_window *window) {
     }
 }
 
-/* False if there is no memory. */
-static bool update_match(skirmish_window *window, int32_t wait_ms) {
-    if (window->state != LS_OK) {
-        SDL_Delay((Uint32)wait_ms);
-        ls_match_pump(window->match); /* the others may still need our last word */
-        return true;
+/* Most waits last less than a frame, and a banner for each would only flicker. */
+static void watch_waiting(skirmish_window *window, const ls_status *status) {
+    if (status->turn != window->scene.turn || status->phase == LS_PHASE_LOBBY) {
+        window->advanced_ms = SDL_GetTicks();
     }
-    window->state = ls_match_update(window->match, wait_ms);
+    bool noticed = SDL_GetTicks() - window->advanced_ms >= NOTICED_WAIT_MS;
+    int32_t awaited = noticed ? status->waiting_for + 1 : 0;
+    if (awaited != 0 && awaited != window->awaited) {
+        ls_player player = ls_match_player(window->match, status->waiting_for);
+        fprintf(stderr, "Waiting for %s.\n", player.name);
+    }
+    window->awaited = awaited;
+}
+
+static bool is_in_lobby(const skirmish_window *window) {
+    return ls_match_status(window->match).phase == LS_PHASE_LOBBY;
+}
+
+static void take_notices(skirmish_window *window) {
     for (ls_notice notice; ls_match_poll(window->match, &notice);) {
-        if (notice.kind != LS_NOTICE_PROGRESS && notice.text[0] != '\0') {
+        if (notice.kind == LS_NOTICE_CHAT) {
+            chat_receive(window, &notice);
+        } else if (notice.kind == LS_NOTICE_LOBBY) {
+            fprintf(stderr, "%s\n", notice.text); /* the screen shows the seats themselves */
+        } else if (notice.kind != LS_NOTICE_PROGRESS && notice.text[0] != '\0') {
             messages_add(&window->messages, notice.text);
         }
     }
+}
+
+/* Also after the end, since others may still need our last turns. False if there is no memory. */
+static bool update_match(skirmish_window *window, int32_t wait_ms) {
+    ls_result before = window->state;
+    window->state = ls_match_update(window->match, wait_ms);
+    take_notices(window);
     ls_status status = ls_match_status(window->match);
+    watch_waiting(window, &status);
+    if (status.phase == LS_PHASE_LOBBY) {
+        return true;
+    }
     float fraction = status.phase == LS_PHASE_PLAYING ? ls_fix_to_float(status.fraction) : 1;
     if (!scene_update(&window->scene, ls_match_world(window->match), status.player, fraction,
                       window->state == LS_FINISHED)) {
@@ -74,7 +102,7 @@ static bool update_match(skirmish_window *window, int32_t wait_ms) {
         scene_add_effect(&window->scene, &effect);
     }
     greet(window);
-    if (window->state == LS_FINISHED) {
+    if (window->state == LS_FINISHED && before == LS_OK) {
         printf("%s at turn %" PRId64 ", checksum %016" PRIx64 "\n", hud_outcome(window),
                status.agreed_turn, status.checksum);
         fflush(stdout);
@@ -86,14 +114,19 @@ static bool draw_frame(skirmish_window *window) {
     if (!frame_begin(window)) {
         return false;
     }
-    hud_draw(window);
+    (is_in_lobby(window) ? lobby_draw : hud_draw)(window);
     ls_match_pump(window->match); /* a huge army can make a frame long */
     SDL_RenderPresent(window->renderer);
     return true;
 }
 
+/* A player who came from the list, and got into no match, goes back to it. */
+static bool was_turned_away(const skirmish_window *window, const window_options *options) {
+    return options->browses && window->state < LS_OK && window->scene.world == NULL;
+}
+
 /* Until the window is closed. False on a failure that SDL_GetError names. */
-static bool run_loop(skirmish_window *window, bool as_bot) {
+static bool run_loop(skirmish_window *window, const window_options *options) {
     SDL_DisplayMode mode;
     bool rate_known = SDL_GetCurrentDisplayMode(0, &mode) == 0 && mode.refresh_rate > 0;
     int32_t frame_ms = 1000 / (rate_known ? mode.refresh_rate : 60);
@@ -104,14 +137,22 @@ static bool run_loop(skirmish_window *window, bool as_bot) {
         if (!update_match(window, SDL_max(frame_ms - waited, 0))) {
             return false;
         }
-        if (as_bot && window->state == LS_OK) {
+        if (was_turned_away(window, options)) {
+            return true;
+        }
+        if (options->bot && window->state == LS_OK) {
             play_as_bot(window, &bot);
         }
         for (SDL_Event event; SDL_PollEvent(&event);) {
             if (event.type == SDL_QUIT) {
                 return true;
             }
-            if (window->greeted && window->scene.world != NULL) {
+            if (chat_handle(window, &event)) {
+                continue;
+            }
+            if (is_in_lobby(window)) {
+                lobby_handle(window, &event);
+            } else if (window->greeted && window->scene.world != NULL) {
                 input_handle(window, &event);
             }
         }
@@ -138,7 +179,7 @@ static int play(skirmish_window *window, const window_options *options) {
     if (options->address == NULL && !options->alone) {
         fprintf(stderr, "Hosting on port %d.\n", ls_match_status(window->match).port);
     }
-    bool good = run_loop(window, options->bot);
+    bool good = run_loop(window, options);
     if (!good) {
         fprintf(stderr, "Cannot draw: %s\n", SDL_GetError());
     }
@@ -146,10 +187,29 @@ static int play(skirmish_window *window, const window_options *options) {
     return good && window->state >= LS_OK ? 0 : 1;
 }
 
+static int browse(skirmish_window *window, const window_options *options) {
+    for (;;) {
+        browser_choice choice = browser_run(window);
+        if (choice.outcome == BROWSER_CLOSED || choice.outcome == BROWSER_FAILED) {
+            return choice.outcome == BROWSER_FAILED;
+        }
+        window_options chosen = *options;
+        chosen.address = choice.outcome == BROWSER_JOINS ? choice.address : NULL;
+        chosen.def.announce = choice.outcome == BROWSER_HOSTS;
+        chosen.def.passphrase = choice.passphrase.text[0] != '\0' ? choice.passphrase.text : NULL;
+        window->state = LS_OK;
+        int status = play(window, &chosen);
+        if (!was_turned_away(window, options)) {
+            return status;
+        }
+    }
+}
+
 static int show(const window_options *options, SDL_Renderer *renderer) {
     skirmish_window window = {.renderer = renderer,
                               .camera = {.zoom = FIRST_ZOOM, .screen = {WIDTH, HEIGHT}}};
-    int status = options->replay != NULL ? viewer_run(&window, options) : play(&window, options);
+    int status = options->replay != NULL ? viewer_run(&window, options)
+                                         : (options->browses ? browse : play)(&window, options);
     scene_free(&window.scene);
     textures_free(&window.textures);
     gfxPrimitivesSetFont(NULL, 0, 0); /* frees the letters */

@@ -16,11 +16,12 @@ void messages_add(window_messages *messages, const char *text) {
     fprintf(stderr, "%s\n", text);
 }
 
-void messages_draw(const window_messages *messages, SDL_Renderer *renderer, SDL_FPoint corner) {
+void messages_draw(const window_messages *messages, SDL_Renderer *renderer, SDL_FPoint corner,
+                   bool all) {
     for (uint32_t age = 0; age < MESSAGES_KEPT && age < messages->count; age++) {
         uint32_t at = (messages->count - 1 - age) % MESSAGES_KEPT;
         const char *text = messages->lines[at].text;
-        if (SDL_GetTicks() - messages->lines[at].added_ms < SHOWN_MS) {
+        if (all || SDL_GetTicks() - messages->lines[at].added_ms < SHOWN_MS) {
             corner.y -= LINE;
             float width = (float)(SDL_utf8strlen(text) * GLYPH + 6);
             paint_fill(renderer, (SDL_FRect){corner.x, corner.y, width, LINE}, PANEL);

@@ -20,7 +20,8 @@ typedef struct {
 
 /* Also writes it to stderr. */
 void messages_add(window_messages *messages, const char *text);
-/* Newest last, upwards from `corner`. */
-void messages_draw(const window_messages *messages, SDL_Renderer *renderer, SDL_FPoint corner);
+/* Newest last, upwards from `corner`; with `all`, the faded ones too. */
+void messages_draw(const window_messages *messages, SDL_Renderer *renderer, SDL_FPoint corner,
+                   bool all);
 
 #endif

@@ -8,11 +8,14 @@
 
 static const char usage[] =
     "Usage: skirmish [MATCH] [OWN]                 you against the computer\n"
-    "       skirmish host [--players N] [--port N] [--late-join SEATS] [MATCH] [OWN]\n"
+    "       skirmish host [--players N] [--port N] [--late-join SEATS] [--lobby]\n"
+    "                     [--announce] [--room NAME] [MATCH] [OWN]\n"
+    "       skirmish lan [--players N] [MATCH] [OWN]   choose a match on this network, or host "
+    "one\n"
     "       skirmish join ADDRESS[:PORT] [--spectate] [OWN]\n"
     "       skirmish replay FILE [--turn N | --time [MINUTES:]SECONDS]\n"
     "MATCH: --computers N  --units N  --shield TURNS  --seed N  --turn-rate HZ\n"
-    "OWN:   --name TEXT  --bind ADDRESS  --record FILE  --identity FILE  --bot\n";
+    "OWN:   --name TEXT  --bind ADDRESS  --record FILE  --identity FILE  --relay ADDRESS  --bot\n";
 
 enum {
     PLAYERS,
@@ -37,10 +40,10 @@ static bool take_value(window_options *options, long *numbers, const char *flag,
                        const char *value) {
     const struct {
         const char *flag, **text;
-    } texts[] = {{"--name", &options->def.name},
-                 {"--bind", &options->def.bind},
-                 {"--record", &options->def.record_path},
-                 {"--identity", &options->def.identity_path}};
+    } texts[] = {
+        {"--name", &options->def.name},          {"--bind", &options->def.bind},
+        {"--relay", &options->def.relay},        {"--room", &options->def.room},
+        {"--record", &options->def.record_path}, {"--identity", &options->def.identity_path}};
     for (size_t i = 0; i < sizeof texts / sizeof texts[0]; i++) {
         if (strcmp(flag, texts[i].flag) == 0) {
             *texts[i].text = value;
@@ -119,6 +122,10 @@ int options_parse(window_options *options, int count, char **words) {
     if (count > 1 && strcmp(words[1], "host") == 0) {
         numbers[PORT] = LS_DEFAULT_PORT;
         next = 2;
+    } else if (count > 1 && strcmp(words[1], "lan") == 0) {
+        options->browses = options->def.manual_start = options->def.manual_ready = true;
+        numbers[PLAYERS] = 4;
+        next = 2;
     } else if (count > 2 && strcmp(words[1], "join") == 0) {
         options->address = words[2];
         next = 3;
@@ -134,6 +141,10 @@ int options_parse(window_options *options, int count, char **words) {
         }
         if (strcmp(words[next], "--bot") == 0) {
             options->bot = true;
+        } else if (strcmp(words[next], "--announce") == 0) {
+            options->def.announce = true;
+        } else if (strcmp(words[next], "--lobby") == 0) {
+            options->def.manual_start = options->def.manual_ready = true;
         } else if (strcmp(words[next], "--spectate") == 0) {
             options->def.spectate = true;
         } else if (next + 1 < count && take_value(options, numbers, words[next], words[next + 1])) {

@@ -160,7 +160,7 @@ static bool draw(viewer *view) {
     }
     seek_bar_draw(window, view->status);
     messages_draw(&window->messages, window->renderer,
-                  (SDL_FPoint){10, window->camera.screen.y - 110});
+                  (SDL_FPoint){10, window->camera.screen.y - 110}, false);
     SDL_RenderPresent(window->renderer);
     return true;
 }

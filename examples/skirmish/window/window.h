@@ -6,6 +6,7 @@
 #include "messages.h"
 #include "paint.h"
 #include "textures.h"
+#include "typing.h"
 
 #include <lockstep/match.h>
 
@@ -32,6 +33,11 @@ typedef struct {
     Uint32 ordered_ms;     /* when the selection last got an order */
     int chosen_kind;       /* + 1: shown at once, before the command has run */
     bool hides_overlay;
+    window_typing chat;
+    bool chats_with_team;
+    int first_row;      /* of a menu */
+    Uint32 advanced_ms; /* when a turn last ran */
+    int32_t awaited;    /* + 1: the player who has held the match up for long enough to notice */
     bool greeted, greeted_with_army;
 } skirmish_window;
 
@@ -41,6 +47,19 @@ void input_handle(skirmish_window *window, const SDL_Event *event);
 bool input_handle_camera(skirmish_window *window, const SDL_Event *event);
 void input_pan_by_keys(skirmish_window *window, float seconds);
 void input_go_home(skirmish_window *window);
+
+/* chat.c */
+/* True if the event was used. */
+bool chat_handle(skirmish_window *window, const SDL_Event *event);
+void chat_receive(skirmish_window *window, const ls_notice *notice);
+/* The line being typed and the messages, upwards from `corner`. */
+void chat_draw(const skirmish_window *window, SDL_FPoint corner);
+
+/* lobby.c */
+void lobby_handle(skirmish_window *window, const SDL_Event *event);
+void lobby_draw(const skirmish_window *window);
+/* After a match, for another. */
+void lobby_return(skirmish_window *window);
 
 /* frame.c */
 /* Clears the window, and draws the field and the minimap. False on failure; see SDL_GetError. */
@@ -58,6 +77,8 @@ void minimap_draw(const skirmish_window *window);
 SDL_FRect hud_build_button(const window_camera *camera, int kind);
 /* "Victory", "Defeat" and so on, or NULL while this player's game goes on. */
 const char *hud_outcome(const skirmish_window *window);
+/* Tells the player why a call on the match failed, if it did. */
+void hud_check(skirmish_window *window, ls_result result);
 void hud_draw(const skirmish_window *window);
 
 #endif

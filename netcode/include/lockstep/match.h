@@ -279,7 +279,8 @@ LS_API ls_result ls_match_leave(ls_match *match);
 
 /* Serves the network and runs the turns that are due, waiting up to `wait_ms` for one. Call it at
  * least once a turn. Returns LS_OK while the match goes on, LS_FINISHED once its last turn is
- * agreed, or an error, which is also queued as a notice. */
+ * agreed, or an error, which is also queued as a notice. A peer that stays after the end should go
+ * on calling it, since spectators may still need turns from it. */
 LS_API ls_result ls_match_update(ls_match *match, int32_t wait_ms);
 
 /* Serves the network and runs no game code. Call it during a long load or a long frame, from a
