@@ -123,6 +123,36 @@ static void cmake_finds_the_package(void **state) {
     assert_string_equal(run->out.text, "LS_FINISHED\nLS_FINISHED\n");
 }
 
+static void an_engine_in_cpp_joins_late_and_is_repaired(void **state) {
+    (void)state;
+    shell("CXXFLAGS='" SANITIZE " " STRICT " -Wconversion' cmake -G Ninja -B engine \\\n"
+          "  -S $source/examples/engine -DCMAKE_PREFIX_PATH=$prefix; ninja -C engine");
+    const char *valley = temporary_path("engine/valley");
+    test_process *host = process_start(ARGUMENTS(valley, "host", "0"));
+    process_wait_for_text(host, "is running", TEST_DEADLINE_S);
+    char address[32];
+    snprintf(address, sizeof address, "127.0.0.1:%ld",
+             strtol(host->err.text + strlen("On port "), NULL, 10));
+    test_process *guest = process_run(0, ARGUMENTS(valley, "cheat", address));
+    assert_int_equal(process_wait(host, TEST_DEADLINE_S), 0);
+    assert_contains(guest->err.text, "Repairs: 1.");
+    assert_contains(guest->out.text, "village 1: 200 turns old");
+    assert_null(strstr(guest->out.text, "village 0: 200 turns old"));
+    assert_string_equal(guest->out.text, host->out.text);
+}
+
+/* A sanitized library needs its runtime loaded first, and Python's own leaks are not ours. */
+static void python_plays_a_match_through_ctypes(void **state) {
+    (void)state;
+    test_process *run =
+        shell("python=$(python3 -c 'import sys; print(sys.executable)')\n"
+              "runtime=$(ldd $libdir/liblockstep.so | awk '/libasan/ { print $3 }')\n"
+              "LD_PRELOAD=$runtime ASAN_OPTIONS=detect_leaks=0 \\\n"
+              "  $python $source/tests/examples/binding.py $libdir/liblockstep.so");
+    assert_string_equal(run->out.text, "[40, 2] 42 True ['\\xa1hola!', '\\xa1hola!']\n"
+                                       "[40, 2] 42 True ['\\xa1hola!', '\\xa1hola!']\n");
+}
+
 static void meson_takes_it_as_a_subproject(void **state) {
     (void)state;
     test_process *run = shell(
@@ -178,6 +208,8 @@ int main(void) {
         cmocka_unit_test(the_tutorial_works_as_written),
         cmocka_unit_test(the_man_page_has_every_command_and_option),
         cmocka_unit_test(cmake_finds_the_package),
+        cmocka_unit_test(an_engine_in_cpp_joins_late_and_is_repaired),
+        cmocka_unit_test(python_plays_a_match_through_ctypes),
         cmocka_unit_test(meson_takes_it_as_a_subproject),
     };
     return cmocka_run_group_tests(tests, install, NULL);
