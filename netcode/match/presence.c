@@ -3,11 +3,15 @@
 
 #include "protocol/parts.h"
 
+static bool takes_calls(const ls_node *node) {
+    return node->epoch.number > 0 && !node->has_left && !ls_has_failed(node);
+}
+
 /* The host chose the salt at random, and every peer keeps it through rematches. It is no secret. */
 static uint64_t mark_of(const ls_node *node) {
     uint64_t mark;
     memcpy(&mark, node->mesh.credentials.salt, sizeof mark);
-    return node->epoch.number > 0 ? mark | 1 : 0;
+    return takes_calls(node) ? mark | 1 : 0;
 }
 
 static void answer_finders(ls_match *match) {
@@ -55,10 +59,6 @@ static void follow_relay(ls_match *match) {
                               .player = LS_NO_SLOT},
                   "%s", news.text);
     }
-}
-
-static bool takes_calls(const ls_node *node) {
-    return node->epoch.number > 0 && !node->has_left && !ls_has_failed(node);
 }
 
 void ls_presence_prepare(ls_match *match) {

@@ -129,6 +129,24 @@ static void without_the_relay_a_player_routes_for_those_who_needed_it(void **sta
     party_free(&p);
 }
 
+static void the_largest_command_gets_through_a_tight_relay(void **state) {
+    const internet *net = *state;
+    party p = {0};
+    assert_true(machine_enter(net->server));
+    party_open_relay(&p, NULL, LS_RELAY_PORT, (ls_relay_limits){.bytes_per_s = 256 * 1024});
+    guest *cat = party_add(&p, net->cat, (ls_match_def){.relay = RELAY, .room = "r"}, NULL);
+    guest *dan = party_add(&p, net->dan, (ls_match_def){.relay = RELAY}, "r");
+    party_play(&p, 1);
+    static const uint8_t large[LS_MAX_COMMAND_SIZE];
+    assert_int_equal(ls_match_send(cat->match, large, sizeof large), LS_OK);
+    assert_int_equal(ls_match_send(cat->match, "\1", 1), LS_OK);
+    UNTIL(&p,
+          ((const tug_rope *)ls_world_read(ls_match_world(dan->match), &TUG_ROPE))->pulls[0] == 1);
+    assert_true(ls_switchboard_totals(p.relay.board).forwarded_bytes > LS_MAX_COMMAND_SIZE);
+    assert_int_equal(cat->counts[LS_NOTICE_AWAY] + dan->counts[LS_NOTICE_AWAY], 0);
+    party_free(&p);
+}
+
 int main(void) {
     lab_begin(true);
     const struct CMUnitTest tests[] = {
@@ -136,6 +154,7 @@ int main(void) {
         cmocka_unit_test(each_pair_takes_the_best_route_that_works),
         cmocka_unit_test(a_direct_route_that_fails_one_way_falls_back_and_returns),
         cmocka_unit_test(without_the_relay_a_player_routes_for_those_who_needed_it),
+        cmocka_unit_test(the_largest_command_gets_through_a_tight_relay),
     };
     return cmocka_run_group_tests(tests, build_internet, NULL);
 }
