@@ -2,25 +2,17 @@
 
 #include "base/memory.h"
 #include "protocol/parts.h"
-#include "soak/arena.h"
-#include "strict_game.h"
+#include "stage.h"
 
 #include <lockstep/lobby.h>
 
-#include <stdio.h>
-#include <stdlib.h>
-
-#define FRAME (LS_SECOND / 30)
-
 enum {
     PLAYERS = 3,
-    MACHINES = 5,
     KINDS = LS_MESSAGE_UNAVAILABLE + 1,
     OPENING_FRAMES = 16,
     CLOSING_FRAMES = 30,
     MOST_FRAMES = 150,
-    MOST_LIVES = 10,
-    MOST_BYTES = 64 * 1024 * 1024
+    MOST_LIVES = 10
 };
 
 typedef struct armed_edit {
@@ -81,19 +73,17 @@ void post_edited(ls_link *link, ls_lane_name lane, const ls_buffer *message) {
 }
 
 /* Opens a datagram that the rogue has just sealed, and seals an edit of it under the same nonce. */
-static void reseal(story *tale, const ls_address *to, ls_bytes datagram, ls_buffer *result) {
+static void reseal(story *tale, ls_bytes datagram, ls_buffer *result) {
     const ls_mesh *mesh = &node_on(tale, tale->rogue)->mesh;
     for (int32_t i = 0; i < mesh->link_count; i++) {
         ls_session own = mesh->links[i]->sessions[0];
-        own.sent--;
-        ls_session theirs = {.receive_key = own.send_key, .id = own.id, .expected = own.sent};
         uint8_t plain[LS_LARGEST_DATAGRAM];
-        if (ls_address_equal(&mesh->links[i]->address, to) &&
-            ls_session_open(&theirs, datagram, plain) == LS_OPENED) {
+        ls_bytes real = stage_unseal(&own, datagram, plain);
+        if (real.size > 0) {
             uint8_t storage[LS_LARGEST_DATAGRAM];
             ls_buffer frames = ls_buffer_over(storage, sizeof storage);
-            edit_bytes(tale->frame_edit.change, (ls_bytes){plain, datagram.size - LS_SEAL_OVERHEAD},
-                       &frames);
+            edit_bytes(tale->frame_edit.change, real, &frames);
+            own.sent--;
             ls_session_seal(&own, ls_sealed_marks(datagram), ls_buffer_bytes(&frames),
                             result->data);
             result->size = frames.size + LS_SEAL_OVERHEAD;
@@ -110,7 +100,7 @@ static void send_edited(void *context, const ls_address *to, const void *data, s
     if (strikes(&tale->datagram_edit)) {
         edit_bytes(tale->datagram_edit.change, datagram, &edited);
     } else if (ls_is_sealed(datagram) && strikes(&tale->frame_edit)) {
-        reseal(tale, to, datagram, &edited);
+        reseal(tale, datagram, &edited);
     }
     datagram = edited.size > 0 ? ls_buffer_bytes(&edited) : datagram;
     tale->outlet.send(tale->outlet.context, to, datagram.data, datagram.size);
@@ -143,9 +133,7 @@ static void start(story *tale, int32_t machine, int32_t call, bool spectate) {
     if (tale->arena.life_count == MOST_LIVES) {
         return;
     }
-    ls_arena_peer *peer = ls_arena_start(&tale->arena, machine, &def, call, NULL);
-    /* Turns must cost time, or the budget of an update would never run out. */
-    peer->step_cost = LS_MILLISECOND;
+    ls_arena_peer *peer = stage_start(&tale->arena, machine, &def, call);
     if (machine == tale->rogue) {
         ls_mesh *mesh = &peer->match->node.mesh;
         tale->outlet = mesh->outlet;
@@ -158,13 +146,13 @@ static void start(story *tale, int32_t machine, int32_t call, bool spectate) {
 
 static void run_frames(story *tale, int32_t frames) {
     tale->frames += frames;
-    ls_arena_run_until(&tale->arena, tale->frames * FRAME);
+    ls_arena_run_until(&tale->arena, tale->frames * STAGE_FRAME);
 }
 
 static void happen(story *tale, rogue_happening happening, edit detail) {
-    int32_t machine = detail.way % MACHINES;
+    int32_t machine = detail.way % STAGE_MACHINES;
     if (happening == HAPPEN_RESTART || happening == HAPPEN_SPECTATE) {
-        start(tale, machine, (machine + 1 + detail.place % (MACHINES - 1)) % MACHINES,
+        start(tale, machine, (machine + 1 + detail.place % (STAGE_MACHINES - 1)) % STAGE_MACHINES,
               happening == HAPPEN_SPECTATE);
         return;
     }
@@ -195,14 +183,14 @@ static void happen(story *tale, rogue_happening happening, edit detail) {
             NULL);
         break;
     case HAPPEN_HITCH:
-        peer->held_until = ls_arena_now(&tale->arena) + detail.place % 32 * FRAME;
+        peer->held_until = ls_arena_now(&tale->arena) + detail.place % 32 * STAGE_FRAME;
         break;
     case HAPPEN_REMATCH:
         ls_match_return_to_lobby(peer->match);
         ls_match_play_on(peer->match);
         break;
     default:
-        ls_match_kick(peer->match, detail.place % MACHINES, detail.value % 2 == 0);
+        ls_match_kick(peer->match, detail.place % STAGE_MACHINES, detail.value % 2 == 0);
     }
 }
 
@@ -296,20 +284,9 @@ static void perform(story *tale, ls_reader *script) {
     ls_buffer_free(&bytes);
 }
 
-/* Also makes the calls that an application makes on every frame. */
-static void inspect(void *context, ls_arena_peer *peer) {
-    (void)context;
-    for (int32_t number = 0; number <= PLAYERS; number++) {
-        ls_match_player(peer->match, number);
-    }
-    if (peer->live_bytes > MOST_BYTES) {
-        ls_arena_violate(peer->arena, 5, peer, "It holds %zu bytes.", peer->live_bytes);
-    }
-}
-
 static rogue_outcome outcome_of(const story *tale) {
     rogue_outcome outcome = {.least_agreed = LS_NEVER, .kinds_posted = tale->kinds_posted};
-    for (int32_t machine = 0; machine < MACHINES; machine++) {
+    for (int32_t machine = 0; machine < STAGE_MACHINES; machine++) {
         const ls_node *node = node_on(tale, machine);
         if (node != NULL && machine != tale->rogue) {
             outcome.malformed += node->mesh.drops[LS_DROP_MALFORMED];
@@ -321,28 +298,11 @@ static rogue_outcome outcome_of(const story *tale) {
     return outcome;
 }
 
-static void write_log(void *context, ls_log_level level, const char *text) {
-    (void)context, (void)level;
-    fprintf(stderr, "%s\n", text);
-}
-
 static void open_story(story *tale, uint8_t setting) {
     tale->setting = setting;
     tale->rogue = setting & ROGUE_SEAT;
-    ls_arena_def def = {
-        .game = &strict_game,
-        .machines = MACHINES,
-        .seed = 1,
-        .frame_rate = 30,
-        .max_datagram = (setting & ROGUE_SMALL_DATAGRAMS) != 0 ? LS_SMALLEST_DATAGRAM_LIMIT : 0,
-        .unwitnessed = true,
-        .logger.write = getenv("ROGUE_LOG") != NULL ? write_log : NULL,
-        .context = tale,
-        .on_update = inspect,
-    };
-    if (ls_arena_init(&tale->arena, &def, NULL) != LS_OK) {
-        abort();
-    }
+    stage_open(&tale->arena,
+               (setting & ROGUE_SMALL_DATAGRAMS) != 0 ? LS_SMALLEST_DATAGRAM_LIMIT : 0, tale);
     ls_conditions link = {.latency_us = 2000, .loss_ppm = (setting & ROGUE_LOSS) != 0 ? 50000 : 0};
     ls_arena_set_links(&tale->arena, -1, &link);
     for (int32_t machine = 0; machine < PLAYERS || machine == tale->rogue; machine++) {
@@ -360,11 +320,7 @@ rogue_outcome rogue_play(ls_bytes script) {
     }
     run_frames(tale, CLOSING_FRAMES);
     rogue_outcome outcome = outcome_of(tale);
-    ls_error violation;
-    if (ls_arena_free(&tale->arena, &violation) != LS_OK) {
-        fprintf(stderr, "%s\n", violation.text);
-        abort();
-    }
+    stage_close(&tale->arena);
     for (int kind = 0; kind < KINDS; kind++) {
         ls_buffer_free(&tale->last[kind]);
     }
