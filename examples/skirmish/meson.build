@@ -17,7 +17,8 @@ if sdl.found() and sdl_gfx.found()
       'window/hud.c', 'window/input.c', 'window/lobby.c', 'window/main.c', 'window/menu.c',
       'window/messages.c', 'window/minimap.c', 'window/options.c', 'window/paint.c',
       'window/scene.c', 'window/seek_bar.c', 'window/textures.c', 'window/typing.c',
-      'window/viewer.c'),
+      'window/fog.c', 'window/viewer.c'),
+    skirmish_views,
     dependencies: [skirmish_dependency, lockstep_public, sdl, sdl_gfx,
       cc.find_library('m', required: false)])
 endif

@@ -9,6 +9,7 @@ test_programs += {'name': 'view/santa', 'dependencies': [santa_dependency, view_
 if (is_variable('santa_window') and find_program('Xvfb', required: false).found()
     and find_program('xdotool', required: false).found())
   test_programs += {'name': 'view/santa_window', 'depends': [santa_window, lockstep_program]}
+  test_programs += {'name': 'view/fog_window', 'depends': [skirmish_window]}
 endif
 test_programs += {
   'name': 'view/fog',

@@ -33,7 +33,7 @@ static void draw_build_buttons(const skirmish_window *window, const skirmish_arm
     }
 }
 
-static void draw_army(const skirmish_window *window, const ls_status *status) {
+static void draw_army(const skirmish_window *window, int32_t turn_rate) {
     const window_scene *scene = &window->scene;
     const skirmish_army *army = &scene->view.armies[scene->player];
     SDL_Renderer *renderer = window->renderer;
@@ -48,19 +48,19 @@ static void draw_army(const skirmish_window *window, const ls_status *status) {
     paint_text(renderer, (SDL_FPoint){MARGIN + 8, MARGIN + 32}, 1, INK, "%d selected", selected);
     if (shield > 0) {
         paint_text(renderer, (SDL_FPoint){MARGIN + 8, MARGIN + 32 + LINE}, 1, DIM_INK,
-                   "Bases are shielded for %d s",
-                   (int)(shield / SDL_max(status->turn_rate, 1)) + 1);
+                   "Bases are shielded for %d s", (int)(shield / SDL_max(turn_rate, 1)) + 1);
     }
     draw_build_buttons(window, army);
     const char *help = window->aiming
                            ? "Click where to attack, on the field or the minimap.  Esc: cancel"
                            : "Drag: select  Right click: move  A: attack  S: stop  E: everyone  "
-                             "Arrows, wheel: look  Space: home  P: pause  Enter: chat";
+                             "Arrows, wheel: look  Space: home";
+    const char *more = window->aiming || window->match == NULL ? "" : "  P: pause  Enter: chat";
     SDL_FRect strip = {MARGIN, window->camera.screen.y - MARGIN - LINE,
-                       (float)(SDL_strlen(help) * GLYPH + 6), LINE};
+                       (float)((SDL_strlen(help) + SDL_strlen(more)) * GLYPH + 6), LINE};
     paint_fill(renderer, strip, PANEL);
     paint_text(renderer, (SDL_FPoint){strip.x + 3, strip.y + 3}, 1,
-               window->aiming ? HOSTILE : DIM_INK, "%s", help);
+               window->aiming ? HOSTILE : DIM_INK, "%s%s", help, more);
 }
 
 static void draw_overlay(const skirmish_window *window, const ls_status *status) {
@@ -100,7 +100,9 @@ const char *hud_outcome(const skirmish_window *window) {
     if (window->state != LS_FINISHED) {
         return has_army && army->standing == ARMY_DEFEATED ? "Defeat" : NULL;
     }
-    int64_t winner = ls_match_status(window->match).result - 1;
+    int64_t winner = (window->client != NULL ? ls_viewer_get_status(window->client).result
+                                             : ls_match_status(window->match).result) -
+                     1;
     if (!has_army || winner < 0) {
         return winner < 0 ? "Draw" : "Game over";
     }
@@ -112,6 +114,14 @@ static void draw_centred(const skirmish_window *window, float y, int size, SDL_C
     float width = (float)(SDL_utf8strlen(text) * GLYPH * (size_t)size);
     paint_text(window->renderer, (SDL_FPoint){SDL_max((window->camera.screen.x - width) / 2, 0), y},
                size, colour, "%s", text);
+}
+
+static void draw_title(const skirmish_window *window, const char *title, const char *detail) {
+    float top = window->camera.screen.y / 5;
+    paint_fill(window->renderer,
+               (SDL_FRect){0, top, window->camera.screen.x, detail[0] != '\0' ? 92 : 72}, PANEL);
+    draw_centred(window, top + 20, 4, INK, title);
+    draw_centred(window, top + 68, 1, DIM_INK, detail);
 }
 
 static void draw_banner(const skirmish_window *window, const ls_status *status) {
@@ -139,11 +149,7 @@ static void draw_banner(const skirmish_window *window, const ls_status *status) 
     } else if (status->phase == LS_PHASE_CATCHING_UP) {
         SDL_snprintf(detail, sizeof detail, "%d%%", status->progress);
     }
-    float top = window->camera.screen.y / 5;
-    paint_fill(window->renderer,
-               (SDL_FRect){0, top, window->camera.screen.x, detail[0] != '\0' ? 92 : 72}, PANEL);
-    draw_centred(window, top + 20, 4, INK, title);
-    draw_centred(window, top + 68, 1, DIM_INK, detail);
+    draw_title(window, title, detail);
 }
 
 void hud_check(skirmish_window *window, ls_result result) {
@@ -155,11 +161,26 @@ void hud_check(skirmish_window *window, ls_result result) {
 void hud_draw(const skirmish_window *window) {
     ls_status status = ls_match_status(window->match);
     if (window->greeted && window->scene.world != NULL && window->scene.player >= 0) {
-        draw_army(window, &status);
+        draw_army(window, status.turn_rate);
     }
     if (window->scene.world != NULL && !window->hides_overlay) {
         draw_overlay(window, &status);
     }
     chat_draw(window, (SDL_FPoint){MARGIN, hud_build_button(&window->camera, 0).y - 6});
     draw_banner(window, &status);
+}
+
+void hud_draw_for_client(const skirmish_window *window, const char *failure) {
+    ls_viewer_status status = ls_viewer_get_status(window->client);
+    if (window->greeted && window->scene.world != NULL && window->scene.player >= 0) {
+        draw_army(window, status.turn_rate);
+    }
+    chat_draw(window, (SDL_FPoint){MARGIN, hud_build_button(&window->camera, 0).y - 6});
+    if (window->state < LS_OK) {
+        draw_title(window, "The game has failed", failure);
+    } else if (hud_outcome(window) != NULL) {
+        draw_title(window, hud_outcome(window), "");
+    } else if (status.phase != LS_PHASE_PLAYING) {
+        draw_title(window, status.phase == LS_PHASE_LOBBY ? "Waiting for players" : "Calling", "");
+    }
 }

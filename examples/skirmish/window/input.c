@@ -13,7 +13,11 @@ enum {
 };
 
 static void send_command(skirmish_window *window, const void *command, size_t size) {
-    hud_check(window, ls_match_send(window->match, command, size));
+    if (window->client == NULL) {
+        hud_check(window, ls_match_send(window->match, command, size));
+    } else if (ls_viewer_send(window->client, command, size) != LS_OK) {
+        messages_add(&window->messages, "The order could not be sent.");
+    }
 }
 
 static bool is_selected(void *scene, uint32_t slot) {
@@ -132,6 +136,30 @@ static void change_speed(skirmish_window *window, int32_t change) {
     hud_check(window, ls_match_set_speed(window->match, percent));
 }
 
+static void press_match_key(skirmish_window *window, SDL_Keycode key, bool shifted) {
+    switch (key) {
+    case SDLK_p:
+        ls_match_pause(window->match, ls_match_status(window->match).phase != LS_PHASE_PAUSED);
+        break;
+    case SDLK_PAGEUP:
+    case SDLK_PAGEDOWN:
+        change_speed(window, key == SDLK_PAGEUP ? SPEED_STEP : -SPEED_STEP);
+        break;
+    case SDLK_l:
+        if (window->state == LS_FINISHED) {
+            lobby_return(window);
+        }
+        break;
+    case SDLK_F10:
+        if (shifted) {
+            hud_check(window, ls_match_surrender(window->match));
+        }
+        break;
+    default:
+        break;
+    }
+}
+
 static void press_key(skirmish_window *window, SDL_Keycode key, bool shifted) {
     window_scene *scene = &window->scene;
     switch (key) {
@@ -155,27 +183,13 @@ static void press_key(skirmish_window *window, SDL_Keycode key, bool shifted) {
     case SDLK_SPACE:
         input_go_home(window);
         break;
-    case SDLK_p:
-        ls_match_pause(window->match, ls_match_status(window->match).phase != LS_PHASE_PAUSED);
-        break;
-    case SDLK_PAGEUP:
-    case SDLK_PAGEDOWN:
-        change_speed(window, key == SDLK_PAGEUP ? SPEED_STEP : -SPEED_STEP);
-        break;
-    case SDLK_l:
-        if (window->state == LS_FINISHED) {
-            lobby_return(window);
-        }
-        break;
-    case SDLK_F10:
-        if (shifted) {
-            hud_check(window, ls_match_surrender(window->match));
-        }
-        break;
     case SDLK_F1:
         window->hides_overlay = !window->hides_overlay;
         break;
     default:
+        if (window->match != NULL) {
+            press_match_key(window, key, shifted);
+        }
         break;
     }
 }

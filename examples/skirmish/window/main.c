@@ -1,5 +1,6 @@
 /* Skirmish in a window: opens it, and runs the loop of network, input and drawing. */
 #include "browser.h"
+#include "fog.h"
 #include "options.h"
 #include "viewer.h"
 #include "window.h"
@@ -32,23 +33,6 @@ static void play_as_bot(skirmish_window *window, autopilot *bot) {
             ls_match_send(window->match, command,
                           size); /* if it is refused, the bot will try again */
         }
-    }
-}
-
-/* Once there is a world, and again when a late joiner gets its army. */
-static void greet(skirmish_window *window) {
-    const window_scene *scene = &window->scene;
-    if (scene->world == NULL || window->greeted_with_army ||
-        (window->greeted && scene->player < 0) ||
-        (scene->player >= 0 && scene->view.armies[scene->player].standing == ARMY_ABSENT)) {
-        return;
-    }
-    window->greeted = true;
-    window->greeted_with_army = scene->player >= 0;
-    window->camera.map_size = (float)scene->view.rules->map_size;
-    input_go_home(window);
-    if (scene->player >= 0) {
-        messages_add(&window->messages, "Your army is ready. Destroy the enemy's bases.");
     }
 }
 
@@ -101,7 +85,7 @@ static bool update_match(skirmish_window *window, int32_t wait_ms) {
     for (ls_effect effect; ls_match_poll_effect(window->match, &effect);) {
         scene_add_effect(&window->scene, &effect);
     }
-    greet(window);
+    frame_greet(window);
     if (window->state == LS_FINISHED && before == LS_OK) {
         printf("%s at turn %" PRId64 ", checksum %016" PRIx64 "\n", hud_outcome(window),
                status.agreed_turn, status.checksum);
@@ -209,6 +193,7 @@ static int show(const window_options *options, SDL_Renderer *renderer) {
     skirmish_window window = {.renderer = renderer,
                               .camera = {.zoom = FIRST_ZOOM, .screen = {WIDTH, HEIGHT}}};
     int status = options->replay != NULL ? viewer_run(&window, options)
+                 : options->views        ? fog_play(&window, options)
                                          : (options->browses ? browse : play)(&window, options);
     scene_free(&window.scene);
     textures_free(&window.textures);
@@ -235,6 +220,9 @@ int main(int argc, char **argv) {
     int status = options_parse(&options, argc, argv);
     if (status >= 0) {
         return status;
+    }
+    if (options.serves) {
+        return fog_serve(&options);
     }
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_Window *frame = open_display() ? SDL_CreateWindow("Skirmish", SDL_WINDOWPOS_CENTERED,

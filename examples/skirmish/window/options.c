@@ -1,6 +1,6 @@
 #include "options.h"
 
-#include "skirmish/skirmish.h"
+#include "skirmish/views.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +13,8 @@ static const char usage[] =
     "       skirmish lan [--players N] [MATCH] [OWN]   choose a match on this network, or host "
     "one\n"
     "       skirmish join ADDRESS[:PORT] [--spectate] [OWN]\n"
+    "       skirmish serve [--players N] [--port N] [--late-join SEATS] [--bind ADDRESS] [MATCH]\n"
+    "       skirmish view ADDRESS[:PORT] [--name TEXT] [--bind ADDRESS] [--identity FILE]\n"
     "       skirmish replay FILE [--turn N | --time [MINUTES:]SECONDS]\n"
     "MATCH: --computers N  --units N  --shield TURNS  --seed N  --turn-rate HZ\n"
     "OWN:   --name TEXT  --bind ADDRESS  --record FILE  --identity FILE  --relay ADDRESS  --bot\n";
@@ -126,7 +128,12 @@ int options_parse(window_options *options, int count, char **words) {
         options->browses = options->def.manual_start = options->def.manual_ready = true;
         numbers[PLAYERS] = 4;
         next = 2;
-    } else if (count > 2 && strcmp(words[1], "join") == 0) {
+    } else if (count > 1 && strcmp(words[1], "serve") == 0) {
+        options->serves = true;
+        numbers[PORT] = LS_DEFAULT_VIEW_PORT;
+        next = 2;
+    } else if (count > 2 && (strcmp(words[1], "join") == 0 || strcmp(words[1], "view") == 0)) {
+        options->views = strcmp(words[1], "view") == 0;
         options->address = words[2];
         next = 3;
     } else {
@@ -156,6 +163,12 @@ int options_parse(window_options *options, int count, char **words) {
     }
     describe_match(options, numbers);
     const ls_match_def *def = &options->def;
+    if ((options->serves || options->views) &&
+        (options->bot || def->spectate || def->announce || def->manual_start ||
+         def->relay != NULL || def->room != NULL || def->record_path != NULL)) {
+        fprintf(stderr, "That option is only for peers, not for `serve` or `view`.\n%s", usage);
+        return 2;
+    }
     ls_setup setup = {.max_players = def->max_players,
                       .settings = def->settings,
                       .settings_size = def->settings_size};

@@ -9,6 +9,7 @@ typedef struct {
     const char *address;         /* to join, or NULL to host */
     bool alone;                  /* against the computer, with nobody to wait for */
     bool browses;                /* lets the player choose a match on the LAN, or host one */
+    bool serves, views;          /* as the host that enforces the fog, or as its client */
     bool bot;                    /* the game's bot gives this player's orders */
     const char *replay;          /* to watch instead of playing, or NULL */
     int64_t start_turn, start_s; /* where to start it, paused; -1 if not given */

@@ -95,7 +95,7 @@ bool scene_update(window_scene *scene, const ls_world *world, int32_t player, fl
     scene->player = player < scene->view.rules->seats ? player : -1;
     const skirmish_army *army = scene->player >= 0 ? &scene->view.armies[scene->player] : NULL;
     int32_t team = army == NULL || army->standing == ARMY_DEFEATED || over ? -1 : army->team;
-    int64_t turns_passed = ls_world_turns(world) - scene->turn;
+    int64_t turns_passed = ls_world_turns(world) + scene->turns_missed - scene->turn;
     if (turns_passed != 0 || team != scene->team) {
         scene->team = team;
         scene->turn += turns_passed;

@@ -31,6 +31,7 @@ typedef struct {
     skirmish_view view;
     ls_vision vision;
     int64_t turn;
+    int64_t turns_missed; /* by a stand-in world, which runs once for each view */
     float fraction;
     int32_t player; /* -1 without an army */
     int32_t team;   /* whose sight is shown; -1 for everything */

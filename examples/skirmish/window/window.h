@@ -8,7 +8,7 @@
 #include "textures.h"
 #include "typing.h"
 
-#include <lockstep/match.h>
+#include <lockstep/view.h>
 
 typedef enum {
     DRAG_NONE,
@@ -20,7 +20,8 @@ typedef enum {
 typedef struct {
     SDL_Renderer *renderer;
     ls_match *match;
-    ls_result state; /* what the last update returned */
+    ls_viewer *client; /* in place of a match */
+    ls_result state;   /* what the last update returned */
     window_scene scene;
     window_camera camera;
     window_textures textures;
@@ -62,6 +63,8 @@ void lobby_draw(const skirmish_window *window);
 void lobby_return(skirmish_window *window);
 
 /* frame.c */
+/* Looks at home once there is a world, and again when a late joiner gets its army. */
+void frame_greet(skirmish_window *window);
 /* Clears the window, and draws the field and the minimap. False on failure; see SDL_GetError. */
 bool frame_begin(skirmish_window *window);
 
@@ -80,5 +83,6 @@ const char *hud_outcome(const skirmish_window *window);
 /* Tells the player why a call on the match failed, if it did. */
 void hud_check(skirmish_window *window, ls_result result);
 void hud_draw(const skirmish_window *window);
+void hud_draw_for_client(const skirmish_window *window, const char *failure);
 
 #endif
