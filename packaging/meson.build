@@ -48,23 +48,30 @@ foreach each : libraries
   endif
 endforeach
 
+# Meson's own module for these needs CMake, which a build should not.
 if installing
-  cmake = import('cmake')
-  cmake_folder = get_option('libdir') / 'cmake' / 'lockstep'
-  cmake.write_basic_package_version_file(
-    name: 'lockstep',
-    version: meson.project_version(),
-    compatibility: 'SameMajorVersion',
-    install_dir: cmake_folder)
-  cmake.configure_package_config_file(
-    name: 'lockstep',
-    input: 'lockstepConfig.cmake.in',
-    configuration: configuration_data({
-      'LIBRARIES': ' '.join(cmake_targets),
-      'LIBDIR': get_option('libdir'),
-      'INCLUDEDIR': get_option('includedir'),
-    }),
-    install_dir: cmake_folder)
+  cmake_prefix = '../..'
+  foreach folder : get_option('libdir').split('/')
+    cmake_prefix = cmake_prefix / '..'
+  endforeach
+  if import('fs').is_absolute(get_option('libdir'))
+    cmake_prefix = get_option('prefix')
+  endif
+  foreach name : ['lockstepConfig.cmake', 'lockstepConfigVersion.cmake']
+    configure_file(
+      input: name + '.in',
+      output: name,
+      configuration: {
+        'PREFIX': cmake_prefix,
+        'LIBRARIES': ' '.join(cmake_targets),
+        'LIBDIR': get_option('libdir'),
+        'INCLUDEDIR': get_option('includedir'),
+        'VERSION': meson.project_version(),
+        'MAJOR': meson.project_version().split('.')[0],
+        'POINTER_SIZE': cc.sizeof('void *'),
+      },
+      install_dir: get_option('libdir') / 'cmake' / 'lockstep')
+  endforeach
 endif
 
 man_page = []

@@ -1,5 +1,11 @@
 cmake_minimum_required(VERSION 3.18)
 project(consumer C)
+foreach(later 0.999 999)
+  find_package(lockstep ${later} QUIET)
+  if(lockstep_FOUND)
+    message(FATAL_ERROR "The package claims to serve version ${later}.")
+  endif()
+endforeach()
 find_package(lockstep 0.1 REQUIRED)
 
 add_executable(whole main.c)
