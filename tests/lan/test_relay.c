@@ -104,6 +104,27 @@ static void each_failure_names_its_cause(void **state) {
     party_free(&p);
 }
 
+static void a_relay_of_another_version_is_named_as_such(void **state) {
+    (void)state;
+    party p = {0};
+    ls_udp mock;
+    char relay[32];
+    assert_int_equal(ls_udp_open(&mock, "127.0.0.1", 0, 0, NULL), LS_OK);
+    ls_ip_format(mock.address, relay, sizeof relay);
+    guest *ben = party_add(&p, 0, (ls_match_def){.relay = relay}, "r");
+    uint8_t join[LS_RELAY_LARGEST_MESSAGE];
+    ENetAddress from;
+    size_t size = 0;
+    UNTIL(&p, ls_udp_receive(&mock, &from, join, sizeof join, &size));
+    assert_true(ls_udp_send(&mock, from, (ls_bytes){(const uint8_t *)"LR\7\377", 4}));
+    UNTIL(&p, ben->result != LS_OK);
+    assert_int_equal(ben->result, LS_ERROR_VERSION);
+    assert_contains(ben->last[LS_NOTICE_ERROR].text,
+                    "version 7 of the relay protocol, and this peer version 1");
+    ls_udp_close(&mock);
+    party_free(&p);
+}
+
 static void assert_refused(ls_match_def def, ls_result code, const char *why) {
     ls_error error;
     def.game = &tug_game;
@@ -181,6 +202,7 @@ int main(void) {
         cmocka_unit_test(a_lost_relay_harms_no_match_with_direct_routes),
         cmocka_unit_test(a_peer_without_the_relay_plays_with_those_in_the_room),
         cmocka_unit_test(each_failure_names_its_cause),
+        cmocka_unit_test(a_relay_of_another_version_is_named_as_such),
         cmocka_unit_test(bad_settings_are_refused_at_once),
         cmocka_unit_test(opening_survives_having_no_memory),
         cmocka_unit_test(the_program_says_what_is_wrong),
