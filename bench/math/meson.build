@@ -1,5 +1,5 @@
-fixmath = cc.find_library('libfixmath', has_headers: 'libfixmath/fix16.h',
-  required: get_option('benchmarks'))
+# No check of its header: Meson would remember one as missing after ./run has installed it.
+fixmath = cc.find_library('libfixmath', required: get_option('benchmarks'))
 if fixmath.found()
   bench_names += 'math'
   bench_sources += files('math.c')
