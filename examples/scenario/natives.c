@@ -29,7 +29,7 @@ ls_result scenario_add_regions(ls_world *world) {
 typedef struct {
     skirmish_view view;
     int32_t army;
-    uint32_t possessed; /* a slot, or LS_NO_SLOT */
+    uint32_t possessed; /* a slot, or LS_NO_UNIT_SLOT */
     uint32_t end;       /* the slot after that wave's last unit */
 } raiders;
 
@@ -44,7 +44,7 @@ static raiders find_raiders(const ls_world *world) {
 void scenario_report_harm(const ls_script *script, ls_world *world) {
     possession *held = ls_world_edit(world, &POSSESSION);
     raiders band = find_raiders(world);
-    if (band.possessed == LS_NO_SLOT) {
+    if (band.possessed == LS_NO_UNIT_SLOT) {
         ls_script_restart(script, world, held->actor); /* nothing happens if it is Nil */
         *held = (possession){0};
         return;
@@ -149,13 +149,13 @@ static void order(ls_script_call *call) {
 static void is_under_way(ls_script_call *call) {
     raiders band = find_raiders(call->world);
     call->result[0] =
-        band.possessed != LS_NO_SLOT && band.view.units[band.possessed].order != ORDER_NONE;
+        band.possessed != LS_NO_UNIT_SLOT && band.view.units[band.possessed].order != ORDER_NONE;
 }
 
 static void position(ls_script_call *call) {
     raiders band = find_raiders(call->world);
-    give_point(call, band.possessed == LS_NO_SLOT ? band.view.armies[band.army].home
-                                                  : band.view.table.positions[band.possessed]);
+    give_point(call, band.possessed == LS_NO_UNIT_SLOT ? band.view.armies[band.army].home
+                                                       : band.view.table.positions[band.possessed]);
 }
 
 #define VEC2 "{float, float}"

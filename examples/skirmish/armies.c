@@ -8,7 +8,7 @@ enum {
 
 static uint32_t raise_unit(const skirmish_battle *battle, int32_t army, uint8_t kind, ls_vec2 at) {
     uint32_t slot = ls_unit_create(battle->world, at);
-    if (slot != LS_NO_SLOT) {
+    if (slot != LS_NO_UNIT_SLOT) {
         const skirmish_traits *traits = skirmish_traits_of(kind);
         battle->units[slot] =
             (skirmish_unit){.hp = traits->hp, .owner = (uint8_t)army, .kind = kind};
@@ -51,7 +51,7 @@ void skirmish_join(const skirmish_battle *battle, int32_t number) {
     army->building = KIND_SOLDIER;
     fill_base(battle, army->home, LS_TILE_WALL);
     uint32_t base = raise_unit(battle, number, KIND_BASE, army->home);
-    if (base != LS_NO_SLOT) {
+    if (base != LS_NO_UNIT_SLOT) {
         army->base = ls_units_read(battle->world).ids[base];
     }
     ls_terrain terrain = ls_terrain_read(battle->world);
@@ -79,7 +79,7 @@ void skirmish_leave(const skirmish_battle *battle, int32_t number, bool surrende
     ls_units table = ls_units_read(battle->world);
     uint32_t base = ls_unit_slot(&table, battle->armies[number].base);
     battle->armies[number].away = true;
-    if (surrendered && base != LS_NO_SLOT) {
+    if (surrendered && base != LS_NO_UNIT_SLOT) {
         skirmish_remove(battle, base);
     }
 }
@@ -126,7 +126,7 @@ void skirmish_judge(const skirmish_battle *battle) {
         if (army->standing != ARMY_PLAYING) {
             continue;
         }
-        if (ls_unit_slot(&table, army->base) == LS_NO_SLOT) {
+        if (ls_unit_slot(&table, army->base) == LS_NO_UNIT_SLOT) {
             defeat(battle, &table, number);
             any_fell = true;
         } else {

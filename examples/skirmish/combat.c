@@ -40,7 +40,7 @@ static uint32_t choose_target(const battlefield *field, uint32_t slot) {
     const skirmish_battle *battle = field->battle;
     uint32_t target = ls_unit_slot(&field->table, battle->units[slot].target);
     bool looks_round = (field->turn / SKIRMISH_THINK_TURNS + slot) % SEARCH_THINKS == 0;
-    if (target != LS_NO_SLOT && can_engage(field, slot, target) &&
+    if (target != LS_NO_UNIT_SLOT && can_engage(field, slot, target) &&
         (!looks_round ||
          (can_strike(field, slot, target) && battle->units[target].kind != KIND_BASE))) {
         return target;
@@ -48,7 +48,7 @@ static uint32_t choose_target(const battlefield *field, uint32_t slot) {
     uint64_t enemies = ~(UINT64_C(1) << (battle->teams[slot] % LS_MAX_TEAMS));
     target = ls_grid_nearest(field->grid, field->table.positions[slot], ALERT_RANGE, enemies,
                              SEARCH_EFFORT);
-    return target != LS_NO_SLOT && can_engage(field, slot, target) ? target : LS_NO_SLOT;
+    return target != LS_NO_UNIT_SLOT && can_engage(field, slot, target) ? target : LS_NO_UNIT_SLOT;
 }
 
 static void strike(const battlefield *field, skirmish_unit *unit, uint32_t target) {
@@ -84,8 +84,8 @@ static void think(const battlefield *field, uint32_t slot) {
     if (!unit->fighting && ls_crowd_motion(battle->crowd, slot) == LS_MOTION_REST) {
         unit->order = ORDER_NONE;
     }
-    uint32_t target = unit->order == ORDER_MOVE ? LS_NO_SLOT : choose_target(field, slot);
-    if (target == LS_NO_SLOT) {
+    uint32_t target = unit->order == ORDER_MOVE ? LS_NO_UNIT_SLOT : choose_target(field, slot);
+    if (target == LS_NO_UNIT_SLOT) {
         if (unit->fighting) {
             resume_order(battle, slot);
         }

@@ -15,7 +15,7 @@ static bool is_ally(const lookout *eyes, int32_t army) {
 }
 
 static bool sees(const lookout *eyes, uint32_t slot) {
-    return slot != LS_NO_SLOT &&
+    return slot != LS_NO_UNIT_SLOT &&
            (is_ally(eyes, eyes->world.units[slot].owner) ||
             ls_vision_at(&eyes->vision, eyes->team, eyes->world.table.positions[slot]) ==
                 LS_SIGHT_VISIBLE);

@@ -243,7 +243,7 @@ static bool was_seen(const ENetPeer *peer, uint16_t group) {
 static bool is_unfit(const ENetHost *host, ls_drop *cause) {
     const uint8_t *data = host->receivedData;
     size_t size = host->receivedDataLength;
-    uint16_t header = size >= 2 ? (uint16_t)(data[0] << 8 | data[1]) : 0;
+    uint16_t header = (uint16_t)(size >= 2 ? data[0] << 8 | data[1] : 0);
     size_t at = (header & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME) != 0 ? 4 : 2;
     *cause = size > LS_LARGEST_PARCEL ? LS_DROP_OVERSIZED : LS_DROP_TRUNCATED;
     if (size > LS_LARGEST_PARCEL || size < at + sizeof(ENetProtocolCommandHeader)) {

@@ -139,20 +139,20 @@ static bool is_plainly_empty(const ls_grid *grid, const area *blocks, uint64_t t
 uint32_t ls_grid_nearest(const ls_grid *grid, ls_vec2 centre, ls_fix radius, uint64_t teams,
                          uint32_t effort) {
     if (radius < 0 || (!grid->has_teams && (teams & 1) == 0)) {
-        return LS_NO_SLOT;
+        return LS_NO_UNIT_SLOT;
     }
     search s = {.grid = grid,
                 .centre = centre,
                 .inside = ls_cells_clamp(&grid->cells, centre),
                 .teams = teams,
                 .effort = effort != 0 ? effort : UINT32_MAX,
-                .best = LS_NO_SLOT,
+                .best = LS_NO_UNIT_SLOT,
                 .distance = ls_wide_product(radius, radius).raw};
     const int shift = grid->cells.shift + LS_BLOCK_SHIFT;
     ls_vec2 reach = {radius, radius};
     area blocks = area_between(grid, ls_vec2_sub(centre, reach), ls_vec2_add(centre, reach), shift);
     if (is_plainly_empty(grid, &blocks, teams)) {
-        return LS_NO_SLOT;
+        return LS_NO_UNIT_SLOT;
     }
     int32_t x = s.inside.x >> shift;
     int32_t y = s.inside.y >> shift;

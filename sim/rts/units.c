@@ -87,17 +87,17 @@ ls_vec2 *ls_units_edit_positions(ls_world *world) {
 uint32_t ls_unit_slot(const ls_units *units, ls_unit_id id) {
     uint32_t slot = id.bits & (LS_MAX_UNITS - 1);
     bool alive = id.bits != 0 && slot < units->slots && units->ids[slot].bits == id.bits;
-    return alive ? slot : LS_NO_SLOT;
+    return alive ? slot : LS_NO_UNIT_SLOT;
 }
 
 uint32_t ls_unit_create(ls_world *world, ls_vec2 position) {
     unit_table *table = ls_world_edit(world, &TABLE);
     if (table == NULL) {
-        return LS_NO_SLOT;
+        return LS_NO_UNIT_SLOT;
     }
     uint32_t slot = table->first_empty != 0 ? table->first_empty - 1 : table->slots;
     if (slot >= ls_units_capacity(world)) {
-        return LS_NO_SLOT;
+        return LS_NO_UNIT_SLOT;
     }
     ls_unit_record *record = ls_world_edit_items(world, &RECORDS, slot, 1);
     if (table->first_empty != 0) {
@@ -118,7 +118,7 @@ uint32_t ls_unit_create(ls_world *world, ls_vec2 position) {
 bool ls_unit_destroy(ls_world *world, ls_unit_id id) {
     ls_units units = ls_units_read(world);
     uint32_t slot = ls_unit_slot(&units, id);
-    if (slot == LS_NO_SLOT) {
+    if (slot == LS_NO_UNIT_SLOT) {
         return false;
     }
     ((ls_unit_id *)ls_world_edit_items(world, &IDS, slot, 1))->bits = 0;

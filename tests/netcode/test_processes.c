@@ -87,6 +87,20 @@ static void a_match_survives_its_host_being_killed_and_takes_it_back(void **stat
     }
 }
 
+static void joiners_leave_after_their_own_turns(void **state) {
+    (void)state;
+    test_process *host =
+        process_start(PEER("host", "--port", "0", "--players", "3", "--turn-rate", "60"));
+    address where = address_of(host);
+    test_process *peers[] = {process_start(PEER("join", where.text, "--turns", "40")),
+                             process_start(PEER("join", where.text, "--turns", "40"))};
+    assert_same_end(peers, 2, 40);
+    process_wait_for_text(host, "Player 2 has left", TEST_DEADLINE_S);
+    process_free(peers[0]);
+    process_free(peers[1]);
+    process_free(host);
+}
+
 static void assert_fails_with(const char *const *arguments, const char *text) {
     test_process *process = process_run(1, arguments);
     assert_contains(process->err.text, text);
@@ -166,6 +180,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_demo_repairs_one_of_four_processes),
         cmocka_unit_test(a_match_survives_its_host_being_killed_and_takes_it_back),
+        cmocka_unit_test(joiners_leave_after_their_own_turns),
         cmocka_unit_test(refusals_have_their_own_messages_and_disturb_nothing),
         cmocka_unit_test(the_soak_reports_as_json_and_as_a_page),
         cmocka_unit_test(the_soak_runs_over_real_sockets),

@@ -199,7 +199,7 @@ static void send_nowhere(ls_world *world, ls_crowd *crowd) {
     add_block(world, crowd, 1, AT(5, 10), 0);
     add_block(world, crowd, 1, AT(5, 20), 1);
     add_block(world, crowd, 1, AT(5, 30), 65536);
-    ls_crowd_enter(crowd, LS_NO_SLOT, SPEED);
+    ls_crowd_enter(crowd, LS_NO_UNIT_SLOT, SPEED);
     ls_crowd_head(crowd, 3, 0);
 }
 

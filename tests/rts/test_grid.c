@@ -47,7 +47,7 @@ static void check_queries(const scene *s, ls_rng *rng) {
     uint64_t teams = ls_rng_below(rng, 2) ? ls_rng_next(rng) : UINT64_C(1) << ls_rng_below(rng, 64);
     bool in_box[POINTS];
     bool in_radius[POINTS];
-    uint32_t nearest = LS_NO_SLOT;
+    uint32_t nearest = LS_NO_UNIT_SLOT;
     int64_t least = INT64_MAX;
     for (uint32_t i = 0; i < POINTS; i++) {
         ls_vec2 p = s->points[i];
@@ -102,12 +102,12 @@ static void limits_have_their_results(void **state) {
 
     def.simd = LS_SIMD_BEST;
     ls_grid *grid = ls_grid_create(&def, NULL);
-    assert_int_equal(ls_grid_nearest(grid, AT(1, 1), TILES(9), 1, 0), LS_NO_SLOT);
+    assert_int_equal(ls_grid_nearest(grid, AT(1, 1), TILES(9), 1, 0), LS_NO_UNIT_SLOT);
     const ls_vec2 points[] = {AT(1.1, 1), AT(1.2, 1), AT(1.3, 1), AT(1.4, 1)};
     ls_grid_build(grid, points, 3);
     assert_int_equal(ls_grid_nearest(grid, AT(1.9, 1), TILES(9), 1, 0), 2);
     assert_int_equal(ls_grid_nearest(grid, AT(1.9, 1), TILES(9), 1, 2), 1);
-    assert_int_equal(ls_grid_nearest(grid, AT(1.9, 1), TILES(9), 2, 0), LS_NO_SLOT);
+    assert_int_equal(ls_grid_nearest(grid, AT(1.9, 1), TILES(9), 2, 0), LS_NO_UNIT_SLOT);
     assert_int_equal(ls_grid_in_radius(grid, points[0], -1, NULL, 0), 0);
     assert_int_equal(ls_grid_build(grid, points, 4), LS_ERROR_LIMIT);
     assert_int_equal(ls_grid_in_radius(grid, AT(1, 1), TILES(9), NULL, 0), 0);

@@ -15,7 +15,7 @@ static void mark(void *marks, uint32_t slot) {
 
 static void fill(ls_world *world) {
     ls_units_add(world, UNITS);
-    while (ls_unit_create(world, AT(0, 0)) != LS_NO_SLOT) {
+    while (ls_unit_create(world, AT(0, 0)) != LS_NO_UNIT_SLOT) {
     }
 }
 

@@ -13,7 +13,7 @@ WORLD_TEST(slots_are_reused_in_the_order_emptied) {
     assert_true(ls_unit_destroy(world, id_in(world, 0)));
     assert_int_equal(ls_units_read(world).count, 1);
     assert_int_equal(ls_units_read(world).positions[2].x, LS_NOWHERE);
-    const uint32_t expected[] = {2, 0, 3, LS_NO_SLOT};
+    const uint32_t expected[] = {2, 0, 3, LS_NO_UNIT_SLOT};
     for (size_t i = 0; i < 4; i++) {
         assert_int_equal(ls_unit_create(world, AT(3, 4)), expected[i]);
     }
@@ -30,17 +30,17 @@ WORLD_TEST(a_stale_id_names_nobody) {
     assert_int_equal(ls_unit_slot(&units, first), 0);
     for (int use = 2; use <= 4095; use++) {
         assert_true(ls_unit_destroy(world, id_in(world, 0)));
-        assert_int_equal(ls_unit_slot(&units, (ls_unit_id){0}), LS_NO_SLOT);
+        assert_int_equal(ls_unit_slot(&units, (ls_unit_id){0}), LS_NO_UNIT_SLOT);
         assert_int_equal(ls_unit_create(world, AT(0, 0)), 0);
-        assert_int_equal(ls_unit_slot(&units, first), LS_NO_SLOT);
+        assert_int_equal(ls_unit_slot(&units, first), LS_NO_UNIT_SLOT);
         assert_false(ls_unit_destroy(world, first));
     }
-    assert_int_equal(ls_unit_slot(&units, (ls_unit_id){UINT32_MAX}), LS_NO_SLOT);
+    assert_int_equal(ls_unit_slot(&units, (ls_unit_id){UINT32_MAX}), LS_NO_UNIT_SLOT);
 }
 
 WORLD_TEST(a_world_without_the_kit_gives_empty_views) {
     assert_int_equal(ls_units_read(world).slots, 0);
-    assert_int_equal(ls_unit_create(world, AT(0, 0)), LS_NO_SLOT);
+    assert_int_equal(ls_unit_create(world, AT(0, 0)), LS_NO_UNIT_SLOT);
     assert_false(ls_unit_destroy(world, (ls_unit_id){1}));
     ls_terrain_fill(world, 0, 0, 1, 1, 0);
     ls_terrain terrain = ls_terrain_read(world);

@@ -1,9 +1,8 @@
 /* Skirmish's fog of war, as an authority enforces it. */
-#include "view/viewer.h" /* before rts.h, whose LS_NO_SLOT is a macro */
-
 #include "rig.h"
 #include "skirmish/views.h"
 #include "support/test.h"
+#include "view/viewer.h"
 
 #include <xxhash.h>
 
@@ -113,14 +112,14 @@ static int assert_sees_just_what_is_in_sight(battle *b) {
     int enemies = 0;
     for (uint32_t slot = 0; slot < truth.table.slots; slot++) {
         const skirmish_unit *unit = &truth.units[slot];
-        bool is_known = ls_unit_slot(&known.table, truth.table.ids[slot]) != LS_NO_SLOT;
+        bool is_known = ls_unit_slot(&known.table, truth.table.ids[slot]) != LS_NO_UNIT_SLOT;
         bool in_sight = ls_vision_at(&vision, 0, truth.table.positions[slot]) == LS_SIGHT_VISIBLE;
         assert_int_equal(is_known, truth.table.ids[slot].bits != 0 &&
                                        (unit->owner == 0 || unit->kind == KIND_BASE || in_sight));
         if (is_known) {
             ls_unit_id target = known.units[slot].target;
             assert_memory_equal(&known.table.positions[slot], &truth.table.positions[slot], 8);
-            assert_true(target.bits == 0 || ls_unit_slot(&known.table, target) != LS_NO_SLOT);
+            assert_true(target.bits == 0 || ls_unit_slot(&known.table, target) != LS_NO_UNIT_SLOT);
             assert_true(unit->owner == 0 || known.units[slot].order == ORDER_NONE);
             enemies += unit->owner == 1 && unit->kind != KIND_BASE;
         }

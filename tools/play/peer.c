@@ -1,6 +1,7 @@
 /* `lockstep host` and `lockstep join`: one peer of a match, without a window. */
 #include "cli/games.h"
 #include "cli/json.h"
+#include "match/match.h"
 #include "play/interrupts.h"
 #include "play/network_options.h"
 #include "play/passphrase.h"
@@ -55,7 +56,8 @@ static void init_options(peer_options *o) {
             {"--game", "G", CLI_GAME_HELP " (default skirmish)", .text = &o->game},
             {"--bot", NULL, "let the game's bot play; without it this player sends nothing",
              .flag = &o->bot},
-            {"--turns", "N", "end after N turns; a joiner follows its host", .integer = &o->turns},
+            {"--turns", "N", "end the match after N turns; a joiner leaves then",
+             .integer = &o->turns},
             {"--turn-rate", "HZ", "turns a second (default 30); a joiner follows its host",
              .integer = &o->turn_rate, .least = 1, .most = 1000},
             {"--bind", "ADDRESS", "the local address to use (default: all)", .text = &o->def.bind},
@@ -112,6 +114,8 @@ typedef struct peer {
     pause_stage pause;
     int64_t resume_at_ms;
     ls_route routes[MOST_PLAYERS];
+    uint64_t last_checksum; /* after --turns, if the match goes on beyond them */
+    bool has_played_enough;
 } peer;
 
 static int64_t now_ms(void) {
@@ -244,6 +248,17 @@ static void watch_routes(peer *self, const ls_status *status) {
     }
 }
 
+static bool has_played_enough(peer *self, const ls_status *status) {
+    int64_t turns = self->options->turns;
+    if (turns == 0 || status->agreed_turn < turns || status->turns == turns) {
+        return false;
+    }
+    const ls_timeline *timeline = self->match->node.play.timeline;
+    self->has_played_enough = ls_timeline_oldest(timeline) <= turns;
+    self->last_checksum = ls_timeline_checksum_at(timeline, turns);
+    return true;
+}
+
 static bool play(peer *self) {
     ls_result result = LS_OK;
     bool leaving = false;
@@ -254,7 +269,7 @@ static bool play(peer *self) {
         follow_script(self, &status);
         watch_routes(self, &status);
         report_progress(self, &status);
-        if (!leaving && was_interrupted()) {
+        if (!leaving && (was_interrupted() || has_played_enough(self, &status))) {
             fputs("Leaving the match.\n", stderr);
             leaving = ls_match_leave(self->match) == LS_OK;
         }
@@ -309,6 +324,10 @@ static int run_match(const peer_options *options, const char *address) {
     self.command = options->bot ? malloc(LS_MAX_COMMAND_SIZE) : NULL;
     bool finished = play(&self);
     ls_status status = ls_match_status(self.match);
+    if (self.has_played_enough) {
+        status.agreed_turn = options->turns;
+        status.checksum = self.last_checksum;
+    }
     if (options->json) {
         write_json(&self, &status);
     }

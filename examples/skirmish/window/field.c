@@ -77,7 +77,7 @@ static void draw_arrow(const skirmish_window *window, uint32_t slot) {
     const skirmish_unit *unit = &scene->view.units[slot];
     uint32_t target = ls_unit_slot(&scene->view.table, unit->target);
     if (unit->kind != KIND_ARCHER || unit->reload != skirmish_traits_of(unit->kind)->reload ||
-        target == LS_NO_SLOT) {
+        target == LS_NO_UNIT_SLOT) {
         return;
     }
     int64_t since = (scene->turn + SKIRMISH_THINK_TURNS - 1 - skirmish_think_phase(slot)) %

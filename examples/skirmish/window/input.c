@@ -57,10 +57,10 @@ static void choose_kind(skirmish_window *window, int kind) {
     }
 }
 
-/* The nearest unit in sight that is drawn at this point, or LS_NO_SLOT. */
+/* The nearest unit in sight that is drawn at this point, or LS_NO_UNIT_SLOT. */
 static uint32_t unit_at(const skirmish_window *window, SDL_FPoint tile) {
     const window_scene *scene = &window->scene;
-    uint32_t found = LS_NO_SLOT;
+    uint32_t found = LS_NO_UNIT_SLOT;
     float least = fmaxf(0.4F, CLICK_PIXELS / window->camera.zoom);
     for (uint32_t slot = 0; slot < scene->view.table.slots; slot++) {
         SDL_FPoint at = scene_position(scene, slot);
@@ -80,8 +80,8 @@ static void finish_selecting(skirmish_window *window, int clicks) {
     SDL_FRect box =
         rect_between(window->drag_start, camera_to_map(&window->camera, window->pointer));
     bool is_click = fmaxf(box.w, box.h) * window->camera.zoom < CLICK_PIXELS;
-    uint32_t clicked = is_click ? unit_at(window, window->drag_start) : LS_NO_SLOT;
-    int kind = clicked != LS_NO_SLOT && clicks > 1 ? scene->view.units[clicked].kind : -1;
+    uint32_t clicked = is_click ? unit_at(window, window->drag_start) : LS_NO_UNIT_SLOT;
+    int kind = clicked != LS_NO_UNIT_SLOT && clicks > 1 ? scene->view.units[clicked].kind : -1;
     bool adds = (SDL_GetModState() & KMOD_SHIFT) != 0;
     for (uint32_t slot = 0; slot < scene->view.table.slots; slot++) {
         bool taken = is_click ? slot == clicked || scene->view.units[slot].kind == kind
@@ -106,7 +106,7 @@ static void press_button(skirmish_window *window, Uint8 button) {
         give_order(window, ORDER_ATTACK, tile);
     } else if (button == SDL_BUTTON_RIGHT) {
         uint32_t slot = unit_at(window, tile);
-        bool attacks = slot != LS_NO_SLOT && scene_is_enemy(&window->scene, slot);
+        bool attacks = slot != LS_NO_UNIT_SLOT && scene_is_enemy(&window->scene, slot);
         give_order(window, attacks ? ORDER_ATTACK : ORDER_MOVE, tile);
     } else {
         window->drag = DRAG_BOX;

@@ -82,7 +82,7 @@ typedef struct ls_game {
     ls_result (*load)(const ls_world *world, const void *bytes, size_t size);
     size_t save_capacity; /* the most that `save` ever needs; 0: 1 MiB */
     /* A hash of those objects, on every turn. Without `save` and `load`, desyncs are detected but
-     * not repaired, nobody joins late, and no turn ever runs twice. */
+     * not repaired, nobody joins after the first 20 s, and no turn ever runs twice. */
     uint64_t (*checksum)(const ls_world *world);
 } ls_game;
 

@@ -17,7 +17,7 @@ LS_BEGIN_DECLS
 #define LS_MAX_MAP_SIZE 1024 /* tiles a side */
 #define LS_MAX_TEAMS 64
 #define LS_MAX_ROUTES 4096
-#define LS_NO_SLOT UINT32_MAX
+#define LS_NO_UNIT_SLOT UINT32_MAX
 /* The x of a point that is not on the map at all, such as the position of an empty slot. */
 #define LS_NOWHERE LS_FIX_MIN
 
@@ -41,12 +41,12 @@ LS_API ls_result ls_units_add(ls_world *world, uint32_t capacity);
 LS_API ls_units ls_units_read(const ls_world *world);
 /* Leave to write the positions of living units during this turn. */
 LS_API ls_vec2 *ls_units_edit_positions(ls_world *world);
-/* Takes the slot that has been empty longest, else a new one, and returns it. LS_NO_SLOT if the
- * table is full. */
+/* Takes the slot that has been empty longest, else a new one, and returns it. LS_NO_UNIT_SLOT if
+ * the table is full. */
 LS_API uint32_t ls_unit_create(ls_world *world, ls_vec2 position);
 /* False, and nothing changes, if the id is stale. */
 LS_API bool ls_unit_destroy(ls_world *world, ls_unit_id id);
-/* LS_NO_SLOT if the id is stale. */
+/* LS_NO_UNIT_SLOT if the id is stale. */
 LS_API uint32_t ls_unit_slot(const ls_units *units, ls_unit_id id);
 /* For a view client's stand-in world, in place of creating and destroying: gives a slot the id and
  * position that it has in the authority's, or empties it if the id is zero. A selection written
@@ -136,10 +136,10 @@ LS_API uint32_t ls_grid_in_box(const ls_grid *grid, ls_vec2 low, ls_vec2 high, u
 LS_API uint32_t ls_grid_in_radius(const ls_grid *grid, ls_vec2 centre, ls_fix radius,
                                   uint32_t *found, uint32_t capacity);
 
-/* The index of the nearest point within `radius`, the lowest among equals, or LS_NO_SLOT. `teams`
- * has a bit for each team that counts; without ls_grid_set_teams every point is of team 0. Unless
- * `effort` is 0, the search works outwards and settles for the best of that many points, so that a
- * pile of units cannot stall a turn. */
+/* The index of the nearest point within `radius`, the lowest among equals, or LS_NO_UNIT_SLOT.
+ * `teams` has a bit for each team that counts; without ls_grid_set_teams every point is of team 0.
+ * Unless `effort` is 0, the search works outwards and settles for the best of that many points, so
+ * that a pile of units cannot stall a turn. */
 LS_API uint32_t ls_grid_nearest(const ls_grid *grid, ls_vec2 centre, ls_fix radius, uint64_t teams,
                                 uint32_t effort);
 
