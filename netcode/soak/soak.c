@@ -199,11 +199,11 @@ static void play(ls_trial *trial) {
 
 /* A sticky fault can win a tie, or strike the only voter. The match then agrees on a turn that no
  * replay can reproduce, and the replay is right to say so. */
-static bool was_corrupted(const ls_trial *trial, int64_t reached) {
+static bool was_corrupted(const ls_trial *trial, const ls_arena_peer *peer, int64_t reached) {
     for (int32_t i = 0; i < trial->schedule.fault_count; i++) {
         const ls_planned_fault *fault = &trial->schedule.faults[i];
-        if (fault->kind == LS_FAULT_CORRUPTION && fault->turn >= 0 &&
-            (reached == fault->turn || reached == fault->turn + 1)) {
+        if (fault->kind == LS_FAULT_CORRUPTION && fault->turn >= 0 && reached >= fault->turn &&
+            ls_witness_agreed_on_fault(peer, fault->turn)) {
             return true;
         }
     }
@@ -223,7 +223,7 @@ static void conclude(ls_trial *trial) {
         int64_t reached = 0;
         ls_result verified = ls_witness_replay(peer, &reached, &error);
         if (verified != LS_FINISHED &&
-            !(verified == LS_ERROR_DESYNC && was_corrupted(trial, reached))) {
+            !(verified == LS_ERROR_DESYNC && was_corrupted(trial, peer, reached))) {
             ls_arena_violate(&trial->arena, 4, peer, "its replay does not verify. %s", error.text);
         }
     }

@@ -200,12 +200,39 @@ void ls_witness_finish(ls_arena_peer *peer) {
     }
 }
 
+static ls_replay *open_replay(const ls_arena_peer *peer, ls_error *error) {
+    return ls_replay_open(&(ls_replay_def){.game = peer->arena->def.game,
+                                           .data = peer->recording.data,
+                                           .size = peer->recording.size,
+                                           .context = peer->def.context},
+                          error);
+}
+
+static bool is_in_history(const ls_arena *arena, ls_replay *replay, int64_t turns) {
+    size_t at = (size_t)(turns - arena->first_turn) * sizeof(history_entry);
+    history_entry entry = {0};
+    size_t size = 0;
+    if (at < arena->history.size) {
+        memcpy(&entry, arena->history.data + at, sizeof entry);
+    }
+    return entry.world == hash_world(ls_timeline_world(ls_replay_timeline(replay)), &size);
+}
+
+bool ls_witness_agreed_on_fault(const ls_arena_peer *peer, int64_t turn) {
+    ls_replay *replay = open_replay(peer, NULL);
+    bool parts_there = replay != NULL && ls_replay_seek(replay, turn, NULL) == LS_OK &&
+                       ls_replay_get_status(replay)->turns == turn &&
+                       is_in_history(peer->arena, replay, turn);
+    if (parts_there) {
+        ls_replay_step(replay, 1, NULL);
+        parts_there = !is_in_history(peer->arena, replay, turn + 1);
+    }
+    ls_replay_close(replay);
+    return parts_there;
+}
+
 ls_result ls_witness_replay(ls_arena_peer *peer, int64_t *reached, ls_error *error) {
-    ls_replay *replay = ls_replay_open(&(ls_replay_def){.game = peer->arena->def.game,
-                                                        .data = peer->recording.data,
-                                                        .size = peer->recording.size,
-                                                        .context = peer->def.context},
-                                       error);
+    ls_replay *replay = open_replay(peer, error);
     *reached = -1;
     if (replay == NULL) {
         return error->code;
