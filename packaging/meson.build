@@ -85,8 +85,8 @@ if installing and get_option('netcode') and not meson.is_cross_build()
 endif
 
 if installing and is_variable('installed_test')
-  test('installed', installed_test,
-    suite: 'examples',
+  test('packaging/installed', installed_test,
+    suite: 'packaging',
     depends: [lockstep_program, built_libraries, man_page],
     priority: 1,
     timeout: 300)

@@ -3,34 +3,31 @@ if not cmocka.found()
   subdir_done()
 endif
 
-# Each folder adds dictionaries to test_programs. 'name' is FOLDER/NAME, built from
-# FOLDER/test_NAME.c. Optional keys: 'sources', 'dependencies', 'depends', 'c_args', 'args'.
+# The folders are those of the source, and each adds dictionaries to test_programs. 'name' is
+# FOLDER/NAME, built from FOLDER/test_NAME.c; every part of FOLDER is a suite. Optional keys:
+# 'sources', 'dependencies', 'depends', 'c_args', 'args'.
 test_programs = []
+can_work_windows = (sdl.found() and find_program('Xvfb', required: false).found()
+  and find_program('xdotool', required: false).found())
 
 subdir('support')
-subdir('base')
-subdir('math')
-subdir('world')
-subdir('timeline')
-subdir('replay')
-subdir('script')
-subdir('rts')
+subdir('sim')
 subdir('netcode')
-subdir('lan')
-subdir('smooth')
-subdir('view')
-subdir('fuzz')
-subdir('examples')
 subdir('tools')
+subdir('examples')
+subdir('bench')
+subdir('packaging')
+subdir('fuzz')
 
+fs = import('fs')
 foreach program : test_programs
-  parts = program['name'].split('/')
-  test(parts[1],
-    executable('_'.join(['test'] + parts),
-      parts[0] / 'test_' + parts[1] + '.c', program.get('sources', []),
+  folder = fs.parent(program['name'])
+  test(program['name'],
+    executable('test_' + program['name'].underscorify(),
+      folder / 'test_' + fs.name(program['name']) + '.c', program.get('sources', []),
       c_args: program.get('c_args', []),
       dependencies: [netcode_internal, test_support] + program.get('dependencies', [])),
-    suite: parts[0],
+    suite: folder.split('/'),
     args: program.get('args', []),
     depends: program.get('depends', []),
     timeout: 300)

@@ -1,5 +1,5 @@
 /* Samples to interpolate between. Each table runs past its range, so that the last sample has
- * neighbours. tests/math/test_tables.c derives every entry. */
+ * neighbours. tests/sim/math/test_tables.c derives every entry. */
 #ifndef LS_MATH_TABLES_H
 #define LS_MATH_TABLES_H
 

@@ -1,13 +1,45 @@
-# Compiled here too, so that it is held to the project's warnings.
-consumer = executable('consumer', 'consumer/main.c', dependencies: lockstep_public)
+test_programs += [
+  {'name': 'examples/duel/game', 'dependencies': [world_harness, duel_dependency]},
+  {'name': 'examples/santa/game', 'dependencies': [santa_dependency, view_rig_dependency]},
+  {
+    'name': 'examples/scenario/game',
+    'dependencies': [scenario_dependency],
+    'depends': [lockstep_program],
+  },
+  {
+    'name': 'examples/skirmish/game',
+    'sources': files('skirmish/bot_match.c'),
+    'dependencies': [skirmish_dependency, dependency('threads')],
+    'depends': [lockstep_program],
+  },
+  {
+    'name': 'examples/skirmish/fog',
+    'sources': skirmish_views,
+    'dependencies': [skirmish_dependency, view_rig_dependency],
+  },
+]
 
-sanitizers = get_option('b_sanitize')
-# Registered as a test in packaging/, where the libraries that it installs are known.
-installed_test = executable('test_examples_installed', 'test_installed.c',
-  c_args: [
-    '-DPREFIX="@0@"'.format(get_option('prefix')),
-    '-DLIBDIR="@0@"'.format(get_option('libdir')),
-    '-DCOMPILER="@0@"'.format(' '.join(cc.cmd_array())),
-    '-DSANITIZE="@0@"'.format(sanitizers == 'none' ? '' : '-fsanitize=' + sanitizers),
-  ],
-  dependencies: test_support)
+test('examples/skirmish/fingerprint',
+  executable('fingerprint', 'skirmish/fingerprint.c', 'skirmish/bot_match.c',
+    dependencies: skirmish_dependency),
+  suite: ['examples', 'skirmish'],
+  timeout: 300)
+
+if sdl.found()
+  test('examples/duel/window', duel_window, args: ['--bot', '--seed', '1', '--turns', '20'],
+    env: ['SDL_VIDEODRIVER=dummy', 'SDL_RENDER_DRIVER=software', 'SDL_FRAMEBUFFER_ACCELERATION=0'],
+    suite: ['examples', 'duel'])
+endif
+
+if can_work_windows and is_variable('santa_window')
+  test_programs += {'name': 'examples/santa/window', 'depends': [santa_window, lockstep_program]}
+endif
+if can_work_windows and is_variable('skirmish_window')
+  foreach name : ['fog_window', 'screens', 'viewer', 'window']
+    test_programs += {
+      'name': 'examples/skirmish/' + name,
+      'dependencies': [party],
+      'depends': [skirmish_window, lockstep_program],
+    }
+  endforeach
+endif

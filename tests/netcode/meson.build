@@ -1,10 +1,34 @@
+# A scene is a match on the simulated network; a party is one on real sockets.
 scene = declare_dependency(
   link_with: static_library('scene', 'ledger.c', 'scene.c',
     dependencies: [netcode_internal, test_support]))
+party = declare_dependency(
+  link_with: static_library('test-party', 'lab.c', 'party.c',
+    dependencies: [netcode_internal, test_support, namespaces, tug_dependency]),
+  dependencies: [namespaces, tug_dependency])
+view_rig_dependency = declare_dependency(
+  link_with: static_library('view-rig', view_rig, dependencies: netcode_internal),
+  include_directories: include_directories('../../bench/view'))
 
 foreach name : [
-  'admission', 'desyncs', 'flow', 'joining', 'leaving', 'lobby', 'memory', 'secure', 'turns']
+  'secure/handshake', 'link/flow', 'protocol/admission', 'protocol/desyncs', 'protocol/joining',
+  'protocol/leaving', 'protocol/lobby', 'protocol/turns', 'match/memory']
   test_programs += {'name': 'netcode/' + name, 'dependencies': [scene]}
 endforeach
-test_programs += {'name': 'netcode/soak', 'dependencies': [scene, tug_dependency]}
-test_programs += {'name': 'netcode/processes', 'depends': [lockstep_program]}
+foreach name : [
+  'transport/transport', 'lan/discovery', 'relay/nat', 'relay/relay', 'match/engines']
+  test_programs += {'name': 'netcode/' + name, 'dependencies': [party], 'depends': [lockstep_program]}
+endforeach
+foreach name : ['guards', 'play', 'seats', 'with_match']
+  test_programs += {'name': 'netcode/view/' + name, 'dependencies': [view_rig_dependency]}
+endforeach
+test_programs += [
+  {'name': 'netcode/relay/switchboard'},
+  {'name': 'netcode/view/delta'},
+  {'name': 'netcode/soak/soak', 'dependencies': [scene, tug_dependency]},
+  {
+    'name': 'netcode/match/bad_input',
+    'sources': files('../../tools/play/passphrase.c'),
+    'dependencies': [party, cli_internal],
+  },
+]

@@ -9,7 +9,7 @@
 
 /* `name` inside a folder that is made on first use and removed at exit. */
 const char *temporary_path(const char *name);
-/* A path in the project's source, such as "tests/script/cases". */
+/* A path in the project's source, such as "tests/sim/script/cases". */
 const char *source_path(const char *name);
 /* A path in this build's folder. */
 const char *build_path(const char *name);

@@ -1,6 +1,10 @@
 test_programs += [
-  {'name': 'tools/options', 'dependencies': [cli_internal]},
-  {'name': 'tools/writers', 'dependencies': [cli_internal]},
-  {'name': 'tools/program', 'depends': [lockstep_program]},
-  {'name': 'tools/harness', 'dependencies': [bench_harness]},
+  {'name': 'tools/cli/options', 'dependencies': [cli_internal]},
+  {'name': 'tools/cli/writers', 'dependencies': [cli_internal]},
+  {'name': 'tools/cli/program', 'depends': [lockstep_program]},
+  {'name': 'tools/play/processes', 'depends': [lockstep_program]},
 ]
+
+subdir('check')
+subdir('replay')
+subdir('script')

@@ -1,1 +1,0 @@
-test_programs += [{'name': 'base/bytes'}, {'name': 'base/text'}]

@@ -1,0 +1,1 @@
+test_programs += {'name': 'bench/harness', 'dependencies': [bench_harness]}

@@ -1,0 +1,13 @@
+# Compiled here too, so that it is held to the project's warnings.
+consumer = executable('consumer', 'consumer/main.c', dependencies: lockstep_public)
+
+sanitizers = get_option('b_sanitize')
+# Registered as a test in packaging/, where the libraries that it installs are known.
+installed_test = executable('test_packaging_installed', 'test_installed.c',
+  c_args: [
+    '-DPREFIX="@0@"'.format(get_option('prefix')),
+    '-DLIBDIR="@0@"'.format(get_option('libdir')),
+    '-DCOMPILER="@0@"'.format(' '.join(cc.cmd_array())),
+    '-DSANITIZE="@0@"'.format(sanitizers == 'none' ? '' : '-fsanitize=' + sanitizers),
+  ],
+  dependencies: test_support)

@@ -1,0 +1,1 @@
+test_programs += [{'name': 'sim/base/bytes'}, {'name': 'sim/base/text'}]

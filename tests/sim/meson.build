@@ -1,0 +1,8 @@
+subdir('base')
+subdir('math')
+subdir('world')
+subdir('timeline')
+subdir('replay')
+subdir('script')
+subdir('rts')
+subdir('smooth')

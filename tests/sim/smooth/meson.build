@@ -1,0 +1,2 @@
+test_programs += {'name': 'sim/smooth/drawing'}
+test_programs += {'name': 'sim/smooth/lag'}

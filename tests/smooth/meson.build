@@ -1,2 +1,0 @@
-test_programs += {'name': 'smooth/drawing'}
-test_programs += {'name': 'smooth/lag'}

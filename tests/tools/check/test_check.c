@@ -1,0 +1,136 @@
+/* `lockstep check` on broken games and on the examples, and `lockstep bundle`. */
+#include "sim/world/harness.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/games.h"
+#include "support/files.h"
+#include "support/process.h"
+#include "timeline/bundle.h"
+
+#include <stdlib.h>
+
+typedef struct broken {
+    const char *fault;
+    const char *cause;
+    int turn; /* -2: any */
+    const char *text;
+} broken;
+
+static const broken faults[] = {
+    {"rand", "rand", 25, "units[3].hp is "},
+    {"rand-in-init", "rand", -1, " after init, but "},
+    {"seconds", "clock", 25, "units[3].hp is "},
+    {"nanoseconds", "clock", 25, "units[3].hp is "},
+    {"static", "static", 25, "units[3].hp is 0 after turn 25, but 1 when two instances"},
+    {"stack", "uninitialised", 25, "units[3].hp is 0 after turn 25, but 4294967295"},
+    {"heap", "uninitialised", 25, "units[3].hp is 0 after turn 25, but 4294967295"},
+    {"address", "address", 25, "units[3].hp is "},
+    {"skipping", "flags", 25, "units[3].hp is 0 after turn 25, but 1"},
+    {"bot", "bot", 25, "units[3].hp is 0 after turn 25, but 52"},
+    {"cache", "cache", 25, "units[3].hp is 26 after turn 25, but "},
+    {"rollback", "rollback", -2, "units[1].moves is "},
+    {"undeclared", "undeclared-write", 25, "units[1500].hp went from 0 to 7"},
+    {"crash", "error", 25, "The game crashes on turn 25"},
+    {"failure", "error", 25, "failed on turn 25: no more arrows."},
+};
+
+static const char *broken_games(void) {
+    return build_path("tests/tools/check/broken-games.so");
+}
+
+static test_process *start_check(const char *game, const char *turns) {
+    return process_start(
+        ARGUMENTS(lockstep_path(), "check", "--game", game, "--turns", turns, "--json"));
+}
+
+/* All at once, since each spends a second waiting for the clock. */
+static void each_fault_is_named_by_turn_field_and_cause(void **state) {
+    (void)state;
+    test_process *checks[LS_COUNT(faults)];
+    for (size_t i = 0; i < LS_COUNT(faults); i++) {
+        setenv("FAULT", faults[i].fault, 1);
+        checks[i] = start_check(broken_games(), "60");
+    }
+    unsetenv("FAULT");
+    for (size_t i = 0; i < LS_COUNT(faults); i++) {
+        char cause[32];
+        assert_int_equal(process_wait(checks[i], TEST_DEADLINE_S), 1);
+        assert_contains(checks[i]->err.text, faults[i].text);
+        assert_string_equal(process_json_text(checks[i], "cause", cause, sizeof cause),
+                            faults[i].cause);
+        if (faults[i].turn != -2) {
+            assert_int_equal((int)process_json_number(checks[i], "turn"), faults[i].turn);
+        }
+        process_free(checks[i]);
+    }
+}
+
+static void correct_games_pass(void **state) {
+    (void)state;
+    /* The build defines EXAMPLES as a list of quoted names. */
+    const char *games[] = {broken_games(), EXAMPLES};
+    test_process *checks[LS_COUNT(games)];
+    for (size_t i = 0; i < LS_COUNT(games); i++) {
+        checks[i] = start_check(games[i], "150");
+    }
+    for (size_t i = 0; i < LS_COUNT(games); i++) {
+        if (process_wait(checks[i], TEST_DEADLINE_S) != 0) {
+            fail_msg("%s", checks[i]->err.text);
+        }
+        assert_contains(checks[i]->err.text, "ok       that save is restored into a fresh process");
+        assert_contains(checks[i]->out.text, "is deterministic over 150 turns");
+        process_free(checks[i]);
+    }
+}
+
+static void write_bundle(const char *path) {
+    ls_error error;
+    const ls_game *game = cli_load_game(broken_games(), &error);
+    assert_non_null(game);
+    ls_timeline *good = start(game);
+    ls_timeline *bad = start(game);
+    for (int item = 30; item < 36; item++) {
+        char place[32];
+        ls_text_format(place, sizeof place, "units[%d].hp", item);
+        ls_timeline_corrupt(bad, &(ls_corruption){.turn = 5, .place = place}, NULL);
+    }
+    run_to(good, 8);
+    run_to(bad, 8);
+    ls_buffer theirs = {0};
+    ls_buffer bundle = {0};
+    assert_result(ls_timeline_save(good, 8, true, &theirs, NULL), LS_OK);
+    assert_result(ls_bundle_write(bad, 5, ls_buffer_bytes(&theirs), &bundle, NULL), LS_OK);
+    write_file(path, bundle.data, bundle.size);
+    ls_buffer_free(&theirs);
+    ls_buffer_free(&bundle);
+    ls_timeline_destroy(good);
+    ls_timeline_destroy(bad);
+}
+
+static void a_bundle_shows_every_field_and_reruns(void **state) {
+    (void)state;
+    const char *path = temporary_path("desync.lsb");
+    write_bundle(path);
+    test_process *shown =
+        process_run(0, ARGUMENTS(lockstep_path(), "bundle", path, "--game", broken_games()));
+    assert_contains(shown->out.text, "Desync of broken at turn 5.");
+    assert_contains(shown->out.text, "  units[35].hp: 1, 0\n  6 fields differ\n");
+    assert_contains(shown->out.text, "A rerun parts from the writer on turn 5.");
+    assert_contains(shown->out.text, "The rerun, the other peer:\n  0 fields differ\n");
+    process_free(shown);
+
+    write_text_file(path, "hello, world");
+    shown = process_run(1, ARGUMENTS(lockstep_path(), "bundle", path, "--game", broken_games()));
+    assert_contains(shown->err.text, "not a desync bundle");
+    process_free(shown);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_fault_is_named_by_turn_field_and_cause),
+        cmocka_unit_test(correct_games_pass),
+        cmocka_unit_test(a_bundle_shows_every_field_and_reruns),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,20 @@
+# Neither links the library.
+replay_plugins = [
+  shared_module('ledger', '../../sim/replay/ledger.c',
+    include_directories: sim_public, name_prefix: ''),
+  shared_module('gameless', '../../sim/replay/ledger.c',
+    c_args: '-Dls_exported_game=misnamed_game', include_directories: sim_public, name_prefix: ''),
+]
+
+test_programs += [
+  {
+    'name': 'tools/replay/playlog',
+    'dependencies': [replay_fixture, playlog_internal],
+    'depends': [lockstep_program],
+  },
+  {
+    'name': 'tools/replay/commands',
+    'dependencies': [replay_fixture],
+    'depends': [lockstep_program, replay_plugins],
+  },
+]
