@@ -1,6 +1,6 @@
 netcode_public = include_directories('include')
 netcode_private = include_directories('.')
-netcode_sources = files('version.c')
+netcode_sources = []
 subdir('secure')
 subdir('link')
 subdir('protocol')
@@ -13,7 +13,7 @@ subdir('soak')
 netcode_dependencies = [dependency('libenet'), dependency('libsodium')]
 
 netcode_objects = static_library('netcode-objects', netcode_sources,
-  c_args: ['-DLS_BUILDING', '-DLS_VERSION_TEXT="@0@"'.format(meson.project_version())],
+  c_args: '-DLS_BUILDING',
   include_directories: [netcode_public, netcode_private, sim_public, sim_private],
   dependencies: netcode_dependencies + sim_dependencies,
   gnu_symbol_visibility: 'hidden',

@@ -23,7 +23,7 @@ static range_tally shoot_as_viewer(bool compensated) {
         ls_smoother smoother = {0};
         rig_run(&rig, SETTLING_FRAMES);
         for (int frame = 0; frame < SHOTS * FRAMES_PER_SHOT &&
-                            ls_viewer_get_status(rig.viewers[0]).phase == LS_PHASE_PLAYING;
+                            ls_viewer_status(rig.viewers[0]).phase == LS_PHASE_PLAYING;
              frame++) {
             range_shot shot = range_aim_in_view(rig.viewers[0], &smoother);
             shot.compensated = compensated;

@@ -97,7 +97,7 @@ typedef struct costs {
 
 static costs run_frames(view_rig *rig, const field *own) {
     costs sums = {0};
-    ls_authority_status before = ls_authority_get_status(rig->authority);
+    ls_authority_info before = ls_authority_status(rig->authority);
     for (int frame = 0; frame < FRAMES; frame++) {
         double began = bench_cpu_seconds();
         rig_update_authority(rig);
@@ -107,7 +107,7 @@ static costs run_frames(view_rig *rig, const field *own) {
         sums.authority_s += own->stepped_at > began ? sent - own->stepped_at : 0;
         sums.items += (double)ls_view_items(ls_viewer_frame(rig->viewers[0]).newest, 0).count;
     }
-    ls_authority_status after = ls_authority_get_status(rig->authority);
+    ls_authority_info after = ls_authority_status(rig->authority);
     double views = (double)(after.views - before.views);
     return (costs){sums.items / FRAMES, (double)(after.bytes_sent - before.bytes_sent) / views,
                    sums.authority_s / views, sums.viewer_s / views};

@@ -1,5 +1,7 @@
 #include "range.h"
 
+#include <lockstep/past.h>
+
 #include <string.h>
 
 enum {

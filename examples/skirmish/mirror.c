@@ -12,7 +12,7 @@ static void lay_tiles(const skirmish_battle *battle, const uint8_t *tiles) {
     }
 }
 
-static void copy_view(const skirmish_battle *battle, const ls_client_view *view) {
+static void copy_view(const skirmish_battle *battle, const ls_view *view) {
     for (uint32_t slot = ls_units_read(battle->world).slots; slot-- > 0;) {
         ls_unit_mirror(battle->world, slot, (ls_unit_id){0}, (ls_vec2){0});
     }
@@ -37,7 +37,7 @@ static void copy_view(const skirmish_battle *battle, const ls_client_view *view)
 
 typedef struct {
     const uint8_t *tiles;
-    const ls_client_view *view;
+    const ls_view *view;
 } reflection;
 
 /* This timeline never leaves the process, so its one event can hold pointers. */
@@ -86,6 +86,6 @@ ls_timeline *skirmish_mirror_create(const void *greeting, size_t size, ls_error 
     return mirror;
 }
 
-ls_result skirmish_mirror_show(ls_timeline *mirror, const ls_client_view *view, ls_error *error) {
+ls_result skirmish_mirror_show(ls_timeline *mirror, const ls_view *view, ls_error *error) {
     return reflect(mirror, (reflection){.view = view}, error);
 }

@@ -28,6 +28,6 @@ extern const ls_view_rules SKIRMISH_VIEW_RULES;
  * draws a world and writes orders works on it unchanged. NULL on failure. Destroy it as a timeline.
  */
 ls_timeline *skirmish_mirror_create(const void *greeting, size_t size, ls_error *error);
-ls_result skirmish_mirror_show(ls_timeline *mirror, const ls_client_view *view, ls_error *error);
+ls_result skirmish_mirror_show(ls_timeline *mirror, const ls_view *view, ls_error *error);
 
 #endif

@@ -165,8 +165,8 @@ static ls_result take_game(ls_finder *finder, const ls_finder_def *def, size_t g
     return ls_schema_hash_of(&game, def->context, def->allocator, &finder->own.schema_hash, error);
 }
 
-ls_finder *ls_finder_open_sized(const ls_finder_def *def, size_t def_size, size_t game_size,
-                                ls_error *error) {
+ls_finder *ls_finder_open_sized(const ls_finder_def *def, ls_error *error, size_t def_size,
+                                size_t game_size) {
     ls_finder_def own = {0};
     if (def != NULL) {
         ls_copy_sized(&own, sizeof own, def, def_size);

@@ -57,10 +57,10 @@ ls_result ls_match_set_name(ls_match *match, const char *name) {
 
 ls_result ls_match_set_info(ls_match *match, const void *info, size_t size) {
     REQUIRE(edit_profile(match));
-    if (size > LS_MAX_INFO_SIZE) {
+    if (size > LS_MAX_PLAYER_INFO_SIZE) {
         return LS_FAIL(&match->error, LS_ERROR_LIMIT,
-                       "A player's info has at most %d bytes, and this %zu.", LS_MAX_INFO_SIZE,
-                       size);
+                       "A player's info has at most %d bytes, and this %zu.",
+                       LS_MAX_PLAYER_INFO_SIZE, size);
     }
     if (info == NULL && size > 0) {
         return LS_FAIL(&match->error, LS_ERROR_ARGUMENT, "The info has a size but no bytes.");
@@ -197,7 +197,7 @@ ls_result ls_match_chat(ls_match *match, const char *text, bool team_only) {
     return ls_send_chat(&match->node, text, team_only, &match->error);
 }
 
-ls_result ls_match_pause(ls_match *match, bool paused) {
+ls_result ls_match_set_paused(ls_match *match, bool paused) {
     REQUIRE(as_player(match));
     new_wish(&match->node)->wish_pause = paused ? LS_WISH_PAUSE : LS_WISH_RESUME;
     return LS_OK;

@@ -41,6 +41,7 @@ void ls_match_free(ls_match *match);
 /* settings.c: checks a caller's values, and fills in the defaults. */
 ls_result ls_check_name(const char *name, ls_error *error);
 ls_result ls_check_settings(const void *settings, size_t size, ls_error *error);
+ls_result ls_check_prediction(const ls_node_def *def, int32_t turns, ls_error *error);
 ls_result ls_rules_from(const ls_match_def *def, ls_rules *rules, ls_error *error);
 ls_result ls_node_def_from(const ls_match_def *def, ls_node_def *own, ls_error *error);
 

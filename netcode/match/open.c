@@ -208,39 +208,37 @@ void ls_match_free(ls_match *match) {
     ls_release(&match->allocator, match, sizeof *match);
 }
 
-static ls_match *open_sized(const ls_match_def *given, const ls_match_sizes *given_sizes,
-                            const char *address, ls_error *error) {
-    if (given == NULL || given_sizes == NULL) {
+static ls_match *open_sized(const ls_match_def *given, const char *address, ls_error *error,
+                            size_t def_size, size_t game_size, size_t transport_size) {
+    if (given == NULL) {
         ls_error_set(error, LS_ERROR_ARGUMENT, "A match needs a definition.");
         return NULL;
     }
-    ls_match_sizes sizes;
     ls_match_def def;
     ls_game game;
     ls_transport transport;
-    ls_copy_sized(&sizes, sizeof sizes, given_sizes, given_sizes->self);
-    ls_copy_sized(&def, sizeof def, given, sizes.def);
-    if (ls_game_adopt(&game, def.game, sizes.game, error) != LS_OK) {
+    ls_copy_sized(&def, sizeof def, given, def_size);
+    if (ls_game_adopt(&game, def.game, game_size, error) != LS_OK) {
         return NULL;
     }
     def.game = &game;
     if (def.transport != NULL) {
-        ls_copy_sized(&transport, sizeof transport, def.transport, sizes.transport);
+        ls_copy_sized(&transport, sizeof transport, def.transport, transport_size);
         def.transport = &transport;
     }
     return ls_match_open(&def, address, NULL, error);
 }
 
-ls_match *ls_match_host_sized(const ls_match_def *def, const ls_match_sizes *sizes,
-                              ls_error *error) {
-    return open_sized(def, sizes, NULL, error);
+ls_match *ls_match_host_sized(const ls_match_def *def, ls_error *error, size_t def_size,
+                              size_t game_size, size_t transport_size) {
+    return open_sized(def, NULL, error, def_size, game_size, transport_size);
 }
 
-ls_match *ls_match_join_sized(const ls_match_def *def, const ls_match_sizes *sizes,
-                              const char *address, ls_error *error) {
+ls_match *ls_match_join_sized(const ls_match_def *def, const char *address, ls_error *error,
+                              size_t def_size, size_t game_size, size_t transport_size) {
     if (address == NULL) {
         ls_error_set(error, LS_ERROR_ADDRESS, "Joining needs an address.");
         return NULL;
     }
-    return open_sized(def, sizes, address, error);
+    return open_sized(def, address, error, def_size, game_size, transport_size);
 }

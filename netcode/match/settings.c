@@ -103,17 +103,20 @@ ls_result ls_rules_from(const ls_match_def *def, ls_rules *rules, ls_error *erro
     return result != LS_OK ? result : ls_check_settings(def->settings, def->settings_size, error);
 }
 
-static ls_result try_game(ls_node_def *own, ls_error *error) {
-    ls_result result =
-        ls_schema_hash_of(&own->game, own->context, own->allocator, &own->schema_hash, error);
+ls_result ls_check_prediction(const ls_node_def *def, int32_t turns, ls_error *error) {
+    ls_result result = check_bounds(&(bound){"prediction", turns, 0, LS_MAX_WINDOW}, 1, error);
     if (result != LS_OK) {
         return result;
     }
-    if (own->prediction > 0 && own->game.checksum != NULL && own->game.load == NULL) {
+    if (turns == 0 && def->max_delay == 0) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT,
+                       "LS_DELAY_NONE needs prediction, or every turn would wait for the others.");
+    }
+    if (turns > 0 && def->game.checksum != NULL && def->game.load == NULL) {
         return LS_FAIL(error, LS_ERROR_UNSUPPORTED,
                        "Prediction has to undo turns, and %s cannot be restored: it has a "
                        "`checksum` but no `save` and `load`.",
-                       own->game.name);
+                       def->game.name);
     }
     return LS_OK;
 }
@@ -157,15 +160,10 @@ ls_result ls_node_def_from(const ls_match_def *def, ls_node_def *own, ls_error *
     const bound bounds[] = {
         {"max_input_delay", def->max_input_delay, LS_DELAY_NONE, LS_MAX_WINDOW},
         {"min_input_delay", own->min_delay, 0, own->max_delay < 0 ? LS_MAX_WINDOW : own->max_delay},
-        {"prediction", own->prediction, 0, LS_MAX_WINDOW},
         {"budget_us", own->budget, 1, LS_SECOND},
     };
     ls_result result = check_bounds(bounds, LS_COUNT(bounds), error);
-    if (result == LS_OK && own->max_delay == 0 && own->prediction == 0) {
-        result =
-            LS_FAIL(error, LS_ERROR_ARGUMENT,
-                    "LS_DELAY_NONE needs prediction, or every turn would wait for the others.");
-    }
+    result = result != LS_OK ? result : ls_check_prediction(own, own->prediction, error);
     if (result == LS_OK && def->name != NULL) {
         result = ls_check_name(def->name, error);
     }
@@ -177,5 +175,7 @@ ls_result ls_node_def_from(const ls_match_def *def, ls_node_def *own, ls_error *
     }
     result = result != LS_OK ? result : check_writable(def->record_path, error);
     result = result != LS_OK ? result : check_writable(def->bundle_path, error);
-    return result != LS_OK ? result : try_game(own, error);
+    return result != LS_OK ? result
+                           : ls_schema_hash_of(&own->game, own->context, own->allocator,
+                                               &own->schema_hash, error);
 }

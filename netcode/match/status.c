@@ -100,12 +100,12 @@ void ls_match_status_sized(const ls_match *match, ls_status *to, size_t size) {
     ls_copy_sized(to, size, &status, sizeof status);
 }
 
-static ls_route route_of(const ls_match *match, const ls_link *link) {
+static ls_peer_route route_of(const ls_match *match, const ls_link *link) {
     if (link->through != LS_NO_SLOT) {
-        return LS_ROUTE_THROUGH_PLAYER;
+        return LS_PEER_ROUTE_THROUGH_PLAYER;
     }
     bool relayed = match->tunnel != NULL && ls_tunnel_is_relayed(match->tunnel, &link->address);
-    return relayed ? LS_ROUTE_RELAY : LS_ROUTE_DIRECT;
+    return relayed ? LS_PEER_ROUTE_RELAY : LS_PEER_ROUTE_DIRECT;
 }
 
 static void describe_link(const ls_match *match, const ls_link *link, ls_player *player) {

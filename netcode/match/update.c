@@ -199,6 +199,15 @@ ls_result ls_match_play_on(ls_match *match) {
     return result != LS_OK ? result : ls_node_fork(&match->node, &match->error);
 }
 
+ls_result ls_match_set_prediction(ls_match *match, int32_t turns) {
+    ls_result result = ls_match_enter(match);
+    result = result != LS_OK ? result : ls_check_prediction(&match->node.def, turns, &match->error);
+    if (result == LS_OK) {
+        match->node.def.prediction = turns;
+    }
+    return result;
+}
+
 ls_result ls_match_set_conditions(ls_match *match, const ls_conditions *conditions) {
     ls_result result = ls_match_enter(match);
     if (result != LS_OK) {

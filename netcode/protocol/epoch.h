@@ -49,7 +49,7 @@ typedef struct ls_profile {
     bool ready;
     bool lasting; /* its identity is kept in a file */
     size_t info_size;
-    uint8_t info[LS_MAX_INFO_SIZE];
+    uint8_t info[LS_MAX_PLAYER_INFO_SIZE];
 } ls_profile;
 
 /* One seat, and its latest tenure: one unbroken stay of one peer. */

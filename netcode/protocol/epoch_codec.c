@@ -33,7 +33,7 @@ void ls_profile_read(ls_reader *reader, ls_profile *profile) {
     profile->team = read_between(reader, 0, LS_MAX_TEAM);
     profile->ready = read_flag(reader);
     profile->lasting = read_flag(reader);
-    profile->info_size = (size_t)ls_read_bounded(reader, LS_MAX_INFO_SIZE);
+    profile->info_size = (size_t)ls_read_bounded(reader, LS_MAX_PLAYER_INFO_SIZE);
     ls_read_bytes(reader, profile->info, profile->info_size);
 }
 

@@ -243,7 +243,7 @@ ls_result ls_tunnel_open(ls_enet *enet, const char *relay, const char *room,
     made->allocator = allocator;
     ls_result result = take_room(made, room, error);
     if (result == LS_OK) {
-        result = ls_enet_resolve(enet, relay, LS_RELAY_PORT, &made->paths.relay, error);
+        result = ls_enet_resolve(enet, relay, LS_DEFAULT_RELAY_PORT, &made->paths.relay, error);
     }
     if (result != LS_OK) {
         ls_tunnel_close(made);

@@ -225,7 +225,7 @@ static bool strike(ls_trial *trial, ls_planned_fault *fault) {
         return peer != NULL && restorable &&
                ls_match_corrupt(peer->match, fault->turn, NULL, fault->variant) == LS_OK;
     case LS_FAULT_PAUSE:
-        return peer != NULL && ls_match_pause(peer->match, true) == LS_OK;
+        return peer != NULL && ls_match_set_paused(peer->match, true) == LS_OK;
     default:
         return true;
     }
@@ -268,7 +268,7 @@ static void lift_pauses(ls_trial *trial) {
         if (peer != NULL && peer->status.phase == LS_PHASE_PAUSED && peer->status.player >= 0 &&
             peer->match->node.self.standing.wish <=
                 peer->match->node.epoch.chairs[peer->status.player].wish_granted) {
-            ls_match_pause(peer->match, false);
+            ls_match_set_paused(peer->match, false);
         }
     }
 }

@@ -325,20 +325,18 @@ static ls_result run(ls_trial *trial, ls_error *error) {
 }
 
 ls_result ls_soak_run_sized(const ls_soak_def *def, ls_soak_result *result, ls_error *error,
-                            const ls_match_sizes *given_sizes, size_t def_size,
-                            size_t result_size) {
-    if (def == NULL || def->match == NULL || given_sizes == NULL) {
+                            size_t def_size, size_t result_size, size_t match_size,
+                            size_t game_size) {
+    if (def == NULL || def->match == NULL) {
         return LS_FAIL(error, LS_ERROR_ARGUMENT, "A soak needs a definition, with a match in it.");
     }
     ls_trial *trial = ls_allocate(NULL, sizeof *trial);
     if (trial == NULL) {
         return LS_FAIL_MEMORY(error);
     }
-    ls_match_sizes sizes;
-    ls_copy_sized(&sizes, sizeof sizes, given_sizes, given_sizes->self);
     ls_copy_sized(&trial->def, sizeof trial->def, def, def_size);
-    ls_copy_sized(&trial->match, sizeof trial->match, def->match, sizes.def);
-    ls_result outcome = ls_game_adopt(&trial->game, trial->match.game, sizes.game, error);
+    ls_copy_sized(&trial->match, sizeof trial->match, def->match, match_size);
+    ls_result outcome = ls_game_adopt(&trial->game, trial->match.game, game_size, error);
     outcome = outcome != LS_OK ? outcome : run(trial, error);
     if (result != NULL) {
         ls_copy_sized(result, result_size, &trial->result, sizeof trial->result);

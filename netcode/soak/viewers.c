@@ -163,7 +163,7 @@ static ls_result attach(ls_viewers *viewers, ls_arena_peer *peer, ls_error *erro
     return LS_OK;
 }
 
-static void check_view(ls_viewers *viewers, const watcher *each, const ls_client_view *view) {
+static void check_view(ls_viewers *viewers, const watcher *each, const ls_view *view) {
     ls_view_list list = ls_view_items(view, 0);
     uint64_t hash = 0;
     uint64_t ids = 0;
@@ -189,7 +189,7 @@ static void check_view(ls_viewers *viewers, const watcher *each, const ls_client
 }
 
 /* A viewer has no world for the game's bot to read, so it is lent the authority's. */
-static void play_bot(ls_viewers *viewers, watcher *each, const ls_viewer_status *status) {
+static void play_bot(ls_viewers *viewers, watcher *each, const ls_viewer_info *status) {
     ls_arena *arena = viewers->arena;
     const ls_world *world = ls_match_world(viewers->host->match);
     if (viewers->host_played_bot && status->player >= 0 && status->turn != each->bot_turn &&
@@ -210,7 +210,7 @@ static ls_result watch(ls_viewers *viewers, int32_t index, bool expects_views, l
     *ls_simnet_link(&viewers->net, 0, 1 + index) = *ls_simnet_link(outer, host, each->machine);
     *ls_simnet_link(&viewers->net, 1 + index, 0) = *ls_simnet_link(outer, each->machine, host);
     ls_result result = ls_viewer_update(each->viewer, 0, error);
-    ls_viewer_status status = ls_viewer_get_status(each->viewer);
+    ls_viewer_info status = ls_viewer_status(each->viewer);
     if (status.views != each->views || !expects_views) {
         each->viewed_at = outer->now;
     }

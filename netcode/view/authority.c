@@ -84,16 +84,20 @@ static ls_result open_parts(ls_authority *authority, const ls_view_sizes *sizes,
                                                           : make_world(authority, sizes, error);
 }
 
-ls_authority *ls_authority_open_sized(const ls_authority_def *def, const ls_view_sizes *sizes,
-                                      ls_error *error) {
-    if (def == NULL || sizes == NULL) {
+ls_authority *ls_authority_open_sized(const ls_authority_def *def, ls_error *error, size_t def_size,
+                                      size_t rules_size, size_t field_size, size_t transport_size,
+                                      size_t game_size, size_t setup_size) {
+    if (def == NULL) {
         ls_error_set(error, LS_ERROR_ARGUMENT, "An authority needs a definition.");
         return NULL;
     }
-    ls_view_sizes own_sizes;
+    ls_view_sizes sizes = {.rules = rules_size,
+                           .field = field_size,
+                           .transport = transport_size,
+                           .game = game_size,
+                           .setup = setup_size};
     ls_authority_def own;
-    ls_copy_sized(&own_sizes, sizeof own_sizes, sizes, sizes->self);
-    ls_copy_sized(&own, sizeof own, def, own_sizes.def);
+    ls_copy_sized(&own, sizeof own, def, def_size);
     ls_authority *authority = ls_allocate(&own.allocator, sizeof *authority);
     if (authority == NULL) {
         (void)LS_FAIL_MEMORY(error);
@@ -101,7 +105,7 @@ ls_authority *ls_authority_open_sized(const ls_authority_def *def, const ls_view
     }
     authority->def = own;
     authority->station.allocator = own.allocator;
-    if (open_parts(authority, &own_sizes, error) != LS_OK) {
+    if (open_parts(authority, &sizes, error) != LS_OK) {
         ls_authority_close(authority);
         return NULL;
     }
@@ -277,11 +281,11 @@ const ls_world *ls_authority_world(const ls_authority *authority) {
                                        : ls_match_world(authority->def.match);
 }
 
-void ls_authority_status_sized(const ls_authority *authority, ls_authority_status *status,
+void ls_authority_status_sized(const ls_authority *authority, ls_authority_info *status,
                                size_t size) {
     const ls_station *station = &authority->station;
     const ls_world *world = ls_authority_world(authority);
-    ls_authority_status whole = authority->totals;
+    ls_authority_info whole = authority->totals;
     whole.turn = world != NULL ? ls_world_turns(world) : 0;
     whole.phase = station->failure.code != LS_OK ? LS_PHASE_FAILED
                   : authority->over              ? LS_PHASE_FINISHED

@@ -37,7 +37,7 @@ typedef struct ls_view_seat {
 struct ls_authority {
     ls_station station;
     ls_authority_def def;
-    ls_authority_status totals;
+    ls_authority_info totals;
     ls_view_builder builder;
     ls_view_client *clients[LS_MAX_LINKS];
     int32_t client_count;

@@ -8,14 +8,14 @@ static size_t aligned(size_t size) {
     return (size + 15) / 16 * 16;
 }
 
-void ls_view_clear(ls_client_view *view) {
+void ls_view_clear(ls_view *view) {
     view->number = 0;
     view->size = 0;
     memset(view->counts, 0, sizeof view->counts);
     ls_buffer_clear(&view->storage);
 }
 
-ls_result ls_view_extend(ls_client_view *view, int32_t kind, size_t count, ls_view_rows *rows) {
+ls_result ls_view_extend(ls_view *view, int32_t kind, size_t count, ls_view_rows *rows) {
     size_t item_size = view->layout->item_sizes[kind];
     if (count > ((size_t)LS_MAX_VIEW_SIZE - view->size) / (item_size + sizeof(uint32_t))) {
         return LS_ERROR_LIMIT;
@@ -34,11 +34,11 @@ ls_result ls_view_extend(ls_client_view *view, int32_t kind, size_t count, ls_vi
     return LS_OK;
 }
 
-int64_t ls_view_turns(const ls_client_view *view) {
+int64_t ls_view_turns(const ls_view *view) {
     return view != NULL ? view->turns : 0;
 }
 
-ls_view_list ls_view_items(const ls_client_view *view, int32_t kind) {
+ls_view_list ls_view_items(const ls_view *view, int32_t kind) {
     if (view == NULL || kind < 0 || kind >= view->layout->kinds || view->counts[kind] == 0) {
         return (ls_view_list){0};
     }
@@ -48,7 +48,7 @@ ls_view_list ls_view_items(const ls_client_view *view, int32_t kind) {
     return (ls_view_list){count, ids, items};
 }
 
-const void *ls_view_find(const ls_client_view *view, int32_t kind, uint32_t id) {
+const void *ls_view_find(const ls_view *view, int32_t kind, uint32_t id) {
     ls_view_list list = ls_view_items(view, kind);
     for (size_t low = 0, high = list.count; low < high;) {
         size_t middle = (low + high) / 2;
@@ -66,7 +66,7 @@ const void *ls_view_find(const ls_client_view *view, int32_t kind, uint32_t id) 
 
 void ls_view_ring_init(ls_view_ring *ring, const ls_layout *layout, const ls_allocator *allocator) {
     for (size_t i = 0; i < LS_KEPT_VIEWS; i++) {
-        ring->views[i] = (ls_client_view){.layout = layout, .storage.allocator = allocator};
+        ring->views[i] = (ls_view){.layout = layout, .storage.allocator = allocator};
     }
 }
 
@@ -113,7 +113,7 @@ void ls_view_add(ls_view_builder *builder, int32_t kind, uint32_t id, const void
     ls_write_bytes(&builder->items, item, size);
 }
 
-static ls_result gather(ls_view_builder *builder, int32_t kind, ls_client_view *view) {
+static ls_result gather(ls_view_builder *builder, int32_t kind, ls_view *view) {
     ls_buffer *added = &builder->keys[kind];
     ls_buffer_clear(&builder->scratch);
     if (added->failed || builder->items.failed ||
@@ -139,7 +139,7 @@ static ls_result gather(ls_view_builder *builder, int32_t kind, ls_client_view *
     return result;
 }
 
-ls_result ls_view_builder_finish(ls_view_builder *builder, ls_client_view *view, ls_error *error) {
+ls_result ls_view_builder_finish(ls_view_builder *builder, ls_view *view, ls_error *error) {
     ls_result result = builder->fault;
     ls_view_clear(view);
     for (int32_t kind = 0; kind < builder->layout->kinds; kind++) {

@@ -10,7 +10,7 @@ enum {
 };
 
 /* Starts as {.layout, .storage.allocator}. */
-struct ls_client_view {
+struct ls_view {
     const ls_layout *layout;
     uint64_t number; /* counts from 1 on each link; 0: none */
     int64_t turns;
@@ -25,20 +25,20 @@ typedef struct ls_view_rows {
     uint8_t *items;
 } ls_view_rows;
 
-void ls_view_clear(ls_client_view *view);
+void ls_view_clear(ls_view *view);
 /* Makes zeroed room for the next kind, which moves the earlier ones. LS_ERROR_LIMIT or _MEMORY. */
-ls_result ls_view_extend(ls_client_view *view, int32_t kind, size_t count, ls_view_rows *rows);
+ls_result ls_view_extend(ls_view *view, int32_t kind, size_t count, ls_view_rows *rows);
 
 typedef struct ls_view_ring {
-    ls_client_view views[LS_KEPT_VIEWS];
+    ls_view views[LS_KEPT_VIEWS];
 } ls_view_ring;
 
 void ls_view_ring_init(ls_view_ring *ring, const ls_layout *layout, const ls_allocator *allocator);
 /* Leaves it empty and fit for use. */
 void ls_view_ring_free(ls_view_ring *ring);
 
-static inline const ls_client_view *ls_view_ring_find(const ls_view_ring *ring, uint64_t number) {
-    const ls_client_view *view = &ring->views[number % LS_KEPT_VIEWS];
+static inline const ls_view *ls_view_ring_find(const ls_view_ring *ring, uint64_t number) {
+    const ls_view *view = &ring->views[number % LS_KEPT_VIEWS];
     return number != 0 && view->number == number ? view : NULL;
 }
 
@@ -55,6 +55,6 @@ void ls_view_builder_init(ls_view_builder *builder, const ls_layout *layout,
                           const ls_allocator *allocator);
 void ls_view_builder_free(ls_view_builder *builder);
 /* Moves what was added into `view`, by id. The builder is empty afterwards, even on a failure. */
-ls_result ls_view_builder_finish(ls_view_builder *builder, ls_client_view *view, ls_error *error);
+ls_result ls_view_builder_finish(ls_view_builder *builder, ls_view *view, ls_error *error);
 
 #endif

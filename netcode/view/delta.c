@@ -87,7 +87,7 @@ static const uint8_t *seek(ls_view_list list, size_t *at, uint32_t id, size_t it
     return found ? (const uint8_t *)list.items + *at * item_size : NULL;
 }
 
-static void pair_rows(table *items, const ls_client_view *view, int32_t kind, ls_view_bases bases) {
+static void pair_rows(table *items, const ls_view *view, int32_t kind, ls_view_bases bases) {
     ls_view_list list = ls_view_items(view, kind);
     ls_view_list base = ls_view_items(bases.base, kind);
     ls_view_list older = ls_view_items(bases.older, kind);
@@ -163,8 +163,7 @@ static void write_column(ls_bit_writer *writer, const table *items, size_t first
     ls_put_golomb(writer, right, 0);
 }
 
-void ls_delta_write(ls_buffer *to, const ls_client_view *view, ls_view_bases bases,
-                    ls_buffer *scratch) {
+void ls_delta_write(ls_buffer *to, const ls_view *view, ls_view_bases bases, ls_buffer *scratch) {
     const ls_layout *layout = view->layout;
     ls_bit_writer writer = {.to = to};
     for (int32_t kind = 0; kind < layout->kinds; kind++) {
@@ -242,8 +241,8 @@ static void read_entering(ls_bit_reader *reader, ls_view_list base, ls_reader st
     ls_read_bytes(&staying, ids, staying.left);
 }
 
-static ls_result read_kind(ls_bit_reader *reader, ls_client_view *view, int32_t kind,
-                           ls_view_bases bases, ls_buffer *scratch) {
+static ls_result read_kind(ls_bit_reader *reader, ls_view *view, int32_t kind, ls_view_bases bases,
+                           ls_buffer *scratch) {
     ls_view_list base = ls_view_items(bases.base, kind);
     ls_buffer_clear(scratch);
     read_staying(reader, base, scratch);
@@ -276,8 +275,7 @@ static ls_result read_kind(ls_bit_reader *reader, ls_client_view *view, int32_t 
     return LS_OK;
 }
 
-ls_result ls_delta_read(ls_reader *from, ls_client_view *view, ls_view_bases bases,
-                        ls_buffer *scratch) {
+ls_result ls_delta_read(ls_reader *from, ls_view *view, ls_view_bases bases, ls_buffer *scratch) {
     ls_bit_reader reader = {.from = from};
     ls_result result = LS_OK;
     ls_view_clear(view);

@@ -22,7 +22,7 @@ static bool may_send(const ls_view_client *client, const ls_event *event) {
 
 /* Queues the command, or returns the count that its refusal belongs to. */
 static int64_t *judge(ls_authority *authority, ls_view_client *client, ls_bytes message) {
-    ls_authority_status *totals = &authority->totals;
+    ls_authority_info *totals = &authority->totals;
     ls_reader reader = ls_reader_over(message);
     uint64_t turn = ls_read_varint(&reader);
     ls_bytes encoded = {reader.data, reader.left};

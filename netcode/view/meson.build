@@ -1,3 +1,3 @@
 netcode_sources += files(
   'authority.c', 'clients.c', 'contents.c', 'delta.c', 'intake.c', 'layout.c',
-  'playback.c', 'prediction.c', 'publish.c', 'reception.c', 'station.c', 'viewer.c')
+  'playback.c', 'held.c', 'publish.c', 'reception.c', 'station.c', 'viewer.c')

@@ -40,7 +40,7 @@ static void move_clocks(ls_viewer *viewer) {
     clocks->ahead = slewed(viewer, clocks->ahead, elapsed, clocks->arrived + ahead);
 }
 
-static void note_arrival(ls_viewer *viewer, const ls_client_view *view) {
+static void note_arrival(ls_viewer *viewer, const ls_view *view) {
     ls_playback *clocks = &viewer->playback;
     ls_instant instant = view->turns * LS_FIX_ONE;
     if (clocks->running) {
@@ -113,7 +113,7 @@ static int64_t furthest_turn(const ls_viewer *viewer) {
     return viewer->newest->turns + turns_in(viewer, FURTHEST_AHEAD) / LS_FIX_ONE;
 }
 
-void ls_viewer_note_view(ls_viewer *viewer, const ls_client_view *view) {
+void ls_viewer_note_view(ls_viewer *viewer, const ls_view *view) {
     int32_t kind = viewer->station.rules.avatar_kind;
     const void *truth = ls_view_find(view, kind, (uint32_t)viewer->status.player);
     if (truth != NULL && viewer->newest != NULL && view->turns <= furthest_turn(viewer) &&
@@ -138,7 +138,7 @@ void ls_viewer_play(ls_viewer *viewer) {
 }
 
 ls_view_frame ls_viewer_frame(const ls_viewer *viewer) {
-    const ls_client_view *newest = viewer->newest;
+    const ls_view *newest = viewer->newest;
     if (newest == NULL) {
         return (ls_view_frame){0};
     }
@@ -149,7 +149,7 @@ ls_view_frame ls_viewer_frame(const ls_viewer *viewer) {
     }
     frame.instant = viewer->playback.shown;
     for (uint64_t back = 1; back < LS_KEPT_VIEWS; back++) {
-        const ls_client_view *view = ls_view_ring_find(&viewer->ring, newest->number - back);
+        const ls_view *view = ls_view_ring_find(&viewer->ring, newest->number - back);
         if (view != NULL) {
             frame.after = frame.before;
             frame.before = view;

@@ -35,7 +35,7 @@ static ls_result greet(ls_authority *authority, ls_view_client *client, ls_error
     return LS_OK;
 }
 
-static void write_view(ls_authority *authority, ls_view_client *client, const ls_client_view *view,
+static void write_view(ls_authority *authority, ls_view_client *client, const ls_view *view,
                        ls_view_bases bases) {
     ls_buffer *to = &authority->station.message;
     ls_buffer_clear(to);
@@ -70,7 +70,7 @@ static bool send_fragments(ls_packet *packet, uint64_t number, ls_bytes bytes) {
 static ls_result show(ls_authority *authority, ls_view_client *client, ls_packet *packet,
                       ls_error *error) {
     ls_station *station = &authority->station;
-    ls_client_view *view = &client->ring.views[(client->sent + 1) % LS_KEPT_VIEWS];
+    ls_view *view = &client->ring.views[(client->sent + 1) % LS_KEPT_VIEWS];
     station->rules.filter(authority->def.context, authority->world, client->player,
                           &authority->builder);
     ls_result result = ls_view_builder_finish(&authority->builder, view, error);

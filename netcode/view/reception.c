@@ -9,8 +9,7 @@ static void fail(ls_viewer *viewer, ls_result code) {
     ls_station_fail(&viewer->station, &error);
 }
 
-static void tell_changes(const ls_viewer *viewer, const ls_client_view *from,
-                         const ls_client_view *to) {
+static void tell_changes(const ls_viewer *viewer, const ls_view *from, const ls_view *to) {
     for (int32_t kind = 0; kind < viewer->station.layout.kinds && viewer->def.on_change != NULL;
          kind++) {
         ls_view_list was = ls_view_items(from, kind);
@@ -29,7 +28,7 @@ static void tell_changes(const ls_viewer *viewer, const ls_client_view *from,
 }
 
 void ls_viewer_forget(ls_viewer *viewer) {
-    ls_viewer_status *status = &viewer->status;
+    ls_viewer_info *status = &viewer->status;
     tell_changes(viewer, viewer->newest, NULL);
     ls_view_ring_free(&viewer->ring);
     ls_fifo_drop(&viewer->pending, viewer->pending.end);
@@ -58,14 +57,14 @@ static void settle(ls_viewer *viewer, uint64_t settled, uint64_t refused) {
 }
 
 static bool read_base(const ls_viewer *viewer, ls_reader *reader, uint64_t number,
-                      const ls_client_view **base) {
+                      const ls_view **base) {
     uint8_t back = ls_read_u8(reader);
     *base = back != 0 ? ls_view_ring_find(&viewer->ring, number - back) : NULL;
     return back == 0 || *base != NULL;
 }
 
 static ls_result take_view(ls_viewer *viewer, ls_reader *reader) {
-    ls_client_view *view = &viewer->arriving;
+    ls_view *view = &viewer->arriving;
     uint64_t number = ls_read_bounded(reader, LS_LAST_VIEW_TURN);
     if (viewer->newest != NULL && number <= viewer->newest->number) {
         return LS_OK;
@@ -89,8 +88,8 @@ static ls_result take_view(ls_viewer *viewer, ls_reader *reader) {
     tell_changes(viewer, viewer->newest, view);
     settle(viewer, settled, refused);
 
-    ls_client_view *place = &viewer->ring.views[number % LS_KEPT_VIEWS];
-    ls_client_view displaced = *place;
+    ls_view *place = &viewer->ring.views[number % LS_KEPT_VIEWS];
+    ls_view displaced = *place;
     *place = *view;
     *view = displaced;
     viewer->newest = place;

@@ -41,6 +41,11 @@ typedef struct ls_station {
     ls_error failure; /* the first */
 } ls_station;
 
+/* The sizes of the caller's structs; see base.h. */
+typedef struct ls_view_sizes {
+    size_t rules, field, transport, game, setup;
+} ls_view_sizes;
+
 typedef struct ls_station_def {
     const ls_view_rules *rules;
     const ls_view_network *network;

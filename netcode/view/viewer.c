@@ -127,16 +127,16 @@ static ls_result open_parts(ls_viewer *viewer, const ls_view_sizes *sizes, const
     return LS_OK;
 }
 
-ls_viewer *ls_viewer_open_sized(const ls_viewer_def *def, const ls_view_sizes *sizes,
-                                const char *address, ls_error *error) {
-    if (def == NULL || sizes == NULL || address == NULL) {
+ls_viewer *ls_viewer_open_sized(const ls_viewer_def *def, const char *address, ls_error *error,
+                                size_t def_size, size_t rules_size, size_t field_size,
+                                size_t transport_size) {
+    if (def == NULL || address == NULL) {
         ls_error_set(error, LS_ERROR_ARGUMENT, "A viewer needs a definition and an address.");
         return NULL;
     }
-    ls_view_sizes own_sizes;
+    ls_view_sizes sizes = {.rules = rules_size, .field = field_size, .transport = transport_size};
     ls_viewer_def own;
-    ls_copy_sized(&own_sizes, sizeof own_sizes, sizes, sizes->self);
-    ls_copy_sized(&own, sizeof own, def, own_sizes.def);
+    ls_copy_sized(&own, sizeof own, def, def_size);
     ls_viewer *viewer = ls_allocate(&own.allocator, sizeof *viewer);
     if (viewer == NULL) {
         (void)LS_FAIL_MEMORY(error);
@@ -144,7 +144,7 @@ ls_viewer *ls_viewer_open_sized(const ls_viewer_def *def, const ls_view_sizes *s
     }
     viewer->def = own;
     viewer->station.allocator = own.allocator;
-    if (open_parts(viewer, &own_sizes, address, error) != LS_OK) {
+    if (open_parts(viewer, &sizes, address, error) != LS_OK) {
         ls_viewer_close(viewer);
         return NULL;
     }
@@ -239,7 +239,7 @@ ls_result ls_viewer_send_event(ls_viewer *viewer, const ls_event *event) {
     if (viewer == NULL || event == NULL) {
         return LS_ERROR_ARGUMENT;
     }
-    ls_viewer_status *status = &viewer->status;
+    ls_viewer_info *status = &viewer->status;
     if (status->phase != LS_PHASE_PLAYING || status->player < 0 || !is_linked(viewer)) {
         return LS_ERROR_STATE;
     }
@@ -274,8 +274,8 @@ ls_result ls_viewer_send(ls_viewer *viewer, const void *command, size_t size) {
     return ls_viewer_send_event(viewer, &event);
 }
 
-void ls_viewer_status_sized(const ls_viewer *viewer, ls_viewer_status *status, size_t size) {
-    ls_viewer_status whole = viewer->status;
+void ls_viewer_status_sized(const ls_viewer *viewer, ls_viewer_info *status, size_t size) {
+    ls_viewer_info whole = viewer->status;
     whole.round_trip_us = is_linked(viewer) ? (int32_t)viewer->link->gauge.round_trip : 0;
     whole.bytes_received = viewer->station.mesh.bytes_received;
     ls_copy_sized(status, size, &whole, sizeof whole);

@@ -41,13 +41,13 @@ struct ls_viewer {
     ls_key authority; /* once it has answered, no other may */
     ls_link *link;
 
-    ls_viewer_status status;
+    ls_viewer_info status;
     size_t max_command_size;
     ls_buffer greeting;
 
     ls_view_ring ring;
-    ls_client_view arriving;
-    const ls_client_view *newest;
+    ls_view arriving;
+    const ls_view *newest;
     ls_assembly assembly;
     bool owes_ack;
 
@@ -69,7 +69,7 @@ void ls_viewer_forget(ls_viewer *viewer);
 
 /* playback.c */
 /* A view is about to become the newest, and the commands that it shows are still pending. */
-void ls_viewer_note_view(ls_viewer *viewer, const ls_client_view *view);
+void ls_viewer_note_view(ls_viewer *viewer, const ls_view *view);
 /* Moves the clocks and the avatar on to now. */
 void ls_viewer_play(ls_viewer *viewer);
 

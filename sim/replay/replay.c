@@ -13,14 +13,14 @@ enum {
 struct ls_replay {
     ls_allocator allocator;
     ls_playhead head;
-    ls_replay_status status;
+    ls_replay_info status;
     int64_t credit; /* towards the next turn, out of TURN_COST */
     size_t next_aside;
     ls_buffer aside;
 };
 
 static ls_result after_moving(ls_replay *replay, ls_result result) {
-    ls_replay_status *status = &replay->status;
+    ls_replay_info *status = &replay->status;
     status->turns = ls_timeline_turns(replay->head.timeline);
     status->time_ms = status->turns * 1000 / status->turn_rate;
     status->checksum = ls_timeline_checksum(replay->head.timeline);
@@ -50,7 +50,7 @@ ls_replay *ls_replay_open_sized(const ls_replay_def *def, ls_error *error, size_
         return NULL;
     }
     const ls_replay_reader *file = &replay->head.file;
-    replay->status = (ls_replay_status){
+    replay->status = (ls_replay_info){
         .first_turns = file->first_turns,
         .last_turns = file->last_turns,
         .turn_rate = ls_timeline_setup(replay->head.timeline)->turn_rate,
@@ -72,8 +72,8 @@ void ls_replay_close(ls_replay *replay) {
     }
 }
 
-const ls_replay_status *ls_replay_get_status(const ls_replay *replay) {
-    return &replay->status;
+void ls_replay_status_sized(const ls_replay *replay, ls_replay_info *status, size_t size) {
+    ls_copy_sized(status, size, &replay->status, sizeof replay->status);
 }
 
 ls_timeline *ls_replay_timeline(ls_replay *replay) {
@@ -132,7 +132,7 @@ static ls_result step(ls_replay *replay, int64_t turns, ls_error *error) {
 }
 
 ls_result ls_replay_update(ls_replay *replay, int64_t elapsed_us, ls_error *error) {
-    const ls_replay_status *status = &replay->status;
+    const ls_replay_info *status = &replay->status;
     if (!status->paused) {
         int64_t speed = status->speed < 0 ? -status->speed : status->speed;
         replay->credit += clamp(elapsed_us, 0, LONGEST_UPDATE_US) * speed * status->turn_rate;
@@ -147,7 +147,7 @@ void ls_replay_set_paused(ls_replay *replay, bool paused) {
 }
 
 void ls_replay_set_speed(ls_replay *replay, int32_t percent) {
-    replay->status.speed = (int32_t)clamp(percent, -LS_REPLAY_MAX_SPEED, LS_REPLAY_MAX_SPEED);
+    replay->status.speed = (int32_t)clamp(percent, -LS_MAX_REPLAY_SPEED, LS_MAX_REPLAY_SPEED);
 }
 
 ls_result ls_replay_step(ls_replay *replay, int64_t turns, ls_error *error) {

@@ -283,7 +283,7 @@ static void set_motion(ls_crowd *crowd, uint32_t slot, ls_motion motion, uint16_
 void ls_crowd_enter(ls_crowd *crowd, uint32_t slot, ls_fix speed) {
     if (slot < crowd->capacity && crowd->steering.positions[slot].x != LS_NOWHERE) {
         crowd->steering.courses[slot] =
-            (ls_course){.speed = (uint16_t)ls_fix_clamp(speed, 0, LS_MAX_SPEED)};
+            (ls_course){.speed = (uint16_t)ls_fix_clamp(speed, 0, LS_MAX_UNIT_SPEED)};
         crowd->steering.strides[slot] = (ls_stride){0, 0};
         crowd->steering.motions[slot] = speed > 0 ? LS_MOTION_REST : LS_MOTION_FIXED;
         ls_crowd_stop(crowd, slot);

@@ -12,7 +12,7 @@ enum {
     BUCKET_TIME = 4
 };
 
-_Static_assert((LS_TILE_MAX_COST + 2) * TILE_TIME < LS_WAVE_BUCKETS * BUCKET_TIME,
+_Static_assert((LS_MAX_TILE_COST + 2) * TILE_TIME < LS_WAVE_BUCKETS * BUCKET_TIME,
                "the dearest step must fit in the ring");
 
 static size_t tile_count(const ls_terrain *terrain) {
@@ -35,7 +35,7 @@ void ls_route_builder_start(const ls_route_builder *builder, ls_vec2 goal) {
     const ls_terrain *terrain = builder->terrain;
     memset(builder->wave, 0, sizeof *builder->wave);
     memset(builder->marks, 0, tile_count(terrain) * sizeof *builder->marks);
-    if (ls_terrain_at(terrain, goal) <= LS_TILE_MAX_COST) {
+    if (ls_terrain_at(terrain, goal) <= LS_MAX_TILE_COST) {
         enqueue(builder, (uint32_t)((goal.y >> 16) * terrain->width + (goal.x >> 16)), 0);
     }
 }
@@ -95,7 +95,7 @@ static bool settle(const ls_route_builder *builder, uint32_t tile) {
     builder->flows[tile] =
         (ls_flow){(uint8_t)((heading + 128) >> 8), (uint8_t)(ls_fix_min(ring, 254) + 1)};
     for (int i = 0; i < 4; i++) {
-        if (marks[beside[i]] == 0 && terrain->tiles[beside[i]] <= LS_TILE_MAX_COST) {
+        if (marks[beside[i]] == 0 && terrain->tiles[beside[i]] <= LS_MAX_TILE_COST) {
             enqueue(builder, beside[i], time + crossing_time(terrain->tiles[beside[i]]) * 45 / 64);
         }
     }

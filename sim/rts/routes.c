@@ -168,7 +168,7 @@ ls_way ls_route_way(const ls_world *world, uint32_t route, ls_vec2 from, ls_angl
     ls_angle found = 0;
     uint32_t ring = 0;
     ls_way way = LS_WAY_NONE;
-    if (ls_terrain_at(&terrain, from) <= LS_TILE_MAX_COST) {
+    if (ls_terrain_at(&terrain, from) <= LS_MAX_TILE_COST) {
         way = ls_routes_way(&all, &terrain, route, from, &found, &ring);
     } else if (route < all.count && all.routes[route].state != LS_ROUTE_UNUSED) {
         way = LS_WAY_UNREACHABLE;

@@ -37,7 +37,7 @@ static uint8_t close_in(const ls_steering *all, uint32_t slot, ls_vec2 goal, uin
     *heading = ls_atan2(way.y, way.x);
     ls_vec2 ahead =
         ls_vec2_add(*position, ls_vec2_scale(ls_vec2_from_angle(*heading), course->speed));
-    bool stuck = ls_terrain_at(&all->terrain, ahead) > LS_TILE_MAX_COST;
+    bool stuck = ls_terrain_at(&all->terrain, ahead) > LS_MAX_TILE_COST;
     return stuck || squared < near_enough * near_enough ? LS_MOTION_REST : LS_MOTION_CLOSING;
 }
 
@@ -69,7 +69,7 @@ void ls_steer(const ls_steering *all, uint32_t slot, uint32_t drag) {
     ls_vec2 *position = &all->positions[slot];
     all->strides[slot] = (ls_stride){0, 0};
     int32_t cost = ls_tile_cost(&all->terrain, position->x >> 16, position->y >> 16);
-    if (cost > LS_TILE_MAX_COST) {
+    if (cost > LS_MAX_TILE_COST) {
         if (!ls_terrain_find_open(&all->terrain, position, RESCUE_TILES)) {
             return;
         }

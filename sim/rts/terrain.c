@@ -53,7 +53,7 @@ void ls_terrain_fill(ls_world *world, int32_t x, int32_t y, int32_t width, int32
     int32_t left = ls_fix_max(x, 0);
     int32_t right = ls_fix_min(ls_fix_add(x, width), terrain.width);
     int32_t bottom = ls_fix_min(ls_fix_add(y, height), terrain.height);
-    cost = cost > LS_TILE_MAX_COST ? LS_TILE_WALL : cost;
+    cost = cost > LS_MAX_TILE_COST ? LS_TILE_WALL : cost;
     bool changed = false;
     for (int32_t row = ls_fix_max(y, 0); row < bottom && left < right; row++) {
         size_t count = (size_t)(right - left);
@@ -143,7 +143,7 @@ static bool find_on_ring(const ls_terrain *terrain, ls_vec2 point, int32_t ring,
 bool ls_terrain_find_open(const ls_terrain *terrain, ls_vec2 *point, int32_t reach) {
     ls_vec2 inside = {ls_fix_clamp(point->x, 0, ls_fix_from_int(terrain->width) - 1),
                       ls_fix_clamp(point->y, 0, ls_fix_from_int(terrain->height) - 1)};
-    if (ls_terrain_at(terrain, inside) <= LS_TILE_MAX_COST) {
+    if (ls_terrain_at(terrain, inside) <= LS_MAX_TILE_COST) {
         *point = inside;
         return true;
     }

@@ -12,7 +12,7 @@ static inline uint8_t ls_tile_cost(const ls_terrain *terrain, int32_t x, int32_t
 }
 
 static inline bool ls_tile_is_open(const ls_terrain *terrain, int32_t x, int32_t y) {
-    return ls_tile_cost(terrain, x, y) <= LS_TILE_MAX_COST;
+    return ls_tile_cost(terrain, x, y) <= LS_MAX_TILE_COST;
 }
 
 static inline bool ls_same_tile(ls_vec2 a, ls_vec2 b) {

@@ -5,7 +5,7 @@
 #include "timeline/driver.h"
 #include "timeline/effects.h"
 #include "timeline/history.h"
-#include "world/view.h"
+#include "world/replica.h"
 
 /* One turn's events, as `step` sees them. */
 typedef struct ls_decoded {
@@ -34,7 +34,7 @@ struct ls_timeline {
     ls_deque faults;
     ls_deque strays;
     char last_corrupted[128];
-    ls_view *view;
+    ls_replica *replica;
     ls_image viewed;
     ls_setup *setup;
     char name[LS_NAME_SIZE];

@@ -161,16 +161,17 @@ const ls_world *ls_timeline_world_at(ls_timeline *timeline, int64_t turns) {
     if (!is_kept(timeline, turns) || world->phase != LS_PHASE_IDLE) {
         return NULL;
     }
-    if (timeline->view == NULL) {
-        timeline->view = ls_view_create(world, world->store_count);
+    if (timeline->replica == NULL) {
+        timeline->replica = ls_replica_create(world, world->store_count);
     }
-    if (timeline->view == NULL || (viewed->slots == NULL && !ls_image_pin(world, NULL, viewed))) {
+    if (timeline->replica == NULL ||
+        (viewed->slots == NULL && !ls_image_pin(world, NULL, viewed))) {
         return NULL;
     }
     ls_image_assign(world, viewed, &world->kept);
     ls_history_wind(&timeline->history, world, turns, viewed);
-    ls_view_show(timeline->view, world, viewed);
-    return &timeline->view->world;
+    ls_replica_show(timeline->replica, world, viewed);
+    return &timeline->replica->world;
 }
 
 const ls_game *ls_timeline_game(const ls_timeline *timeline) {

@@ -120,8 +120,8 @@ ls_result ls_world_keep_past_sized(ls_world *world, const ls_past_def *def, size
         }
     }
     /* Made now, so that reading the past cannot fail on one peer alone. */
-    past.view = ls_view_create(world, past.first_store);
-    world->past = past.view == NULL ? NULL : ls_pool_allocate(&world->pool, sizeof past);
+    past.replica = ls_replica_create(world, past.first_store);
+    world->past = past.replica == NULL ? NULL : ls_pool_allocate(&world->pool, sizeof past);
     if (world->past == NULL) {
         ls_error_set(&error, LS_ERROR_MEMORY, "Out of memory.");
         return ls_world_refuse(world, &error);
@@ -269,7 +269,7 @@ void ls_past_record(ls_world *world, const ls_deque *changes, uint64_t start) {
     add_runs((recorder){.world = world, .ring = ring}, changes, start);
 }
 
-/* Takes one turn back in the view. Stops at a run that makes no sense. */
+/* Takes one turn back in the replica. Stops at a run that makes no sense. */
 static void undo_in_view(const ls_world *world, int64_t turn) {
     const ls_past *past = world->past;
     uint64_t at = start_of(world, turn, ls_world_turns(world));
@@ -282,12 +282,13 @@ static void undo_in_view(const ls_world *world, int64_t turn) {
         if (head.store >= past->first_store) {
             return;
         }
-        ls_store *store = &past->view->world.stores[head.store];
+        ls_store *store = &past->replica->world.stores[head.store];
         if (head.offset == COUNT_RUN && head.size <= store->region.max_count) {
             store->count = head.size;
         } else if (head.offset / LS_PAGE_SIZE < store->page_count && head.size <= left &&
                    (uint64_t)head.offset % LS_PAGE_SIZE + head.size <= store->page_size) {
-            read_journal(world, at, ls_view_edit(past->view, head.store, head.offset), head.size);
+            read_journal(world, at, ls_replica_edit(past->replica, head.store, head.offset),
+                         head.size);
             at += head.size;
             left -= head.size;
         } else {
@@ -302,14 +303,14 @@ const ls_world *ls_world_past(const ls_world *world, int64_t turns) {
         turns > ls_world_turns(world)) {
         return NULL;
     }
-    int64_t *shown = &past->view->world.kept.link.turns;
-    if (!past->view_valid || past->view_source != world->kept.link.checksum || *shown < turns) {
-        ls_view_show(past->view, world, &world->kept);
+    int64_t *shown = &past->replica->world.kept.link.turns;
+    if (!past->view_valid || past->replica_source != world->kept.link.checksum || *shown < turns) {
+        ls_replica_show(past->replica, world, &world->kept);
         past->view_valid = true;
-        past->view_source = world->kept.link.checksum;
+        past->replica_source = world->kept.link.checksum;
     }
     while (*shown > turns) {
         undo_in_view(world, --*shown);
     }
-    return &past->view->world;
+    return &past->replica->world;
 }

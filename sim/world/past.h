@@ -3,7 +3,7 @@
 #ifndef LS_WORLD_PAST_H
 #define LS_WORLD_PAST_H
 
-#include "world/view.h"
+#include "world/replica.h"
 
 #include <lockstep/past.h>
 
@@ -41,9 +41,9 @@ typedef struct ls_past {
     int32_t levels;
     size_t journal_size;
     size_t copy_size; /* of one checkpoint */
-    ls_view *view;
+    ls_replica *replica;
     bool view_valid;
-    uint64_t view_source; /* the checksum of the world that the view was wound back from */
+    uint64_t replica_source; /* the checksum of the world that the replica was wound back from */
 } ls_past;
 
 static inline ls_store *ls_past_store(const ls_world *world, size_t which) {

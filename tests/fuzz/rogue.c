@@ -172,7 +172,7 @@ static void happen(story *tale, rogue_happening happening, edit detail) {
         (detail.place % 2 == 0 ? ls_match_leave : ls_match_surrender)(peer->match);
         break;
     case HAPPEN_PAUSE:
-        ls_match_pause(peer->match, detail.place % 2 == 0);
+        ls_match_set_paused(peer->match, detail.place % 2 == 0);
         break;
     case HAPPEN_CHAT:
         ls_match_chat(peer->match, "hello", false);

@@ -55,7 +55,7 @@ static inline ls_status status_of(const guest *g) {
     return ls_match_status(g->match);
 }
 
-static inline ls_route route_of(const guest *from, const guest *to) {
+static inline ls_peer_route route_of(const guest *from, const guest *to) {
     return ls_match_player(from->match, status_of(to).player).route;
 }
 

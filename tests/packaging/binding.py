@@ -68,10 +68,6 @@ class MatchDef(c.Structure):
     ]
 
 
-class Sizes(c.Structure):
-    _fields_ = [(name, c.c_size_t) for name in ("self", "definition", "game", "transport")]
-
-
 class Error(c.Structure):
     _fields_ = [("code", c.c_int), ("reserved", c.c_uint32 * 3), ("text", c.c_char * 512)]
 
@@ -113,8 +109,8 @@ def load(path: str) -> c.CDLL:
         "ls_world_edit": [c.POINTER(c.c_int64), pointer, pointer],
         "ls_world_read": [c.POINTER(c.c_int64), pointer, pointer],
         "ls_world_end": [None, pointer, c.c_int64],
-        "ls_match_host_sized": [pointer, pointer, pointer, pointer],
-        "ls_match_join_sized": [pointer, pointer, pointer, c.c_char_p, pointer],
+        "ls_match_host_sized": [pointer, pointer, pointer, size, size, size],
+        "ls_match_join_sized": [pointer, pointer, c.c_char_p, pointer, size, size, size],
         "ls_match_update": [c.c_int, pointer, c.c_int32],
         "ls_match_send": [c.c_int, pointer, c.c_char_p, size],
         "ls_match_chat": [c.c_int, pointer, c.c_char_p, c.c_bool],
@@ -149,18 +145,19 @@ def step(world: int, turn: "c._Pointer[Turn]") -> None:
 
 
 GAME = Game(b"sums", 1, 0, Init(init), Step(step))
-SIZES = Sizes(c.sizeof(Sizes), c.sizeof(MatchDef), c.sizeof(Game), 0)
+SIZES = ( c.sizeof(MatchDef), c.sizeof(Game), 0)
 
 
 class Peer:
     def __init__(self, name: bytes, command: bytes, address: bytes | None = None) -> None:
         definition = MatchDef(game=c.pointer(GAME), bind=b"127.0.0.1", any_port=True, name=name)
         error = Error()
-        common = (c.byref(definition), c.byref(SIZES))
         if address is None:
-            self.match = ls.ls_match_host_sized(*common, c.byref(error))
+            self.match = ls.ls_match_host_sized(c.byref(definition), c.byref(error), *SIZES)
         else:
-            self.match = ls.ls_match_join_sized(*common, address, c.byref(error))
+            self.match = ls.ls_match_join_sized(
+                c.byref(definition), address, c.byref(error), *SIZES
+            )
         if not self.match:
             sys.exit(error.text.decode())
         self.command = command

@@ -4,6 +4,8 @@
 #include "cli/games.h"
 #include "cli/json.h"
 
+#include <lockstep/match.h>
+
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -14,8 +16,7 @@
 
 enum {
     DEFAULT_TURNS = 1000,
-    MOST_TURNS = 100000000,
-    MOST_PLAYERS = 64
+    MOST_TURNS = 100000000
 };
 
 /* Tells a freshly loaded program which trial it is, and which files it has inherited. */
@@ -26,7 +27,7 @@ typedef struct checker {
     const cli_call *call;
     int board_file;
     int signal_number; /* that ended the last child */
-    ls_seat seats[MOST_PLAYERS];
+    ls_seat seats[LS_MAX_MATCH_PLAYERS];
 } checker;
 
 static size_t board_size(const check_session *session) {
@@ -272,7 +273,7 @@ static int run(cli_call *call) {
         {"--turns", "N", "how long the match is (default 1000)", .integer = &c.session.turns,
          .least = 1, .most = MOST_TURNS},
         {"--players", "N", "how many bots play (default 2)", .integer = &players, .least = 1,
-         .most = MOST_PLAYERS},
+         .most = LS_MAX_MATCH_PLAYERS},
         {"--seed", "N", "of the world and the bots (default 1)", .integer = &seed},
         {.name = "--json", .help = "end with the result as one JSON object", .flag = &json},
         {0},

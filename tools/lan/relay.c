@@ -63,7 +63,7 @@ static void report(const ls_relay_totals *totals, bool as_json) {
 
 static int run(cli_call *call) {
     const char *bind = NULL;
-    int64_t port = LS_RELAY_PORT;
+    int64_t port = LS_DEFAULT_RELAY_PORT;
     int64_t rooms = 0;
     int64_t peers = 0;
     int64_t per_room = 0;

@@ -15,14 +15,13 @@
 enum {
     WAIT_MS = 20,
     SPARE_SEATS = 4,
-    PROGRESS_INTERVAL_MS = 500,
-    MOST_PLAYERS = 64
+    PROGRESS_INTERVAL_MS = 500
 };
 
-static const char *const ROUTES[] = {[LS_ROUTE_NONE] = "none",
-                                     [LS_ROUTE_DIRECT] = "direct",
-                                     [LS_ROUTE_THROUGH_PLAYER] = "player",
-                                     [LS_ROUTE_RELAY] = "relay"};
+static const char *const ROUTES[] = {[LS_PEER_ROUTE_NONE] = "none",
+                                     [LS_PEER_ROUTE_DIRECT] = "direct",
+                                     [LS_PEER_ROUTE_THROUGH_PLAYER] = "player",
+                                     [LS_PEER_ROUTE_RELAY] = "relay"};
 
 typedef struct peer_options {
     ls_match_def def;
@@ -113,7 +112,7 @@ typedef struct peer {
     bool was_in_room;
     pause_stage pause;
     int64_t resume_at_ms;
-    ls_route routes[MOST_PLAYERS];
+    ls_peer_route routes[LS_MAX_MATCH_PLAYERS];
     uint64_t last_checksum; /* after --turns, if the match goes on beyond them */
     bool has_played_enough;
 } peer;
@@ -203,7 +202,7 @@ static bool tell_notices(peer *self) {
 static bool reaches_everyone(const peer *self, const ls_status *status) {
     for (int32_t i = 0; i < status->max_players; i++) {
         ls_player player = ls_match_player(self->match, i);
-        if (player.state == LS_SEAT_PRESENT && player.route == LS_ROUTE_NONE &&
+        if (player.state == LS_SEAT_PRESENT && player.route == LS_PEER_ROUTE_NONE &&
             i != status->player) {
             return false;
         }
@@ -222,13 +221,13 @@ static void follow_script(peer *self, const ls_status *status) {
         }
     }
     if (self->pause == PAUSE_AHEAD && status->phase == LS_PHASE_PLAYING &&
-        status->turn >= options->pause_at && ls_match_pause(self->match, true) == LS_OK) {
+        status->turn >= options->pause_at && ls_match_set_paused(self->match, true) == LS_OK) {
         self->pause = PAUSE_ASKED;
     } else if (self->pause == PAUSE_ASKED && status->phase == LS_PHASE_PAUSED) {
         self->pause = PAUSE_HELD;
         self->resume_at_ms = now_ms() + options->pause_ms;
     } else if (self->pause == PAUSE_HELD && now_ms() >= self->resume_at_ms) {
-        ls_match_pause(self->match, false);
+        ls_match_set_paused(self->match, false);
         self->pause = PAUSE_OVER;
     }
 }
@@ -237,11 +236,11 @@ static void follow_script(peer *self, const ls_status *status) {
 static void watch_routes(peer *self, const ls_status *status) {
     for (int32_t i = 0; i < status->max_players && status->phase == LS_PHASE_PLAYING; i++) {
         ls_player player = ls_match_player(self->match, i);
-        if (player.route == self->routes[i] || player.route == LS_ROUTE_NONE) {
+        if (player.route == self->routes[i] || player.route == LS_PEER_ROUTE_NONE) {
             continue;
         }
-        if (player.route != LS_ROUTE_DIRECT || self->options->def.relay != NULL ||
-            self->routes[i] != LS_ROUTE_NONE) {
+        if (player.route != LS_PEER_ROUTE_DIRECT || self->options->def.relay != NULL ||
+            self->routes[i] != LS_PEER_ROUTE_NONE) {
             fprintf(stderr, "The route to %s is now: %s.\n", player.name, ROUTES[player.route]);
         }
         self->routes[i] = player.route;
@@ -375,9 +374,9 @@ static int run_host(cli_call *call) {
     int64_t spectator_delay_ms = 0;
     const cli_option table[] = {
         {"--players", "N", "start when N are in (default 2)", .integer = &players, .least = 1,
-         .most = 64},
+         .most = LS_MAX_MATCH_PLAYERS},
         {"--max-players", "N", "seats in all (default: --players, or a few more with --late-join)",
-         .integer = &max_players, .least = 1, .most = 64},
+         .integer = &max_players, .least = 1, .most = LS_MAX_MATCH_PLAYERS},
         {"--late-join", NULL, "admit players and spectators after the start",
          .flag = &def->late_join},
         {"--announce", NULL, "answer `lockstep find` on the local network", .flag = &def->announce},

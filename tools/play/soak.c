@@ -79,8 +79,8 @@ static bool parse_links(const char *text, ls_soak_link *links, size_t *count) {
     for (*count = 0; text != NULL && *text != '\0'; text += *text == ',') {
         double ends[2];
         network_options link = {0};
-        if (*count + 2 > MOST_LINKS || !read_number(&text, '\0', LS_SOAK_MAX_PLAYERS, &ends[0]) ||
-            !read_number(&text, '-', LS_SOAK_MAX_PLAYERS, &ends[1]) ||
+        if (*count + 2 > MOST_LINKS || !read_number(&text, '\0', LS_MAX_MATCH_PLAYERS, &ends[0]) ||
+            !read_number(&text, '-', LS_MAX_MATCH_PLAYERS, &ends[1]) ||
             !read_number(&text, ':', 60000, &link.round_trip_ms) ||
             (*text == ':' && !read_number(&text, ':', 100, &link.loss_percent))) {
             return false;
@@ -257,7 +257,7 @@ static int run_soak(cli_call *call) {
     const cli_option options[] = {
         {"--game", "G", CLI_GAME_HELP " (default tug)", .text = &o.game},
         {"--players", "N", "peers at the start (default 4)", .integer = &o.players, .least = 1,
-         .most = LS_SOAK_MAX_PLAYERS},
+         .most = LS_MAX_MATCH_PLAYERS},
         {"--turns", "N", "the length of each match (default: 30 s of turns)", .integer = &o.turns,
          .least = 1},
         {"--turn-rate", "HZ", "turns a second (default 60)", .integer = &o.turn_rate, .least = 1,

@@ -26,7 +26,7 @@ typedef struct soak_totals {
     int64_t absences;
     int64_t quorums_lost;
     int32_t players;
-    int64_t input_delay[LS_SOAK_MAX_PLAYERS];
+    int64_t input_delay[LS_MAX_MATCH_PLAYERS];
     int64_t failure_count;
     soak_failure failures[MOST_FAILURES_KEPT]; /* in the order of their seeds */
     ls_error error;                            /* the soak could not be run at all */

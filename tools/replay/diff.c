@@ -10,7 +10,6 @@ enum {
 
 typedef struct comparison {
     ls_replay *replays[2];
-    const ls_replay_status *at[2];
     int64_t from;
     int64_t parted_at; /* the first count whose checksums differ, or -1 */
     bool events_differ;
@@ -32,9 +31,13 @@ static ls_timeline *timeline_of(const comparison *both, int side) {
     return ls_replay_timeline(both->replays[side]);
 }
 
+static ls_replay_info at(const comparison *both, int side) {
+    return ls_replay_status(both->replays[side]);
+}
+
 static void compare_here(comparison *both) {
-    int64_t turns = both->at[0]->turns;
-    if (both->at[0]->checksum == both->at[1]->checksum) {
+    int64_t turns = at(both, 0).turns;
+    if (at(both, 0).checksum == at(both, 1).checksum) {
         return;
     }
     if (both->parted_at < 0) {
@@ -51,33 +54,33 @@ static void compare_here(comparison *both) {
 /* Moves whichever is behind until both stand at one position, of at least `turns`. LS_FINISHED if
  * they have none in common. */
 static ls_result meet(comparison *both, int64_t turns, ls_error *error) {
-    for (int side = 0; both->at[0]->turns != turns || both->at[1]->turns != turns; side ^= 1) {
-        int64_t behind = turns - both->at[side]->turns;
+    for (int side = 0; at(both, 0).turns != turns || at(both, 1).turns != turns; side ^= 1) {
+        int64_t behind = turns - at(both, side).turns;
         ls_result result = behind == 1  ? ls_replay_step(both->replays[side], 1, error)
                            : behind > 1 ? ls_replay_seek(both->replays[side], turns, error)
                                         : LS_OK;
-        if (result == LS_ERROR_DESYNC && behind == 1 && both->at[side]->turns == turns) {
+        if (result == LS_ERROR_DESYNC && behind == 1 && at(both, side).turns == turns) {
             both->strayed[side] = true;
-        } else if (result < 0 || both->at[side]->turns < turns) {
+        } else if (result < 0 || at(both, side).turns < turns) {
             return result < 0 ? result : LS_FINISHED;
         }
-        turns = both->at[side]->turns;
+        turns = at(both, side).turns;
     }
     return LS_OK;
 }
 
 /* What went wrong in a recording that the game does not reproduce shows in its next snapshot. */
 static ls_result compare_at_next_snapshot(comparison *both, ls_error *error) {
-    const ls_replay_status *strayed = both->at[both->strayed[1]];
+    ls_replay_info strayed = at(both, both->strayed[1]);
     if (both->parted_at < 0) {
-        both->parted_at = strayed->turns;
+        both->parted_at = strayed.turns;
     }
-    for (size_t i = 0; i < strayed->snapshot_count; i++) {
-        int64_t turns = strayed->snapshots[i];
-        if (turns >= strayed->turns) {
+    for (size_t i = 0; i < strayed.snapshot_count; i++) {
+        int64_t turns = strayed.snapshots[i];
+        if (turns >= strayed.turns) {
             for (int side = 0; side < 2; side++) {
                 ls_result result = ls_replay_seek(both->replays[side], turns, error);
-                if (result < 0 || both->at[side]->turns != turns) {
+                if (result < 0 || at(both, side).turns != turns) {
                     return result == LS_ERROR_DESYNC ? LS_OK : result;
                 }
             }
@@ -89,14 +92,14 @@ static ls_result compare_at_next_snapshot(comparison *both, ls_error *error) {
 }
 
 static ls_result compare(comparison *both, ls_error *error) {
-    ls_result result = meet(both, both->at[both->at[0]->turns < both->at[1]->turns]->turns, error);
-    both->from = result == LS_OK ? both->at[0]->turns : -1;
+    ls_result result = meet(both, at(both, at(both, 0).turns < at(both, 1).turns).turns, error);
+    both->from = result == LS_OK ? at(both, 0).turns : -1;
     while (result == LS_OK) {
         if (both->strayed[0] || both->strayed[1]) {
             return compare_at_next_snapshot(both, error);
         }
         compare_here(both);
-        result = both->field_count > 0 ? LS_FINISHED : meet(both, both->at[0]->turns + 1, error);
+        result = both->field_count > 0 ? LS_FINISHED : meet(both, at(both, 0).turns + 1, error);
     }
     return result;
 }
@@ -169,7 +172,7 @@ static int diff(comparison *both, bool as_json) {
         print_json(both, same);
     } else if (same) {
         printf("The replays agree on all that both hold, from turn %" PRId64 " to %" PRId64 ".\n",
-               both->from, both->at[both->at[0]->last_turns > both->at[1]->last_turns]->last_turns);
+               both->from, at(both, at(both, 0).last_turns > at(both, 1).last_turns).last_turns);
     } else {
         print_difference(both);
     }
@@ -194,8 +197,6 @@ static int run(cli_call *call) {
     both.replays[0] = replay_open(paths[0], game);
     both.replays[1] = both.replays[0] != NULL ? replay_open(paths[1], game) : NULL;
     if (both.replays[1] != NULL) {
-        both.at[0] = ls_replay_get_status(both.replays[0]);
-        both.at[1] = ls_replay_get_status(both.replays[1]);
         status = diff(&both, json);
     }
     ls_replay_close(both.replays[0]);

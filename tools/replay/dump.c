@@ -107,9 +107,8 @@ static int run(cli_call *call) {
         return call->status;
     }
     ls_replay *replay = replay_open(path, game);
-    bool there =
-        replay != NULL &&
-        replay_go_to(replay, turns >= 0 ? turns : ls_replay_get_status(replay)->last_turns);
+    bool there = replay != NULL &&
+                 replay_go_to(replay, turns >= 0 ? turns : ls_replay_status(replay).last_turns);
     if (there) {
         print_world(ls_timeline_world(ls_replay_timeline(replay)));
     }

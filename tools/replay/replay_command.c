@@ -17,31 +17,32 @@ ls_replay *replay_open(const char *path, const char *game) {
     ls_replay *replay = def.game != NULL ? ls_replay_open(&def, &error) : NULL;
     if (replay == NULL) {
         cli_fail("%s", error.text);
-    } else if (ls_replay_get_status(replay)->truncated) {
+    } else if (ls_replay_status(replay).truncated) {
         fprintf(stderr, "The replay is truncated; it plays to its last whole turn, %" PRId64 ".\n",
-                ls_replay_get_status(replay)->last_turns);
+                ls_replay_status(replay).last_turns);
     }
     return replay;
 }
 
 bool replay_go_to(ls_replay *replay, int64_t turns) {
-    const ls_replay_status *status = ls_replay_get_status(replay);
+    ls_replay_info status = ls_replay_status(replay);
     ls_error error;
-    if (turns < status->first_turns || turns > status->last_turns) {
+    if (turns < status.first_turns || turns > status.last_turns) {
         cli_fail("The replay does not hold turn %" PRId64 "; it runs from %" PRId64 " to %" PRId64
                  ".",
-                 turns, status->first_turns, status->last_turns);
+                 turns, status.first_turns, status.last_turns);
         return false;
     }
     if (ls_replay_seek(replay, turns, &error) < 0) {
         cli_fail("%s", error.text);
         return false;
     }
-    if (status->turns != turns) {
+    status = ls_replay_status(replay);
+    if (status.turns != turns) {
         cli_fail("The replay does not hold turn %" PRId64 "; it %s at %" PRId64 ".", turns,
-                 status->turns > turns ? "has a gap there, and goes on" : "ends", status->turns);
+                 status.turns > turns ? "has a gap there, and goes on" : "ends", status.turns);
     }
-    return status->turns == turns;
+    return status.turns == turns;
 }
 
 const cli_command replay_command = {

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-static void print_outcome(const ls_replay_status *status, int64_t from, bool as_json) {
+static void print_outcome(const ls_replay_info *status, int64_t from, bool as_json) {
     if (as_json) {
         json_writer json = {.file = stdout};
         json_begin_object(&json, NULL);
@@ -23,20 +23,20 @@ static void print_outcome(const ls_replay_status *status, int64_t from, bool as_
 }
 
 static int verify(ls_replay *replay, bool as_json) {
-    const ls_replay_status *status = ls_replay_get_status(replay);
-    int64_t from = status->turns;
+    int64_t from = ls_replay_status(replay).turns;
     ls_error error;
     if (ls_replay_verify(replay, &error) < 0) {
         return cli_fail("%s", error.text);
     }
-    if (status->imported) {
+    ls_replay_info status = ls_replay_status(replay);
+    if (status.imported) {
         if (ls_timeline_outcome(ls_replay_timeline(replay), NULL, &error) < 0) {
             return cli_fail("%s", error.text);
         }
         fputs("The replay was imported from a playlog, so it has no checksums to compare.\n",
               stderr);
     }
-    print_outcome(status, from, as_json);
+    print_outcome(&status, from, as_json);
     return CLI_OK;
 }
 

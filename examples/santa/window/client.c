@@ -68,7 +68,7 @@ static void update_client(void *context, const santa_input *input, const santa_s
     }
     ls_error error;
     scene->failed = ls_viewer_update(own->viewer, 0, &error) < LS_OK;
-    ls_viewer_status status = ls_viewer_get_status(own->viewer);
+    ls_viewer_info status = ls_viewer_status(own->viewer);
     ls_view_frame frame = ls_viewer_frame(own->viewer);
     scene->player = status.player;
     take_frame(scene, &frame, switches->uses[PREDICTION]);
@@ -107,7 +107,7 @@ int serve(const santa_options *options) {
     ls_result result = authority != NULL ? LS_OK : error.code;
     if (authority != NULL) {
         SDL_Init(SDL_INIT_EVENTS); /* turns an interrupt into a request to quit */
-        fprintf(stderr, "Serving on port %d.\n", ls_authority_get_status(authority).port);
+        fprintf(stderr, "Serving on port %d.\n", ls_authority_status(authority).port);
     }
     while (result == LS_OK && !SDL_QuitRequested()) {
         result = ls_authority_update(authority, SERVER_WAIT_MS, &error);

@@ -74,7 +74,7 @@ static void describe(const peer *own, const ls_status *status, santa_scene *scen
     ls_player other = ls_match_player(own->match, 1 - status->player);
     SDL_snprintf(scene->figures, sizeof scene->figures,
                  "Peer%s: round trip %d ms, input delay %d turns, %d turns rerun, %d stalls",
-                 other.route == LS_ROUTE_RELAY ? " through the relay" : "",
+                 other.route == LS_PEER_ROUTE_RELAY ? " through the relay" : "",
                  other.round_trip_us / 1000, status->input_delay, (int)status->reruns,
                  (int)status->stalls);
 }

@@ -38,7 +38,7 @@ int fog_serve(const window_options *options) {
         return 1;
     }
     SDL_Init(SDL_INIT_EVENTS); /* turns an interrupt into a request to quit */
-    fprintf(stderr, "Serving on port %d.\n", ls_authority_get_status(authority).port);
+    fprintf(stderr, "Serving on port %d.\n", ls_authority_status(authority).port);
     ls_result result;
     do {
         result = ls_authority_update(authority, SERVER_WAIT_MS, &error);
@@ -85,7 +85,7 @@ static ls_result show_frame(skirmish_window *window, stand_in *own, int32_t play
 
 static void update_client(skirmish_window *window, stand_in *own) {
     window->state = ls_viewer_update(window->client, 0, &own->error);
-    ls_viewer_status status = ls_viewer_get_status(window->client);
+    ls_viewer_info status = ls_viewer_status(window->client);
     ls_result shown = window->state >= LS_OK ? show_frame(window, own, status.player) : LS_OK;
     window->state = shown != LS_OK ? shown : window->state;
     if (window->state < LS_OK) {

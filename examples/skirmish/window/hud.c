@@ -100,7 +100,7 @@ const char *hud_outcome(const skirmish_window *window) {
     if (window->state != LS_FINISHED) {
         return has_army && army->standing == ARMY_DEFEATED ? "Defeat" : NULL;
     }
-    int64_t winner = (window->client != NULL ? ls_viewer_get_status(window->client).result
+    int64_t winner = (window->client != NULL ? ls_viewer_status(window->client).result
                                              : ls_match_status(window->match).result) -
                      1;
     if (!has_army || winner < 0) {
@@ -171,7 +171,7 @@ void hud_draw(const skirmish_window *window) {
 }
 
 void hud_draw_for_client(const skirmish_window *window, const char *failure) {
-    ls_viewer_status status = ls_viewer_get_status(window->client);
+    ls_viewer_info status = ls_viewer_status(window->client);
     if (window->greeted && window->scene.world != NULL && window->scene.player >= 0) {
         draw_army(window, status.turn_rate);
     }

@@ -139,7 +139,7 @@ static void change_speed(skirmish_window *window, int32_t change) {
 static void press_match_key(skirmish_window *window, SDL_Keycode key, bool shifted) {
     switch (key) {
     case SDLK_p:
-        ls_match_pause(window->match, ls_match_status(window->match).phase != LS_PHASE_PAUSED);
+        ls_match_set_paused(window->match, ls_match_status(window->match).phase != LS_PHASE_PAUSED);
         break;
     case SDLK_PAGEUP:
     case SDLK_PAGEDOWN:

@@ -59,9 +59,9 @@ void lobby_handle(skirmish_window *window, const SDL_Event *event) {
 }
 
 static void draw_seat(const skirmish_window *window, const ls_status *status, int row) {
-    static const char *const routes[] = {[LS_ROUTE_DIRECT] = "direct",
-                                         [LS_ROUTE_THROUGH_PLAYER] = "by a player",
-                                         [LS_ROUTE_RELAY] = "by the relay"};
+    static const char *const routes[] = {[LS_PEER_ROUTE_DIRECT] = "direct",
+                                         [LS_PEER_ROUTE_THROUGH_PLAYER] = "by a player",
+                                         [LS_PEER_ROUTE_RELAY] = "by the relay"};
     int32_t number = window->first_row + row;
     ls_player player = ls_match_player(window->match, number);
     if (player.state == LS_SEAT_EMPTY) {
@@ -74,7 +74,7 @@ static void draw_seat(const skirmish_window *window, const ls_status *status, in
     if (player.team > 0) {
         SDL_snprintf(team, sizeof team, "%d", player.team);
     }
-    if (player.route != LS_ROUTE_NONE) {
+    if (player.route != LS_PEER_ROUTE_NONE) {
         SDL_snprintf(link, sizeof link, "%d ms, %s", (player.round_trip_us + 500) / 1000,
                      routes[player.route]);
     }

@@ -28,22 +28,22 @@ bool seek_bar_holds(const window_camera *camera, SDL_FPoint pixel) {
         pixel);
 }
 
-static double length_of(const ls_replay_status *status) {
+static double length_of(const ls_replay_info *status) {
     return (double)(status->last_turns - status->first_turns);
 }
 
-int64_t seek_bar_turns_at(const window_camera *camera, const ls_replay_status *status, float x) {
+int64_t seek_bar_turns_at(const window_camera *camera, const ls_replay_info *status, float x) {
     SDL_FRect track = track_rect(camera);
     double share = fmin(fmax((x - track.x) / track.w, 0), 1);
     return status->first_turns + llround(share * length_of(status));
 }
 
-static float column_of(SDL_FRect track, const ls_replay_status *status, int64_t turns) {
+static float column_of(SDL_FRect track, const ls_replay_info *status, int64_t turns) {
     double share = (double)(turns - status->first_turns) / fmax(length_of(status), 1);
     return track.x + (float)share * track.w;
 }
 
-static void draw_track(SDL_Renderer *renderer, SDL_FRect track, const ls_replay_status *status) {
+static void draw_track(SDL_Renderer *renderer, SDL_FRect track, const ls_replay_info *status) {
     float now = column_of(track, status, status->turns);
     paint_fill(renderer, track, faded(DIM_INK, 0.35F));
     paint_fill(renderer, (SDL_FRect){track.x, track.y, now - track.x, track.h},
@@ -55,7 +55,7 @@ static void draw_track(SDL_Renderer *renderer, SDL_FRect track, const ls_replay_
     paint_fill(renderer, (SDL_FRect){now - 2, track.y - 4, 4, track.h + 8}, INK);
 }
 
-void seek_bar_draw(const skirmish_window *window, const ls_replay_status *status) {
+void seek_bar_draw(const skirmish_window *window, const ls_replay_info *status) {
     SDL_Renderer *renderer = window->renderer;
     SDL_FRect panel = panel_rect(&window->camera);
     SDL_FRect track = track_rect(&window->camera);

@@ -15,7 +15,6 @@ enum {
 typedef struct {
     skirmish_window *window;
     ls_replay *replay;
-    const ls_replay_status *status;
     ls_error error;
     bool dragging;
     int64_t announced; /* the position last printed, or -1 while playing */
@@ -30,17 +29,18 @@ static void note(viewer *view, ls_result result) {
 }
 
 static void change_speed(viewer *view, bool faster) {
-    int32_t size = SDL_abs(view->status->speed);
+    int32_t speed = ls_replay_status(view->replay).speed;
+    int32_t size = SDL_abs(speed);
     size = SDL_clamp(faster ? size * 2 : size / 2, SLOWEST, FASTEST);
-    ls_replay_set_speed(view->replay, view->status->speed < 0 ? -size : size);
+    ls_replay_set_speed(view->replay, speed < 0 ? -size : size);
 }
 
 static void press_key(viewer *view, SDL_Keycode key) {
     ls_replay *replay = view->replay;
-    const ls_replay_status *status = view->status;
+    ls_replay_info status = ls_replay_status(view->replay);
     switch (key) {
     case SDLK_SPACE:
-        ls_replay_set_paused(replay, !status->paused);
+        ls_replay_set_paused(replay, !status.paused);
         break;
     case SDLK_COMMA:
     case SDLK_PERIOD:
@@ -50,7 +50,7 @@ static void press_key(viewer *view, SDL_Keycode key) {
     case SDLK_j:
     case SDLK_l:
         note(view,
-             ls_replay_seek_time(replay, status->time_ms + (key == SDLK_j ? -LEAP_MS : LEAP_MS),
+             ls_replay_seek_time(replay, status.time_ms + (key == SDLK_j ? -LEAP_MS : LEAP_MS),
                                  &view->error));
         break;
     case SDLK_HOME:
@@ -62,7 +62,7 @@ static void press_key(viewer *view, SDL_Keycode key) {
         change_speed(view, key == SDLK_EQUALS);
         break;
     case SDLK_r:
-        ls_replay_set_speed(replay, -status->speed);
+        ls_replay_set_speed(replay, -status.speed);
         break;
     default:
         break;
@@ -71,7 +71,8 @@ static void press_key(viewer *view, SDL_Keycode key) {
 
 static void seek_to_pointer(viewer *view) {
     const skirmish_window *window = view->window;
-    int64_t turns = seek_bar_turns_at(&window->camera, view->status, window->pointer.x);
+    ls_replay_info status = ls_replay_status(view->replay);
+    int64_t turns = seek_bar_turns_at(&window->camera, &status, window->pointer.x);
     note(view, ls_replay_seek(view->replay, turns, &view->error));
 }
 
@@ -102,20 +103,22 @@ static bool take_input(viewer *view) {
 }
 
 static void play(viewer *view, Uint32 elapsed_ms) {
-    const ls_replay_status *status = view->status;
-    if (!status->paused && !view->dragging) {
+    ls_replay_info status = ls_replay_status(view->replay);
+    if (!status.paused && !view->dragging) {
         ls_result result = ls_replay_update(view->replay, elapsed_ms * INT64_C(1000), &view->error);
         note(view, result);
-        if (status->speed > 0 ? result == LS_FINISHED : status->turns == status->first_turns) {
+        bool at_start = ls_replay_status(view->replay).turns == status.first_turns;
+        if (status.speed > 0 ? result == LS_FINISHED : at_start) {
             ls_replay_set_paused(view->replay, true);
         }
+        status = ls_replay_status(view->replay);
     }
-    if (!status->paused) {
+    if (!status.paused) {
         view->announced = -1;
-    } else if (!view->dragging && view->announced != status->turns) {
-        view->announced = status->turns;
-        printf("Paused at turn %" PRId64 ", checksum %016" PRIx64 "\n", status->turns,
-               status->checksum);
+    } else if (!view->dragging && view->announced != status.turns) {
+        view->announced = status.turns;
+        printf("Paused at turn %" PRId64 ", checksum %016" PRIx64 "\n", status.turns,
+               status.checksum);
         fflush(stdout);
     }
 }
@@ -137,12 +140,12 @@ static void show_chat(viewer *view) {
 }
 
 static bool follow_world(viewer *view) {
-    const ls_replay_status *status = view->status;
+    ls_replay_info status = ls_replay_status(view->replay);
     window_scene *scene = &view->window->scene;
     ls_timeline *timeline = ls_replay_timeline(view->replay);
-    bool glides = !status->paused && !view->dragging && status->speed > 0;
+    bool glides = !status.paused && !view->dragging && status.speed > 0;
     if (!scene_update(scene, ls_timeline_world(timeline), -1,
-                      glides ? ls_fix_to_float(status->fraction) : 1, false)) {
+                      glides ? ls_fix_to_float(status.fraction) : 1, false)) {
         SDL_OutOfMemory();
         return false;
     }
@@ -158,7 +161,8 @@ static bool draw(viewer *view) {
     if (!frame_begin(window)) {
         return false;
     }
-    seek_bar_draw(window, view->status);
+    ls_replay_info status = ls_replay_status(view->replay);
+    seek_bar_draw(window, &status);
     messages_draw(&window->messages, window->renderer,
                   (SDL_FPoint){10, window->camera.screen.y - 110}, false);
     SDL_RenderPresent(window->renderer);
@@ -198,7 +202,6 @@ int viewer_run(skirmish_window *window, const window_options *options) {
         fprintf(stderr, "%s\n", view.error.text);
         return 1;
     }
-    view.status = ls_replay_get_status(view.replay);
     ls_replay_set_paused(view.replay, options->start_turn >= 0 || options->start_s >= 0);
     note(&view, options->start_s >= 0
                     ? ls_replay_seek_time(view.replay, options->start_s * 1000, &view.error)

@@ -10,12 +10,12 @@
 #ifndef LOCKSTEP_LAN_H
 #define LOCKSTEP_LAN_H
 
-#include <lockstep/sim.h>
+#include <lockstep/game.h>
 
 LS_BEGIN_DECLS
 
-#define LS_RELAY_PORT 31337     /* where a relay listens, unless it is told otherwise */
-#define LS_DISCOVERY_PORT 31339 /* where announced matches listen for queries */
+#define LS_DEFAULT_RELAY_PORT 31337 /* where a relay listens, unless it is told otherwise */
+#define LS_DISCOVERY_PORT 31339     /* where announced matches listen for queries */
 #define LS_MAX_LISTINGS 256
 
 typedef struct ls_finder ls_finder;
@@ -43,12 +43,12 @@ typedef struct ls_listing {
     ls_result fit;
 } ls_listing;
 
-LS_API ls_finder *ls_finder_open_sized(const ls_finder_def *def, size_t def_size, size_t game_size,
-                                       ls_error *error);
+LS_API ls_finder *ls_finder_open_sized(const ls_finder_def *def, ls_error *error, size_t def_size,
+                                       size_t game_size);
 
 /* Returns NULL and fills `error` if it cannot open a socket. `def` may be NULL. */
 static inline ls_finder *ls_finder_open(const ls_finder_def *def, ls_error *error) {
-    return ls_finder_open_sized(def, sizeof(ls_finder_def), sizeof(ls_game), error);
+    return ls_finder_open_sized(def, error, sizeof(ls_finder_def), sizeof(ls_game));
 }
 
 /* Accepts NULL. */

@@ -41,7 +41,7 @@ LS_API const void *ls_match_settings(const ls_match *match, size_t *size);
 LS_API ls_result ls_match_chat(ls_match *match, const char *text, bool team_only);
 
 /* Any player, during play. All peers stop at the same turn. */
-LS_API ls_result ls_match_pause(ls_match *match, bool paused);
+LS_API ls_result ls_match_set_paused(ls_match *match, bool paused);
 LS_API ls_result ls_match_set_speed(ls_match *match, int32_t percent); /* 10 to 800 */
 /* Gives up the seat for good and stays to watch. */
 LS_API ls_result ls_match_surrender(ls_match *match);

@@ -22,14 +22,15 @@
 #ifndef LOCKSTEP_MATCH_H
 #define LOCKSTEP_MATCH_H
 
-#include <lockstep/sim.h>
+#include <lockstep/timeline.h>
 #include <lockstep/transport.h>
 
 LS_BEGIN_DECLS
 
 #define LS_DEFAULT_PORT 31338
-#define LS_DELAY_NONE (-1)   /* as max_input_delay: no delay at all; needs prediction */
-#define LS_MAX_INFO_SIZE 256 /* a player's info */
+#define LS_DELAY_NONE (-1) /* as max_input_delay: no delay at all; needs prediction */
+#define LS_MAX_MATCH_PLAYERS 64
+#define LS_MAX_PLAYER_INFO_SIZE 256
 #define LS_MAX_MATCH_SETTINGS_SIZE 16384
 #define LS_MAX_CHAT_SIZE 400
 
@@ -41,27 +42,26 @@ typedef struct ls_match_def {
     void *context;       /* for the game's callbacks; see ls_game */
 
     /* This peer. */
-    const char *bind;       /* the local address to use. Default: all of them */
-    uint16_t port;          /* default: LS_DEFAULT_PORT for a host, any for a joiner */
-    bool any_port;          /* a host takes a free port; ls_status tells which */
-    const char *name;       /* UTF-8, shorter than LS_NAME_SIZE. Default "Player N" */
-    const char *passphrase; /* all peers give the same one, or none */
-    const char
-        *identity_path;      /* made if missing. With one, a restarted player gets its seat back */
-    const char *record_path; /* a replay to write */
-    const char *bundle_path; /* where to write the evidence if this peer's world goes wrong */
-    bool spectate;           /* watch; a host that spectates is not supported */
-    bool manual_ready;       /* not ready in the lobby until ls_match_set_ready */
-    bool manual_load;        /* not loaded until ls_match_set_loaded(match, 100) */
-    int32_t min_input_delay; /* turns; the delay adapts between the two. Default 0 */
-    int32_t max_input_delay; /* default: half a second's worth */
-    int32_t prediction;      /* turns that may be run on a guess. Default 0 */
-    int32_t budget_us;       /* time that one update spends on catching up. Default 8000 */
-    size_t history_bytes;    /* see ls_timeline_def */
+    const char *bind;          /* the local address to use. Default: all of them */
+    uint16_t port;             /* default: LS_DEFAULT_PORT for a host, any for a joiner */
+    bool any_port;             /* a host takes a free port; ls_status tells which */
+    const char *name;          /* UTF-8, shorter than LS_NAME_SIZE. Default "Player N" */
+    const char *passphrase;    /* all peers give the same one, or none */
+    const char *identity_path; /* made if missing. With one, a restart gets its seat back */
+    const char *record_path;   /* a replay to write */
+    const char *bundle_path;   /* where to write the evidence if this peer's world goes wrong */
+    bool spectate;             /* watch; a host that spectates is not supported */
+    bool manual_ready;         /* not ready in the lobby until ls_match_set_ready */
+    bool manual_load;          /* not loaded until ls_match_set_loaded(match, 100) */
+    int32_t min_input_delay;   /* turns; the delay adapts between the two. Default 0 */
+    int32_t max_input_delay;   /* default: half a second's worth */
+    int32_t prediction;        /* turns that may be run on a guess. Default 0 */
+    int32_t budget_us;         /* time that one update spends on catching up. Default 8000 */
+    size_t history_bytes;      /* see ls_timeline_def */
 
     /* The match. Only the host's values count; joiners learn them. */
     int32_t players;        /* starts when this many are in and ready. Default 2 */
-    int32_t max_players;    /* up to 64. Default: `players` */
+    int32_t max_players;    /* up to LS_MAX_MATCH_PLAYERS. Default: `players` */
     int32_t max_spectators; /* up to 32. Default 8; negative for none */
     int32_t turn_rate;      /* turns a second, up to 1000. Default 30 */
     int64_t turns;          /* the match ends after this many. Default: when `step` says */
@@ -157,12 +157,12 @@ typedef enum ls_seat_state {
     LS_SEAT_BOT
 } ls_seat_state;
 
-typedef enum ls_route {
-    LS_ROUTE_NONE = 0, /* this peer itself, or no link */
-    LS_ROUTE_DIRECT,
-    LS_ROUTE_THROUGH_PLAYER,
-    LS_ROUTE_RELAY /* `address` is the relay's */
-} ls_route;
+typedef enum ls_peer_route {
+    LS_PEER_ROUTE_NONE = 0, /* this peer itself, or no link */
+    LS_PEER_ROUTE_DIRECT,
+    LS_PEER_ROUTE_THROUGH_PLAYER,
+    LS_PEER_ROUTE_RELAY /* `address` is the relay's */
+} ls_peer_route;
 
 /* One seat, and the link to whoever sits in it. */
 typedef struct ls_player {
@@ -173,7 +173,7 @@ typedef struct ls_player {
     size_t info_size;
     bool ready;
     int32_t loaded; /* percent */
-    ls_route route;
+    ls_peer_route route;
     int32_t through; /* the player who routes, or -1 */
     char address[64];
     int32_t round_trip_us;
@@ -238,36 +238,30 @@ typedef struct ls_notice {
     char text[LS_TEXT_SIZE]; /* a whole sentence, safe to print */
 } ls_notice;
 
-/* The sizes of the caller's structs; see base.h. A binding fills this in by hand. */
-typedef struct ls_match_sizes {
-    size_t self;
-    size_t def;
-    size_t game;
-    size_t transport;
-} ls_match_sizes;
-
-LS_API ls_match *ls_match_host_sized(const ls_match_def *def, const ls_match_sizes *sizes,
-                                     ls_error *error);
-LS_API ls_match *ls_match_join_sized(const ls_match_def *def, const ls_match_sizes *sizes,
-                                     const char *address, ls_error *error);
+LS_API ls_match *ls_match_host_sized(const ls_match_def *def, ls_error *error, size_t def_size,
+                                     size_t game_size, size_t transport_size);
+LS_API ls_match *ls_match_join_sized(const ls_match_def *def, const char *address, ls_error *error,
+                                     size_t def_size, size_t game_size, size_t transport_size);
 LS_API bool ls_match_poll_sized(ls_match *match, ls_notice *notice, size_t size);
 LS_API void ls_match_status_sized(const ls_match *match, ls_status *status, size_t size);
 LS_API void ls_match_player_sized(const ls_match *match, int32_t number, ls_player *player,
                                   size_t size);
 
-/* Opens a lobby, with this peer as player 0. Returns NULL and fills `error` if it cannot. */
+/* Opens a lobby, with this peer as player 0. NULL on failure: LS_ERROR_ARGUMENT or _LIMIT names
+ * a wrong member, _PORT_IN_USE and _NETWORK concern the socket, and _FILE a path. The game's `init`
+ * runs once, to learn its schema, and may fail it too. */
 static inline ls_match *ls_match_host(const ls_match_def *def, ls_error *error) {
-    ls_match_sizes sizes = {sizeof sizes, sizeof *def, sizeof(ls_game), sizeof(ls_transport)};
-    return ls_match_host_sized(def, &sizes, error);
+    return ls_match_host_sized(def, error, sizeof *def, sizeof(ls_game), sizeof(ls_transport));
 }
 
 /* Starts calling the host, or any player of a running match, at "HOST" or "HOST:PORT". With a
- * relay, `address` is the name of the room. Looking up a name blocks. A refusal, or no answer
- * within 8 s, is an error from ls_match_update. */
+ * relay, `address` is the name of the room. Looking up a name blocks. Fails as ls_match_host does,
+ * or with LS_ERROR_ADDRESS. A refusal, or no answer within 8 s, is an error from ls_match_update.
+ */
 static inline ls_match *ls_match_join(const ls_match_def *def, const char *address,
                                       ls_error *error) {
-    ls_match_sizes sizes = {sizeof sizes, sizeof *def, sizeof(ls_game), sizeof(ls_transport)};
-    return ls_match_join_sized(def, &sizes, address, error);
+    return ls_match_join_sized(def, address, error, sizeof *def, sizeof(ls_game),
+                               sizeof(ls_transport));
 }
 
 /* Says goodbye and frees the match. Waits, usually for a few round trips and at most 10 s, so that
@@ -307,13 +301,14 @@ static inline bool ls_match_poll(ls_match *match, ls_notice *notice) {
 /* Takes the oldest effect that `step` emitted or a rollback cancelled, if there is one. */
 LS_API bool ls_match_poll_effect(ls_match *match, ls_effect *effect);
 
+/* How things stand for this peer. */
 static inline ls_status ls_match_status(const ls_match *match) {
     ls_status status;
     ls_match_status_sized(match, &status, sizeof status);
     return status;
 }
 
-/* A number that has no seat gives LS_SEAT_EMPTY. */
+/* Who sits there. A number that has no seat gives LS_SEAT_EMPTY. */
 static inline ls_player ls_match_player(const ls_match *match, int32_t number) {
     ls_player player;
     ls_match_player_sized(match, number, &player, sizeof player);
@@ -328,7 +323,7 @@ LS_API const ls_world *ls_match_world(const ls_match *match);
  * this function. NULL if history lacks it. */
 LS_API const ls_world *ls_match_world_at(ls_match *match, int64_t turns);
 
-/* How many were dropped for this cause. */
+/* How many datagrams, or things in one, were dropped for this cause; 0 for an unknown cause. */
 LS_API int64_t ls_match_drops(const ls_match *match, ls_drop cause);
 
 /* After LS_ERROR_ALONE: goes on as a new match, with those still in reach who do the same. The
@@ -336,7 +331,12 @@ LS_API int64_t ls_match_drops(const ls_match *match, ls_drop cause);
  */
 LS_API ls_result ls_match_play_on(ls_match *match);
 
-/* Changes the simulated link of a match on ENet; LS_ERROR_UNSUPPORTED on another transport. */
+/* Changes this peer's `prediction` during a match; the input delay then adapts. Fails as
+ * ls_match_host would with that value. */
+LS_API ls_result ls_match_set_prediction(ls_match *match, int32_t turns);
+
+/* Changes the simulated link of a match on ENet; NULL makes it perfect. LS_ERROR_ARGUMENT for a
+ * value out of range, LS_ERROR_UNSUPPORTED on another transport. */
 LS_API ls_result ls_match_set_conditions(ls_match *match, const ls_conditions *conditions);
 
 /* For demos and tests: flips one bit of this peer's world after `turn`. `place` is as in

@@ -1,4 +1,4 @@
-/* Helpers for prediction: its window, and held controls such as keys and sticks as events.
+/* Held controls, such as keys and sticks, as events that suit prediction.
  *
  * Prediction guesses "no new events". So send controls only when they change, and let `step` keep
  * them in the world until the next command, or until that player joins or leaves. */
@@ -8,10 +8,6 @@
 #include <lockstep/view.h>
 
 LS_BEGIN_DECLS
-
-/* Changes this peer's `prediction` during a match; the input delay then adapts. Fails as
- * ls_match_host would with that value, and ls_match_error_text has the sentence. */
-LS_API ls_result ls_match_set_prediction(ls_match *match, int32_t turns);
 
 #define LS_MAX_HELD_SIZE 64
 

@@ -17,8 +17,6 @@
 
 LS_BEGIN_DECLS
 
-#define LS_SOAK_MAX_PLAYERS 64
-
 /* Bits of ls_soak_def.faults. */
 typedef enum ls_fault {
     LS_FAULT_LATENCY = 1 << 0, /* each peer's distance, and spells of more */
@@ -68,6 +66,7 @@ typedef struct ls_soak_sample {
     int64_t agreed_turn;
 } ls_soak_sample;
 
+/* A fault as it begins. `text` lasts until `on_fault` returns. */
 typedef struct ls_soak_fault {
     ls_fault kind;
     int64_t time_us;
@@ -108,21 +107,20 @@ typedef struct ls_soak_result {
     int64_t absences; /* times that a running peer was set away */
     bool quorum_lost; /* the faults killed a quorum, and the rest were rightly told so */
     int32_t players;  /* entries in the next member */
-    ls_fix input_delay[LS_SOAK_MAX_PLAYERS]; /* each starting player's mean, in turns */
-    int64_t views;                           /* that view clients got, and that were checked */
+    ls_fix input_delay[LS_MAX_MATCH_PLAYERS]; /* each starting player's mean, in turns */
+    int64_t views;                            /* that view clients got, and that were checked */
 } ls_soak_result;
 
 LS_API ls_result ls_soak_run_sized(const ls_soak_def *def, ls_soak_result *result, ls_error *error,
-                                   const ls_match_sizes *sizes, size_t def_size,
-                                   size_t result_size);
+                                   size_t def_size, size_t result_size, size_t match_size,
+                                   size_t game_size);
 
 /* LS_OK if every invariant held. LS_ERROR_DESYNC names the one that did not, with the peer and the
  * time; any other error means that the soak could not be run. `result` may be NULL. */
 static inline ls_result ls_soak_run(const ls_soak_def *def, ls_soak_result *result,
                                     ls_error *error) {
-    ls_match_sizes sizes = {sizeof sizes, sizeof(ls_match_def), sizeof(ls_game),
-                            sizeof(ls_transport)};
-    return ls_soak_run_sized(def, result, error, &sizes, sizeof *def, sizeof *result);
+    return ls_soak_run_sized(def, result, error, sizeof *def, sizeof *result, sizeof(ls_match_def),
+                             sizeof(ls_game));
 }
 
 LS_END_DECLS

@@ -10,7 +10,7 @@
 LS_BEGIN_DECLS
 
 /* Where a peer is, in the transport's own terms. Addresses are compared by their first `size`
- * bytes, and peers pass them on to each other. */
+ * bytes, and peers pass them on to each other. Has a fixed size. */
 typedef struct ls_address {
     uint8_t size;
     uint8_t bytes[31];
@@ -45,7 +45,7 @@ typedef struct ls_transport {
 } ls_transport;
 
 /* A bad link, for testing. Each peer applies its own conditions to what it receives, so a round
- * trip takes the latency of both ends. All zero is a perfect link. The size is fixed. */
+ * trip takes the latency of both ends. All zero is a perfect link. Has a fixed size. */
 typedef struct ls_conditions {
     int32_t latency_us; /* one way */
     int32_t jitter_us;  /* each datagram is up to this much earlier or later; order is kept */

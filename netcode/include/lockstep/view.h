@@ -73,17 +73,6 @@ typedef struct ls_view_network {
     void *reserved[6];
 } ls_view_network;
 
-/* The sizes of the caller's structs; see base.h. A binding fills this in by hand. */
-typedef struct ls_view_sizes {
-    size_t self, def, rules, field, transport, game, setup;
-} ls_view_sizes;
-
-#define LS_VIEW_SIZES_(def)                                                                        \
-    {                                                                                              \
-        sizeof(ls_view_sizes), sizeof *(def), sizeof(ls_view_rules), sizeof(ls_field),             \
-            sizeof(ls_transport), sizeof(ls_game), sizeof(ls_setup)                                \
-    }
-
 /* ---- The authority ---- */
 
 typedef struct ls_authority ls_authority;
@@ -115,7 +104,7 @@ typedef struct ls_authority_def {
     ls_logger logger; /* is told who comes, who goes and why */
 } ls_authority_def;
 
-typedef struct ls_authority_status {
+typedef struct ls_authority_info {
     ls_phase phase; /* LS_PHASE_LOBBY, _PLAYING, _FINISHED or _FAILED */
     int64_t turn;   /* turns run */
     int32_t viewers;
@@ -134,17 +123,20 @@ typedef struct ls_authority_status {
     int64_t flooded;    /* over the rate or the size */
     int64_t impossible; /* acknowledgements of views that were never sent */
     int64_t malformed;
-} ls_authority_status;
+} ls_authority_info;
 
-LS_API ls_authority *ls_authority_open_sized(const ls_authority_def *def,
-                                             const ls_view_sizes *sizes, ls_error *error);
-LS_API void ls_authority_status_sized(const ls_authority *authority, ls_authority_status *status,
+LS_API ls_authority *ls_authority_open_sized(const ls_authority_def *def, ls_error *error,
+                                             size_t def_size, size_t rules_size, size_t field_size,
+                                             size_t transport_size, size_t game_size,
+                                             size_t setup_size);
+LS_API void ls_authority_status_sized(const ls_authority *authority, ls_authority_info *status,
                                       size_t size);
 
-/* Starts listening. NULL on failure. */
+/* Starts listening. NULL on failure: LS_ERROR_ARGUMENT or _SCHEMA for a wrong definition,
+ * _PORT_IN_USE or _NETWORK for the socket, or whatever the game's `init` failed with. */
 static inline ls_authority *ls_authority_open(const ls_authority_def *def, ls_error *error) {
-    ls_view_sizes sizes = LS_VIEW_SIZES_(def);
-    return ls_authority_open_sized(def, &sizes, error);
+    return ls_authority_open_sized(def, error, sizeof *def, sizeof(ls_view_rules), sizeof(ls_field),
+                                   sizeof(ls_transport), sizeof(ls_game), sizeof(ls_setup));
 }
 
 /* Tells the viewers, without waiting. Never touches the match, which may be closed. Accepts NULL.
@@ -156,8 +148,9 @@ LS_API void ls_authority_close(ls_authority *authority);
  * LS_FINISHED once the game is over and every viewer knows. An error is final. */
 LS_API ls_result ls_authority_update(ls_authority *authority, int32_t wait_ms, ls_error *error);
 
-static inline ls_authority_status ls_authority_get_status(const ls_authority *authority) {
-    ls_authority_status status;
+/* How things stand, with the totals so far. */
+static inline ls_authority_info ls_authority_status(const ls_authority *authority) {
+    ls_authority_info status;
     ls_authority_status_sized(authority, &status, sizeof status);
     return status;
 }
@@ -169,7 +162,7 @@ LS_API const ls_world *ls_authority_world(const ls_authority *authority);
 
 typedef struct ls_viewer ls_viewer;
 /* All that a viewer may see of one world. Valid until the next ls_viewer_update. */
-typedef struct ls_client_view ls_client_view;
+typedef struct ls_view ls_view;
 
 /* The items of one kind, by rising id. Has a fixed size. */
 typedef struct ls_view_list {
@@ -179,11 +172,11 @@ typedef struct ls_view_list {
 } ls_view_list;
 
 /* How many turns its world had behind it. */
-LS_API int64_t ls_view_turns(const ls_client_view *view);
+LS_API int64_t ls_view_turns(const ls_view *view);
 /* Empty for an unknown kind or a NULL view. */
-LS_API ls_view_list ls_view_items(const ls_client_view *view, int32_t kind);
+LS_API ls_view_list ls_view_items(const ls_view *view, int32_t kind);
 /* NULL if it is not in view. */
-LS_API const void *ls_view_find(const ls_client_view *view, int32_t kind, uint32_t id);
+LS_API const void *ls_view_find(const ls_view *view, int32_t kind, uint32_t id);
 
 typedef struct ls_viewer_def {
     const ls_view_rules *rules; /* required */
@@ -201,7 +194,7 @@ typedef struct ls_viewer_def {
     ls_allocator allocator;
 } ls_viewer_def;
 
-typedef struct ls_viewer_status {
+typedef struct ls_viewer_info {
     ls_phase phase; /* LS_PHASE_CALLING, _LOBBY (until the first view), _PLAYING, and so on */
     int32_t player; /* or LS_NO_PLAYER */
     int32_t turn_rate;
@@ -214,15 +207,15 @@ typedef struct ls_viewer_status {
     int64_t refused;     /* and those that the authority refused, or a broken link may have lost */
     int64_t corrections; /* views that contradicted the avatar's prediction */
     int64_t bytes_received;
-} ls_viewer_status;
+} ls_viewer_info;
 
-/* What to draw now. Pointers are valid until the next ls_viewer_update. Has a fixed size. */
+/* Its pointers are valid until the next ls_viewer_update. Has a fixed size. */
 typedef struct ls_view_frame {
     /* The others. Put this instant in a shot, for lag compensation. */
     ls_instant instant;
     /* The views around it or, when nothing has come, the last two. NULL before the first. */
-    const ls_client_view *before, *after;
-    const ls_client_view *newest;
+    const ls_view *before, *after;
+    const ls_view *newest;
 
     /* The avatar, predicted: after `avatar_turns` turns, and after one more. NULL without one. */
     ls_instant avatar_instant;
@@ -231,16 +224,17 @@ typedef struct ls_view_frame {
     uint64_t reserved[4];
 } ls_view_frame;
 
-LS_API ls_viewer *ls_viewer_open_sized(const ls_viewer_def *def, const ls_view_sizes *sizes,
-                                       const char *address, ls_error *error);
-LS_API void ls_viewer_status_sized(const ls_viewer *viewer, ls_viewer_status *status, size_t size);
+LS_API ls_viewer *ls_viewer_open_sized(const ls_viewer_def *def, const char *address,
+                                       ls_error *error, size_t def_size, size_t rules_size,
+                                       size_t field_size, size_t transport_size);
+LS_API void ls_viewer_status_sized(const ls_viewer *viewer, ls_viewer_info *status, size_t size);
 
 /* Starts calling the authority at "HOST:PORT". NULL on failure. A refusal or a silence is an error
  * from ls_viewer_update. */
 static inline ls_viewer *ls_viewer_open(const ls_viewer_def *def, const char *address,
                                         ls_error *error) {
-    ls_view_sizes sizes = LS_VIEW_SIZES_(def);
-    return ls_viewer_open_sized(def, &sizes, address, error);
+    return ls_viewer_open_sized(def, address, error, sizeof *def, sizeof(ls_view_rules),
+                                sizeof(ls_field), sizeof(ls_transport));
 }
 
 /* Gives up the seat, without waiting. Accepts NULL. */
@@ -258,10 +252,12 @@ LS_API ls_result ls_viewer_send(ls_viewer *viewer, const void *command, size_t s
  * refuses one that is not this player's to send. */
 LS_API ls_result ls_viewer_send_event(ls_viewer *viewer, const ls_event *event);
 
+/* What to draw, as of the last update. */
 LS_API ls_view_frame ls_viewer_frame(const ls_viewer *viewer);
 
-static inline ls_viewer_status ls_viewer_get_status(const ls_viewer *viewer) {
-    ls_viewer_status status;
+/* How things stand, with the totals so far. */
+static inline ls_viewer_info ls_viewer_status(const ls_viewer *viewer) {
+    ls_viewer_info status;
     ls_viewer_status_sized(viewer, &status, sizeof status);
     return status;
 }

@@ -1,10 +1,22 @@
-/* Results, errors and hooks, shared by every part of the library.
+/* Results, errors and hooks, and the rules that hold in every header.
  *
- * Structs can grow. A function that takes one from the caller is an inline wrapper around an
- * exported `_sized` twin, which also takes the struct's size as the caller compiled it. Members
- * that the caller's struct lacks read as zero, and zero always means the default. Structs that
- * the library hands out by pointer grow at their end. The few that cannot change size keep
- * `reserved` members, which must be zero. */
+ * Objects. One that holds a file or a socket is opened and closed; any other is created and
+ * destroyed. Either begins from a `_def` struct, in which zero always means the default, and the
+ * caller owns it until it closes or destroys it. A `_status` function describes it by value.
+ *
+ * Pointers. One that is passed in must not be NULL, and is not kept, unless its declaration says
+ * otherwise. One that is handed out is the library's, and the caller never frees it.
+ *
+ * Failure. A function that can fail returns an ls_result, or NULL in place of an object. Its
+ * sentence goes to its ls_error; a match keeps its own, for ls_match_error_text.
+ *
+ * Structs can grow. A function that takes or returns one is an inline wrapper around an exported
+ * `_sized` twin, for bindings. The twin takes the wrapper's arguments, then a place for any struct
+ * returned, then the size of each struct as the caller compiled it. Members that the caller's
+ * struct lacks read as zero. Structs that the library hands out by pointer grow at their end. Those
+ * that cannot change size say so, and their `reserved` members must be zero.
+ *
+ * A name that ends in an underscore serves a macro, and may change. */
 #ifndef LOCKSTEP_BASE_H
 #define LOCKSTEP_BASE_H
 
@@ -37,6 +49,9 @@
 #endif
 
 LS_BEGIN_DECLS
+
+/* The version of the library that is running, such as "0.1.0". */
+LS_API const char *ls_version(void);
 
 /* Values are fixed for good. Errors are negative. */
 typedef enum ls_result {
@@ -73,7 +88,7 @@ LS_API const char *ls_result_name(ls_result result);
 
 #define LS_TEXT_SIZE 512
 
-/* Filled in by a call that fails. Passing NULL for one is always allowed. */
+/* Filled in by a call that fails. Passing NULL for one is always allowed. Has a fixed size. */
 typedef struct ls_error {
     ls_result code;
     uint32_t reserved[3];
@@ -81,7 +96,8 @@ typedef struct ls_error {
 } ls_error;
 
 /* Where an object gets its memory; all zero means malloc and free. `allocate` returns memory
- * aligned for any type, or NULL. `release` is told the size that was asked for. */
+ * aligned for any type, or NULL. `release` is told the size that was asked for. Has a fixed size.
+ */
 typedef struct ls_allocator {
     void *(*allocate)(void *context, size_t size);
     void (*release)(void *context, void *memory, size_t size);
@@ -96,7 +112,8 @@ typedef enum ls_log_level {
     LS_LOG_DEBUG = 4
 } ls_log_level;
 
-/* Where an object writes its log; all zero means nowhere. The library never prints. */
+/* Where an object writes its log; all zero means nowhere. The library never prints. Has a fixed
+ * size. */
 typedef struct ls_logger {
     void (*write)(void *context, ls_log_level level, const char *text);
     void *context;

@@ -267,7 +267,9 @@ typedef struct ls_rng {
     uint64_t state[4];
 } ls_rng;
 
+/* Any seed will do, and gives the same sequence everywhere. */
 LS_API void ls_rng_seed(ls_rng *rng, uint64_t seed);
+/* 64 random bits. */
 LS_API uint64_t ls_rng_next(ls_rng *rng);
 /* From 0 to `bound` - 1, without bias; 0 if `bound` is 0. */
 LS_API uint32_t ls_rng_below(ls_rng *rng, uint32_t bound);

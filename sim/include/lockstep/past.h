@@ -51,6 +51,7 @@ LS_API ls_result ls_world_checkpoint(ls_world *world, int32_t level, const char 
 
 /* To the start of the turn `turns` before this one; 0 is the start of this one. */
 LS_API ls_result ls_world_rewind(ls_world *world, int64_t turns);
+/* To the world that ls_world_mark named. */
 LS_API ls_result ls_world_rewind_to_mark(ls_world *world, const char *name);
 /* If there is no checkpoint of that name, to the oldest world in the ring. */
 LS_API ls_result ls_world_rewind_to_checkpoint(ls_world *world, const char *name);

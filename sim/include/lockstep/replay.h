@@ -12,7 +12,7 @@
 
 LS_BEGIN_DECLS
 
-#define LS_REPLAY_MAX_SPEED 100000 /* percent */
+#define LS_MAX_REPLAY_SPEED 100000 /* percent */
 
 typedef struct ls_replay ls_replay;
 
@@ -26,7 +26,7 @@ typedef struct ls_replay_def {
     ls_logger logger;
 } ls_replay_def;
 
-typedef struct ls_replay_status {
+typedef struct ls_replay_info {
     int64_t turns;       /* the present position */
     int64_t first_turns; /* the lowest: above 0 if the recording peer joined late */
     int64_t last_turns;  /* the highest */
@@ -40,7 +40,7 @@ typedef struct ls_replay_status {
     bool imported;  /* it comes from another engine, so it has no checksums and suits any game */
     const int64_t *snapshots; /* the positions that a seek reaches at once, ascending */
     size_t snapshot_count;
-} ls_replay_status;
+} ls_replay_info;
 
 LS_API ls_replay *ls_replay_open_sized(const ls_replay_def *def, ls_error *error, size_t def_size,
                                        size_t game_size);
@@ -54,8 +54,15 @@ static inline ls_replay *ls_replay_open(const ls_replay_def *def, ls_error *erro
 /* Accepts NULL. */
 LS_API void ls_replay_close(ls_replay *replay);
 
-/* Lasts as long as the replay, and is kept up to date. */
-LS_API const ls_replay_status *ls_replay_get_status(const ls_replay *replay);
+LS_API void ls_replay_status_sized(const ls_replay *replay, ls_replay_info *status, size_t size);
+
+/* Where it stands. `snapshots` lasts as long as the replay. */
+static inline ls_replay_info ls_replay_status(const ls_replay *replay) {
+    ls_replay_info status;
+    ls_replay_status_sized(replay, &status, sizeof status);
+    return status;
+}
+
 /* For the world, earlier worlds and effects; do not advance it. Valid until the next move. */
 LS_API ls_timeline *ls_replay_timeline(ls_replay *replay);
 /* Takes the next event that was recorded outside the turns, such as chat, up to the present
@@ -64,8 +71,9 @@ LS_API bool ls_replay_poll_aside(ls_replay *replay, ls_event *event);
 
 /* Runs the turns that fall due in this much time, of which at most a quarter of a second counts. */
 LS_API ls_result ls_replay_update(ls_replay *replay, int64_t elapsed_us, ls_error *error);
+/* While it is paused, ls_replay_update runs nothing; steps and seeks still move it. */
 LS_API void ls_replay_set_paused(ls_replay *replay, bool paused);
-/* 100 is normal, and below 0 plays backwards. Clamped to LS_REPLAY_MAX_SPEED either way. */
+/* 100 is normal, and below 0 plays backwards. Clamped to LS_MAX_REPLAY_SPEED either way. */
 LS_API void ls_replay_set_speed(ls_replay *replay, int32_t percent);
 
 /* Moves by this many turns, either way. Going forwards it runs every one, with its effects. */
@@ -73,6 +81,7 @@ LS_API ls_result ls_replay_step(ls_replay *replay, int64_t turns, ls_error *erro
 /* Goes to a position by the quickest way, without effects. A position that the replay does not
  * hold means the next that it does, or its end. */
 LS_API ls_result ls_replay_seek(ls_replay *replay, int64_t turns, ls_error *error);
+/* The same, by the time since turn 0. */
 LS_API ls_result ls_replay_seek_time(ls_replay *replay, int64_t time_ms, ls_error *error);
 
 /* Plays from the present position to the end, then from each snapshot on the way to the next, and

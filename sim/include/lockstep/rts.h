@@ -5,7 +5,8 @@
  * Lengths are in tiles, and the map starts at (0, 0). All state is in regions named "rts.*", which
  * each `_add` function adds during `init`; one that fails also fails the world's creation, with a
  * message. A `_read` function gives a view, which is empty if the world lacks that part. A view's
- * arrays are the world's own, and its numbers are those of the moment it was taken. */
+ * arrays are the world's own, and its numbers are those of the moment it was taken. Views have a
+ * fixed size. */
 #ifndef LOCKSTEP_RTS_H
 #define LOCKSTEP_RTS_H
 
@@ -37,9 +38,10 @@ typedef struct ls_units {
     void *reserved[4];
 } ls_units;
 
+/* Room for 1 to LS_MAX_UNITS units. */
 LS_API ls_result ls_units_add(ls_world *world, uint32_t capacity);
 LS_API ls_units ls_units_read(const ls_world *world);
-/* Leave to write the positions of living units during this turn. */
+/* Leave to write the positions of living units during this turn; NULL without ls_units_add. */
 LS_API ls_vec2 *ls_units_edit_positions(ls_world *world);
 /* Takes the slot that has been empty longest, else a new one, and returns it. LS_NO_UNIT_SLOT if
  * the table is full. */
@@ -89,10 +91,11 @@ typedef enum ls_simd {
     LS_SIMD_NEON = 4
 } ls_simd;
 
+/* Whether this build can run that way on this processor. */
 LS_API bool ls_simd_available(ls_simd simd);
 
 /* Your thread pool; all zero means the calling thread. `run` calls `job` once for each index below
- * `count`, in any order and on any threads, and returns when all are done. */
+ * `count`, in any order and on any threads, and returns when all are done. Has a fixed size. */
 typedef struct ls_parallel {
     void (*run)(void *context, void (*job)(void *data, uint32_t index), void *data, uint32_t count);
     void *context;
@@ -115,7 +118,8 @@ typedef struct ls_grid_def {
 
 LS_API ls_grid *ls_grid_create_sized(const ls_grid_def *def, ls_error *error, size_t def_size);
 
-/* NULL on failure. */
+/* NULL on failure: LS_ERROR_ARGUMENT, _MEMORY, or _UNSUPPORTED for a `simd` that is not
+ * available. */
 static inline ls_grid *ls_grid_create(const ls_grid_def *def, ls_error *error) {
     return ls_grid_create_sized(def, error, sizeof(ls_grid_def));
 }
@@ -146,7 +150,7 @@ LS_API uint32_t ls_grid_nearest(const ls_grid *grid, ls_vec2 centre, ls_fix radi
 /* ---- Terrain ----
  * A tile of cost n takes n + 1 times as long to cross. Everything off the map is wall. */
 
-#define LS_TILE_MAX_COST 15
+#define LS_MAX_TILE_COST 15
 #define LS_TILE_WALL 255
 
 typedef struct ls_terrain {
@@ -160,9 +164,10 @@ typedef struct ls_terrain {
 LS_API ls_result ls_terrain_add(ls_world *world, int32_t width, int32_t height);
 LS_API ls_terrain ls_terrain_read(const ls_world *world);
 /* Sets the part of a rectangle that is on the map, at any time: routes and crowds adapt. Any cost
- * above LS_TILE_MAX_COST makes a wall. */
+ * above LS_MAX_TILE_COST makes a wall. */
 LS_API void ls_terrain_fill(ls_world *world, int32_t x, int32_t y, int32_t width, int32_t height,
                             uint8_t cost);
+/* The cost of the tile under a point, or LS_TILE_WALL. */
 LS_API uint8_t ls_terrain_at(const ls_terrain *terrain, ls_vec2 point);
 /* Line of sight: true if the segment meets no wall. It cannot slip between walls that touch at a
  * corner. When false, `hit` (which may be NULL) is where it meets the first. */
@@ -200,7 +205,7 @@ LS_API ls_way ls_route_way(const ls_world *world, uint32_t route, ls_vec2 from, 
  * Moves the units: they keep apart, slow down in a crush, slide along walls, and gather round their
  * goal. The object holds only scratch memory, so nothing is rebuilt after a restore. */
 
-#define LS_MAX_SPEED (LS_FIX_ONE / 4) /* tiles a turn */
+#define LS_MAX_UNIT_SPEED (LS_FIX_ONE / 4) /* tiles a turn */
 
 typedef struct ls_crowd ls_crowd;
 
@@ -237,14 +242,16 @@ LS_API void ls_crowd_move(ls_crowd *crowd);
 /* Each of these ignores a slot that is empty or out of range. */
 
 /* Call it for each new unit, in `init` too. It starts at rest, or fixed if `speed` is 0 or less.
- * The speed is cut to LS_MAX_SPEED. */
+ * The speed is cut to LS_MAX_UNIT_SPEED. */
 LS_API void ls_crowd_enter(ls_crowd *crowd, uint32_t slot, ls_fix speed);
 /* A lone unit comes to rest on the goal, and a group in a disc around it, or in whatever room walls
  * leave there. A unit also rests, wherever it is, once the goal proves unreachable. */
 LS_API void ls_crowd_follow(ls_crowd *crowd, uint32_t slot, uint32_t route);
 /* Walks that way until told otherwise. */
 LS_API void ls_crowd_head(ls_crowd *crowd, uint32_t slot, ls_angle heading);
+/* Comes to rest where it is. */
 LS_API void ls_crowd_stop(ls_crowd *crowd, uint32_t slot);
+/* What it is doing; LS_MOTION_REST for such a slot. */
 LS_API ls_motion ls_crowd_motion(const ls_crowd *crowd, uint32_t slot);
 
 /* ---- Vision ----

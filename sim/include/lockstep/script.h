@@ -155,6 +155,7 @@ LS_API ls_result ls_script_restart(const ls_script *script, ls_world *world, ls_
 
 /* The declared actor of this name, such as "Guard" or "Town::Guard"; else Nil. */
 LS_API ls_actor ls_script_find(const ls_script *script, const char *name);
+/* Declared and created, so the highest id. */
 LS_API uint32_t ls_script_actor_count(const ls_script *script, const ls_world *world);
 /* The text of a `string` value, which lasts as long as the script; NULL if it is not one. */
 LS_API const char *ls_script_string(const ls_script *script, int32_t value);

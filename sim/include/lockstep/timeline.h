@@ -25,7 +25,8 @@ typedef struct ls_timeline_def {
 LS_API ls_timeline *ls_timeline_create_sized(const ls_timeline_def *def, ls_error *error,
                                              size_t def_size, size_t game_size, size_t setup_size);
 
-/* Runs the game's `create` and `init`. NULL on failure. */
+/* Runs the game's `create` and `init`. NULL on failure: whatever those returned, or
+ * LS_ERROR_ARGUMENT, _SCHEMA, _LIMIT or _MEMORY. */
 static inline ls_timeline *ls_timeline_create(const ls_timeline_def *def, ls_error *error) {
     return ls_timeline_create_sized(def, error, sizeof(ls_timeline_def), sizeof(ls_game),
                                     sizeof(ls_setup));

@@ -20,7 +20,7 @@ LS_BEGIN_DECLS
 typedef struct ls_world ls_world;
 typedef struct ls_setup ls_setup;
 
-/* One value in a region. */
+/* One value in a region. Only the library makes one. */
 typedef struct ls_place {
     char name[128]; /* "units[37].hp" */
     size_t offset;  /* of its first byte, from the start of the region */

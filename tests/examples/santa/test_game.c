@@ -55,7 +55,7 @@ static void a_viewer_predicts_its_moves_and_throws_exactly(void **state) {
         rig_run(&rig, 1);
     }
     assert_int_equal(((const santa_body *)ls_viewer_frame(viewer).avatar_after)->thrown, 30);
-    assert_int_equal(ls_viewer_get_status(viewer).corrections, 0);
+    assert_int_equal(ls_viewer_status(viewer).corrections, 0);
     assert_int_equal(scores_in(ls_authority_world(rig.authority))[0].clamps, 0);
     rig_close(&rig);
 }

@@ -56,7 +56,7 @@ static void close_battle(battle *b) {
 }
 
 static const ls_world *world_of(battle *b, int32_t player) {
-    const ls_client_view *view = ls_viewer_frame(b->rig.viewers[player]).newest;
+    const ls_view *view = ls_viewer_frame(b->rig.viewers[player]).newest;
     assert_int_equal(skirmish_mirror_show(b->mirrors[player], view, NULL), LS_OK);
     return ls_timeline_world(b->mirrors[player]);
 }
@@ -105,7 +105,7 @@ static void what_is_hidden_changes_no_byte_that_is_sent(void **state) {
 /* Without a lag of its own, the view is of the authority's newest world. */
 static int assert_sees_just_what_is_in_sight(battle *b) {
     const ls_world *world = ls_authority_world(b->rig.authority);
-    assert_int_equal(ls_viewer_get_status(b->rig.viewers[0]).turn, ls_world_turns(world));
+    assert_int_equal(ls_viewer_status(b->rig.viewers[0]).turn, ls_world_turns(world));
     skirmish_view truth = skirmish_read(world);
     skirmish_view known = skirmish_read(world_of(b, 0));
     ls_vision vision = ls_vision_read(world);

@@ -58,9 +58,9 @@ static void input_gives_exactly_one_command_a_turn_on_a_bad_link(void **state) {
     def.context = &engines[1];
     guest *ben = party_join(&p, def, host);
     party_play(&p, 10);
-    assert_int_equal(ls_match_pause(ben->match, true), LS_OK);
+    assert_int_equal(ls_match_set_paused(ben->match, true), LS_OK);
     UNTIL(&p, status_of(ben).phase == LS_PHASE_PAUSED || ben->result != LS_OK);
-    ls_match_pause(ben->match, false);
+    ls_match_set_paused(ben->match, false);
     party_finish(&p);
     for (int i = 0; i < 2; i++) {
         assert_int_equal(engines[i].misplaced, 0);

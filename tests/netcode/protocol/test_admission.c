@@ -252,8 +252,7 @@ static void a_caller_compiled_with_smaller_structs_still_works(void **state) {
     size_t size = offsetof(ls_match_def, min_input_delay);
     memcpy(&def, &(ls_match_def){.game = &ledger_game, .bind = "127.0.0.1", .any_port = true},
            size);
-    ls_match_sizes sizes = {offsetof(ls_match_sizes, transport), size, sizeof(ls_game), SIZE_MAX};
-    ls_match *match = ls_match_host_sized(&def, &sizes, NULL);
+    ls_match *match = ls_match_host_sized(&def, NULL, size, sizeof(ls_game), 0);
     assert_non_null(match);
     ls_status status = {.turn = 77};
     ls_match_status_sized(match, &status, offsetof(ls_status, turn));

@@ -178,11 +178,12 @@ static void a_third_peer_routes_for_two_that_cannot_meet(void **state) {
         }
         scene_run(stage, MS(3000));
         assert_playing(stage, 0x7);
-        assert_int_equal(ls_match_player(match_on(stage, 0), 2).route, LS_ROUTE_THROUGH_PLAYER);
+        assert_int_equal(ls_match_player(match_on(stage, 0), 2).route,
+                         LS_PEER_ROUTE_THROUGH_PLAYER);
         assert_int_equal(ls_match_player(match_on(stage, 0), 2).through, 1);
         scene_set_links(stage, -1, 20, 0);
         scene_run(stage, MS(1000));
-        assert_int_equal(ls_match_player(match_on(stage, 0), 2).route, LS_ROUTE_DIRECT);
+        assert_int_equal(ls_match_player(match_on(stage, 0), 2).route, LS_PEER_ROUTE_DIRECT);
         assert_int_equal(heard(stage, 1, LS_NOTICE_AWAY), 0);
         scene_close(stage);
     }

@@ -167,7 +167,7 @@ static void a_pause_stops_everyone_at_one_turn(void **state) {
     (void)state;
     scene *stage =
         scene_start(&(scene_def){.match.players = 3, .round_trip_ms = 80, .loss_percent = 5});
-    assert_int_equal(ls_match_pause(match_on(stage, 2), true), LS_OK);
+    assert_int_equal(ls_match_set_paused(match_on(stage, 2), true), LS_OK);
     scene_run(stage, MS(1500));
     int64_t turn = status_on(stage, 0).turn;
     assert_int_equal(ls_arena_send(peer_on(stage, 1), "later", 5), LS_OK);
@@ -180,7 +180,7 @@ static void a_pause_stops_everyone_at_one_turn(void **state) {
         assert_int_equal(last_heard(stage, peer, LS_NOTICE_PAUSED)->player, 2);
         assert_int_equal(heard(stage, peer, LS_NOTICE_CHAT), 1);
     }
-    assert_int_equal(ls_match_pause(match_on(stage, 1), false), LS_OK);
+    assert_int_equal(ls_match_set_paused(match_on(stage, 1), false), LS_OK);
     scene_run(stage, MS(1000));
     assert_playing(stage, 0x7);
     assert_int_equal(heard(stage, 0, LS_NOTICE_AWAY), 0);
@@ -228,7 +228,7 @@ static void a_match_can_wait_for_one_who_is_away(void **state) {
 
     ls_arena_kill(peer_on(stage, 2));
     scene_await(stage, status_on(stage, 1).phase == LS_PHASE_PAUSED, MS(2000));
-    assert_int_equal(ls_match_pause(match_on(stage, 1), false), LS_OK);
+    assert_int_equal(ls_match_set_paused(match_on(stage, 1), false), LS_OK);
     scene_run(stage, MS(500));
     assert_playing(stage, 0x3);
     scene_close(stage);

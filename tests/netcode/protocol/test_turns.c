@@ -289,7 +289,7 @@ static void step_can_end_or_fail_the_match(void **state) {
 static void call_back_in(ls_world *world, const ls_turn *turn) {
     ls_match *match = ((ls_arena_peer *)ls_world_allocator(world)->context)->match;
     assert_int_equal(ls_match_update(match, 0), LS_ERROR_STATE);
-    assert_int_equal(ls_match_pause(match, true), LS_ERROR_STATE);
+    assert_int_equal(ls_match_set_paused(match, true), LS_ERROR_STATE);
     assert_int_equal(ls_match_pump(match), LS_OK);
     ls_match_close(match);
     ledger_game.step(world, turn);

@@ -63,13 +63,13 @@ static void programs_behind_separate_nats_play_through_the_relay(void **state) {
 
 static guest *open_room(party *p, const internet *net, int32_t players) {
     assert_true(machine_enter(net->server));
-    party_open_relay(p, NULL, LS_RELAY_PORT, (ls_relay_limits){0});
+    party_open_relay(p, NULL, LS_DEFAULT_RELAY_PORT, (ls_relay_limits){0});
     ls_match_def def = {
         .any_port = true, .relay = RELAY, .room = "r", .players = players, .turn_rate = 100};
     return party_add(p, net->ana, def, NULL);
 }
 
-static bool is_linked(const guest *a, const guest *b, ls_route route) {
+static bool is_linked(const guest *a, const guest *b, ls_peer_route route) {
     return route_of(a, b) == route && route_of(b, a) == route;
 }
 
@@ -81,8 +81,10 @@ static void each_pair_takes_the_best_route_that_works(void **state) {
     guest *ben = party_add(&p, net->ben, (ls_match_def){.relay = RELAY}, "r");
     guest *cat = party_add(&p, net->cat, (ls_match_def){.relay = RELAY}, "r");
     party_play(&p, 1);
-    UNTIL(&p, is_linked(ana, sister, LS_ROUTE_DIRECT) && is_linked(ana, ben, LS_ROUTE_DIRECT) &&
-                  is_linked(sister, ben, LS_ROUTE_DIRECT) && is_linked(ben, cat, LS_ROUTE_RELAY));
+    UNTIL(&p, is_linked(ana, sister, LS_PEER_ROUTE_DIRECT) &&
+                  is_linked(ana, ben, LS_PEER_ROUTE_DIRECT) &&
+                  is_linked(sister, ben, LS_PEER_ROUTE_DIRECT) &&
+                  is_linked(ben, cat, LS_PEER_ROUTE_RELAY));
     ls_player seen = ls_match_player(sister->match, 0);
     assert_contains(seen.address, "192.168.1.10:");
     seen = ls_match_player(ben->match, 0);
@@ -98,12 +100,12 @@ static void a_direct_route_that_fails_one_way_falls_back_and_returns(void **stat
     guest *ana = open_room(&p, net, 2);
     guest *ben = party_add(&p, net->ben, (ls_match_def){.relay = RELAY}, "r");
     party_play(&p, 1);
-    UNTIL(&p, is_linked(ana, ben, LS_ROUTE_DIRECT));
+    UNTIL(&p, is_linked(ana, ben, LS_PEER_ROUTE_DIRECT));
     assert_true(machine_run(net->ana_router, "ip route add blackhole 198.51.100.3"));
-    UNTIL(&p, is_linked(ana, ben, LS_ROUTE_RELAY));
+    UNTIL(&p, is_linked(ana, ben, LS_PEER_ROUTE_RELAY));
     party_play(&p, 20);
     assert_true(machine_run(net->ana_router, "ip route del blackhole 198.51.100.3"));
-    UNTIL(&p, is_linked(ana, ben, LS_ROUTE_DIRECT));
+    UNTIL(&p, is_linked(ana, ben, LS_PEER_ROUTE_DIRECT));
     ls_relay_server_close(&p.relay);
     party_play(&p, 30);
     assert_int_equal(ana->counts[LS_NOTICE_AWAY] + ben->counts[LS_NOTICE_AWAY], 0);
@@ -114,16 +116,17 @@ static void without_the_relay_a_player_routes_for_those_who_needed_it(void **sta
     const internet *net = *state;
     party p = {0};
     assert_true(machine_enter(net->server));
-    party_open_relay(&p, NULL, LS_RELAY_PORT, (ls_relay_limits){0});
+    party_open_relay(&p, NULL, LS_DEFAULT_RELAY_PORT, (ls_relay_limits){0});
     ls_match_def def = {.relay = RELAY, .room = "r", .players = 3, .turn_rate = 100};
     guest *host = party_add(&p, net->server, def, NULL);
     guest *cat = party_add(&p, net->cat, (ls_match_def){.relay = RELAY}, "r");
     guest *dan = party_add(&p, net->dan, (ls_match_def){.relay = RELAY}, "r");
     party_play(&p, 1);
-    UNTIL(&p, is_linked(host, cat, LS_ROUTE_DIRECT) && is_linked(host, dan, LS_ROUTE_DIRECT) &&
-                  is_linked(cat, dan, LS_ROUTE_RELAY));
+    UNTIL(&p, is_linked(host, cat, LS_PEER_ROUTE_DIRECT) &&
+                  is_linked(host, dan, LS_PEER_ROUTE_DIRECT) &&
+                  is_linked(cat, dan, LS_PEER_ROUTE_RELAY));
     ls_relay_server_close(&p.relay);
-    UNTIL(&p, is_linked(cat, dan, LS_ROUTE_THROUGH_PLAYER));
+    UNTIL(&p, is_linked(cat, dan, LS_PEER_ROUTE_THROUGH_PLAYER));
     party_play(&p, 80);
     assert_int_equal(host->counts[LS_NOTICE_AWAY], 0);
     party_free(&p);
@@ -133,7 +136,7 @@ static void the_largest_command_gets_through_a_tight_relay(void **state) {
     const internet *net = *state;
     party p = {0};
     assert_true(machine_enter(net->server));
-    party_open_relay(&p, NULL, LS_RELAY_PORT, (ls_relay_limits){.bytes_per_s = 256 * 1024});
+    party_open_relay(&p, NULL, LS_DEFAULT_RELAY_PORT, (ls_relay_limits){.bytes_per_s = 256 * 1024});
     guest *cat = party_add(&p, net->cat, (ls_match_def){.relay = RELAY, .room = "r"}, NULL);
     guest *dan = party_add(&p, net->dan, (ls_match_def){.relay = RELAY}, "r");
     party_play(&p, 1);

@@ -25,8 +25,9 @@ static void a_lost_relay_harms_no_match_with_direct_routes(void **state) {
     guest *ben = party_add(&p, 0, def, "friday");
     guest *cat = party_add(&p, 0, def, " friday\n");
     party_play(&p, 1);
-    UNTIL(&p, route_of(host, ben) == LS_ROUTE_DIRECT && route_of(ben, cat) == LS_ROUTE_DIRECT &&
-                  route_of(cat, host) == LS_ROUTE_DIRECT);
+    UNTIL(&p, route_of(host, ben) == LS_PEER_ROUTE_DIRECT &&
+                  route_of(ben, cat) == LS_PEER_ROUTE_DIRECT &&
+                  route_of(cat, host) == LS_PEER_ROUTE_DIRECT);
     assert_true(status_of(ben).in_room);
     assert_contains(ben->last[LS_NOTICE_RELAY].text, "\"friday\"");
 

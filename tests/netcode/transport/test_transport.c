@@ -94,7 +94,8 @@ static void three_peers_play_join_late_and_are_repaired(void **state) {
     def.transport = open_mailbox(&boxes[2], "a-name-of-thirty-one-characters");
     guest *cat = party_add(&p, 0, def, "ben");
     UNTIL(&p, status_of(cat).player == 2 && status_of(cat).phase == LS_PHASE_PLAYING);
-    UNTIL(&p, route_of(cat, ana) == LS_ROUTE_DIRECT && route_of(ana, cat) == LS_ROUTE_DIRECT);
+    UNTIL(&p,
+          route_of(cat, ana) == LS_PEER_ROUTE_DIRECT && route_of(ana, cat) == LS_PEER_ROUTE_DIRECT);
     assert_int_equal(
         ls_match_corrupt(cat->match, status_of(cat).turn + 2, "rope[0].position", true), LS_OK);
     UNTIL(&p, cat->counts[LS_NOTICE_REPAIRED] > 0);

@@ -20,7 +20,7 @@ static inline ls_viewer *open_range(view_rig *rig, ls_authority_def def, ls_view
     ls_viewer *viewer = rig_join(rig, 0, own);
     assert_non_null(viewer);
     rig_run(rig, 300);
-    assert_int_equal(ls_viewer_get_status(viewer).phase, LS_PHASE_PLAYING);
+    assert_int_equal(ls_viewer_status(viewer).phase, LS_PHASE_PLAYING);
     return viewer;
 }
 

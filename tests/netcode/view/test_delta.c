@@ -53,9 +53,9 @@ static ls_view_bases bases_in(const ls_view_ring *ring, uint64_t base, uint64_t 
 }
 
 /* Sends what has been added as this view. */
-static const ls_client_view *carry(codec *c, uint64_t number, uint64_t base, uint64_t older) {
-    ls_client_view *sent = &c->sent.views[number % LS_KEPT_VIEWS];
-    ls_client_view *got = &c->got.views[number % LS_KEPT_VIEWS];
+static const ls_view *carry(codec *c, uint64_t number, uint64_t base, uint64_t older) {
+    ls_view *sent = &c->sent.views[number % LS_KEPT_VIEWS];
+    ls_view *got = &c->got.views[number % LS_KEPT_VIEWS];
     assert_int_equal(ls_view_builder_finish(&c->builder, sent, NULL), LS_OK);
     sent->turns = got->turns = (int64_t)number;
     ls_buffer_clear(&c->bytes);
@@ -95,7 +95,7 @@ static void any_views_come_through_any_bases(void **state) {
             }
         }
         uint64_t base = number - 1 - ls_rng_below(&c->rng, 9);
-        const ls_client_view *got = carry(c, number, base, base - ls_rng_below(&c->rng, 9));
+        const ls_view *got = carry(c, number, base, base - ls_rng_below(&c->rng, 9));
         assert_int_equal(ls_view_items(got, 0).count, count);
         for (uint32_t i = 0; i < 100; i++) {
             if (shown[i]) {

@@ -4,11 +4,11 @@
 #include "timeline/event_codec.h"
 #include "view/viewer.h"
 
-static ls_authority_status totals_after_a_while(view_rig *rig) {
+static ls_authority_info totals_after_a_while(view_rig *rig) {
     rig_run(rig, 120);
     assert_int_equal(rig->results[0], LS_OK);
     assert_int_equal(rig->results[1], LS_OK);
-    return ls_authority_get_status(rig->authority);
+    return ls_authority_status(rig->authority);
 }
 
 static void events_that_are_not_its_own_are_refused(void **state) {
@@ -26,12 +26,12 @@ static void events_that_are_not_its_own_are_refused(void **state) {
         assert_int_equal(ls_viewer_send_event(viewer, &events[i]), LS_OK);
     }
     assert_int_equal(ls_viewer_send(viewer, &(int32_t){2}, 4), LS_OK);
-    ls_authority_status totals = totals_after_a_while(&rig);
+    ls_authority_info totals = totals_after_a_while(&rig);
     assert_int_equal(totals.forbidden, 5);
     assert_int_equal(totals.invalid, 1);
     assert_int_equal(totals.commands, 0);
-    assert_int_equal(ls_viewer_get_status(viewer).refused, 6);
-    assert_int_equal(ls_viewer_get_status(viewer).pending, 0);
+    assert_int_equal(ls_viewer_status(viewer).refused, 6);
+    assert_int_equal(ls_viewer_status(viewer).pending, 0);
     assert_int_equal(((const range_walker *)ls_viewer_frame(viewer).avatar_after)->x, 0);
     assert_int_equal(range_walkers(ls_authority_world(rig.authority))[1].x, 0);
     rig_close(&rig);
@@ -51,10 +51,10 @@ static void a_flood_is_cut_to_the_rate_and_held_controls_get_through(void **stat
         assert_int_equal(ls_viewer_hold(viewer, &held, &(int32_t){1}, 4), LS_OK);
         rig_run(&rig, 1);
     }
-    ls_authority_status totals = totals_after_a_while(&rig);
+    ls_authority_info totals = totals_after_a_while(&rig);
     assert_in_range(tally_on(&rig)->shots, 50, 75);
-    assert_int_equal(totals.commands + totals.flooded, ls_viewer_get_status(viewer).commands);
-    assert_int_equal(ls_viewer_get_status(viewer).refused, totals.flooded);
+    assert_int_equal(totals.commands + totals.flooded, ls_viewer_status(viewer).commands);
+    assert_int_equal(ls_viewer_status(viewer).refused, totals.flooded);
     assert_int_equal(range_walkers(ls_authority_world(rig.authority))[0].way, 1);
 
     static const uint8_t large[4097];
@@ -82,12 +82,12 @@ static void impossible_turns_and_views_are_counted(void **state) {
     ls_write_varint(&packet.frames, 5);
     ls_link_post(viewer->link, LS_CONTROL, &packet.frames);
 
-    ls_authority_status totals = totals_after_a_while(&rig);
+    ls_authority_info totals = totals_after_a_while(&rig);
     assert_int_equal(totals.clamped, 1);
     assert_int_equal(totals.impossible, 1);
     assert_int_equal(totals.malformed, 2);
     assert_int_equal(tally_on(&rig)->clamps, 2);
-    assert_in_range(totals.turn - ls_viewer_get_status(viewer).turn, 1, 7);
+    assert_in_range(totals.turn - ls_viewer_status(viewer).turn, 1, 7);
     rig_close(&rig);
 }
 

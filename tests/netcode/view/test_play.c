@@ -16,7 +16,7 @@ static void assert_avatar_comes_to_rest_truly(view_rig *rig, ls_held *held) {
         assert_int_equal(ls_viewer_hold(rig->viewers[0], held, &(int32_t){0}, 4), LS_OK);
         rig_run(rig, 1);
     }
-    assert_int_equal(ls_viewer_get_status(rig->viewers[0]).pending, 0);
+    assert_int_equal(ls_viewer_status(rig->viewers[0]).pending, 0);
     assert_int_equal(avatar_x(rig->viewers[0]),
                      range_walkers(ls_authority_world(rig->authority))[0].x);
 }
@@ -36,12 +36,12 @@ static void input_shows_on_the_next_turn_and_is_never_corrected(void **state) {
             assert_true(drawn.avatar_turns == turns ||
                         ((const range_walker *)drawn.avatar_after)->way == way);
         }
-        assert_true(change == 0 || ls_viewer_get_status(viewer).pending > 1);
+        assert_true(change == 0 || ls_viewer_status(viewer).pending > 1);
     }
     assert_avatar_comes_to_rest_truly(&rig, &held);
-    assert_int_equal(ls_viewer_get_status(viewer).commands, 61);
-    assert_int_equal(ls_viewer_get_status(viewer).corrections, 0);
-    assert_int_equal(ls_authority_get_status(rig.authority).late, 0);
+    assert_int_equal(ls_viewer_status(viewer).commands, 61);
+    assert_int_equal(ls_viewer_status(viewer).corrections, 0);
+    assert_int_equal(ls_authority_status(rig.authority).late, 0);
     rig_close(&rig);
 }
 
@@ -56,8 +56,8 @@ static void a_late_command_is_corrected(void **state) {
     assert_true(avatar_x(viewer) > 0);
     rig_set_links(&rig, &FAR);
     assert_avatar_comes_to_rest_truly(&rig, &held);
-    assert_true(ls_viewer_get_status(viewer).corrections > 0);
-    assert_int_equal(ls_authority_get_status(rig.authority).late, 1);
+    assert_true(ls_viewer_status(viewer).corrections > 0);
+    assert_int_equal(ls_authority_status(rig.authority).late, 1);
     rig_close(&rig);
 }
 
@@ -110,9 +110,8 @@ static void the_last_view_and_the_result_arrive(void **state) {
     rig_run(&rig, 180);
     assert_int_equal(rig.results[0], LS_FINISHED);
     assert_int_equal(rig.results[1], LS_FINISHED);
-    assert_int_equal(ls_viewer_get_status(viewer).result, RANGE_RESULT);
-    assert_int_equal(ls_viewer_get_status(viewer).turn,
-                     ls_authority_get_status(rig.authority).turn);
+    assert_int_equal(ls_viewer_status(viewer).result, RANGE_RESULT);
+    assert_int_equal(ls_viewer_status(viewer).turn, ls_authority_status(rig.authority).turn);
     assert_int_equal(ls_viewer_send(viewer, "x", 1), LS_ERROR_STATE);
     rig_close(&rig);
 }
@@ -162,7 +161,7 @@ static void views_of_many_datagrams_arrive_whole(void **state) {
             &(ls_conditions){.latency_us = 20000, .loss_ppm = 50000, .reorder_ppm = 20000});
         for (int frame = 0; frame < 100; frame++) {
             rig_run(&rig, 1);
-            const ls_client_view *view = ls_viewer_frame(viewer).newest;
+            const ls_view *view = ls_viewer_frame(viewer).newest;
             ls_view_list list = ls_view_items(view, 0);
             assert_int_equal(list.count, count);
             assert_int_equal(own.in_view, count);
@@ -171,7 +170,7 @@ static void views_of_many_datagrams_arrive_whole(void **state) {
                             noise_at(ls_view_turns(view), list.ids[i]));
             }
         }
-        assert_true(ls_viewer_get_status(viewer).turn > 300);
+        assert_true(ls_viewer_status(viewer).turn > 300);
         size_t size;
         assert_string_equal(ls_viewer_greeting(viewer, &size), "hello");
         rig_close(&rig);

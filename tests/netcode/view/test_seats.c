@@ -5,8 +5,8 @@
 static int32_t seat_of_newcomer(view_rig *rig, int32_t index, ls_viewer_def def) {
     ls_viewer *viewer = rig_join(rig, index, def);
     rig_run(rig, 60);
-    assert_int_equal(ls_viewer_get_status(viewer).phase, LS_PHASE_PLAYING);
-    return ls_viewer_get_status(viewer).player;
+    assert_int_equal(ls_viewer_status(viewer).phase, LS_PHASE_PLAYING);
+    return ls_viewer_status(viewer).player;
 }
 
 static void assert_turned_away(view_rig *rig, ls_viewer_def def, ls_result code,
@@ -26,8 +26,8 @@ static void the_game_starts_when_all_are_seated(void **state) {
     assert_true(rig_open(&rig, def, &FAR, 1));
     ls_viewer *first = rig_join(&rig, 0, PLAYER);
     rig_run(&rig, 60);
-    assert_int_equal(ls_viewer_get_status(first).phase, LS_PHASE_LOBBY);
-    assert_int_equal(ls_authority_get_status(rig.authority).turn, 0);
+    assert_int_equal(ls_viewer_status(first).phase, LS_PHASE_LOBBY);
+    assert_int_equal(ls_authority_status(rig.authority).turn, 0);
     assert_int_equal(seat_of_newcomer(&rig, 1, PLAYER), 1);
     assert_int_equal(tally_on(&rig)->joins, 2);
 
@@ -84,8 +84,8 @@ static void a_viewer_that_was_given_up_returns_by_itself(void **state) {
         ls_viewer_hold(viewer, &held, &(int32_t){1}, 4);
         rig_run(&rig, 1);
     }
-    assert_int_equal(ls_viewer_get_status(viewer).player, 0);
-    assert_int_equal(ls_viewer_get_status(viewer).refused, 1);
+    assert_int_equal(ls_viewer_status(viewer).player, 0);
+    assert_int_equal(ls_viewer_status(viewer).refused, 1);
     assert_int_equal(tally_on(&rig)->joins, 2);
     assert_int_equal(range_walkers(ls_authority_world(rig.authority))[0].way, 1);
     rig_close(&rig);

@@ -126,11 +126,11 @@ static void a_viewer_plays_a_bot_s_seat_in_a_match(void **state) {
             assert_int_equal(ls_viewer_hold(viewer, &held, &(int32_t){frame / 20 % 2}, 4), LS_OK);
         }
     }
-    ls_viewer_status status = ls_viewer_get_status(viewer);
+    ls_viewer_info status = ls_viewer_status(viewer);
     assert_int_equal(status.player, seat);
     assert_int_equal(status.phase, LS_PHASE_FINISHED);
     assert_int_equal(status.turn, 900);
-    assert_int_equal(ls_authority_get_status(rig.authority).commands, 20);
+    assert_int_equal(ls_authority_status(rig.authority).commands, 20);
     assert_int_equal(status.corrections, 0);
     const range_walker *truth = &range_walkers(ls_match_world(second->match))[seat];
     assert_true(truth->x > 0);

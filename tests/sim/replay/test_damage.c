@@ -2,7 +2,7 @@
 #include "replay/reader.h"
 #include "support/test.h"
 
-static ls_result verify(const ls_game *game, ls_bytes file, ls_replay_status *status,
+static ls_result verify(const ls_game *game, ls_bytes file, ls_replay_info *status,
                         ls_error *error) {
     ls_replay *replay =
         ls_replay_open(&(ls_replay_def){.game = game, .data = file.data, .size = file.size}, error);
@@ -11,7 +11,7 @@ static ls_result verify(const ls_game *game, ls_bytes file, ls_replay_status *st
     }
     ls_result result = ls_replay_verify(replay, error);
     if (status != NULL) {
-        *status = *ls_replay_get_status(replay);
+        *status = ls_replay_status(replay);
     }
     ls_replay_close(replay);
     return result;
@@ -24,7 +24,7 @@ static void a_file_cut_at_any_byte_plays_its_whole_turns(void **state) {
     int64_t reached = -1;
     int lengths = 0;
     for (size_t size = 0; size <= peer.file.size; size++) {
-        ls_replay_status status = {0};
+        ls_replay_info status = {0};
         ls_error error;
         if (verify(&ledger_game, (ls_bytes){peer.file.data, size}, &status, &error) !=
             LS_FINISHED) {
@@ -48,7 +48,7 @@ static void a_blank_tail_counts_as_a_cut(void **state) {
     recording peer;
     record_match(&peer, 40, 16);
     memset(peer.file.data + peer.file.size - LS_CHUNK_HEADER_SIZE, 0, LS_CHUNK_HEADER_SIZE);
-    ls_replay_status status = {0};
+    ls_replay_info status = {0};
     ls_error error;
     assert_int_equal(verify(&ledger_game, ls_buffer_bytes(&peer.file), &status, &error),
                      LS_FINISHED);
@@ -88,7 +88,7 @@ static void a_seek_goes_round_a_damaged_snapshot(void **state) {
     ls_replay_reader_close(&reader);
     ls_replay *replay = open_recording(&peer);
     assert_int_equal(ls_replay_seek(replay, 70, NULL), LS_OK);
-    assert_int_equal(ls_replay_get_status(replay)->checksum, peer.checksums[70]);
+    assert_int_equal(ls_replay_status(replay).checksum, peer.checksums[70]);
     assert_int_equal(ls_replay_verify(replay, NULL), LS_ERROR_DAMAGED);
     ls_replay_close(replay);
     ls_buffer_free(&peer.file);

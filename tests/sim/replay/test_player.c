@@ -4,8 +4,8 @@
 #include "support/test.h"
 
 static void assert_at(const ls_replay *replay, const recording *peer, int64_t turns) {
-    assert_int_equal(ls_replay_get_status(replay)->turns, turns);
-    assert_int_equal(ls_replay_get_status(replay)->checksum, peer->checksums[turns]);
+    assert_int_equal(ls_replay_status(replay).turns, turns);
+    assert_int_equal(ls_replay_status(replay).checksum, peer->checksums[turns]);
 }
 
 static ls_replay *open_with(const recording *peer, const ls_game *game, ledger_rules *rules) {
@@ -40,7 +40,7 @@ static void any_walk_gives_the_recorded_worlds(void **state) {
         recording_stop(&peer);
         ls_replay *replay = open_with(&peer, game, NULL);
         const size_t snapshots[] = {0, 950, 25, 1, 0};
-        assert_int_equal(ls_replay_get_status(replay)->snapshot_count, snapshots[i]);
+        assert_int_equal(ls_replay_status(replay).snapshot_count, snapshots[i]);
         ls_rng rng;
         ls_rng_seed(&rng, i);
         int64_t at = 0;
@@ -85,10 +85,9 @@ static void the_clock_follows_speed_and_pause(void **state) {
     recording peer;
     record_match(&peer, 300, 100);
     ls_replay *replay = open_recording(&peer);
-    const ls_replay_status *status = ls_replay_get_status(replay);
     ls_replay_update(replay, 50000, NULL);
     assert_at(replay, &peer, 1);
-    assert_int_equal(status->fraction, LS_FIX_ONE / 2);
+    assert_int_equal(ls_replay_status(replay).fraction, LS_FIX_ONE / 2);
     ls_replay_set_paused(replay, true);
     ls_replay_update(replay, 200000, NULL);
     assert_at(replay, &peer, 1);
@@ -103,8 +102,8 @@ static void the_clock_follows_speed_and_pause(void **state) {
     ls_replay_seek_time(replay, 2000, NULL);
     assert_at(replay, &peer, 60);
     ls_replay_step(replay, 1, NULL);
-    assert_int_equal(status->time_ms, 2033);
-    ls_replay_seek_time(replay, status->time_ms, NULL);
+    assert_int_equal(ls_replay_status(replay).time_ms, 2033);
+    ls_replay_seek_time(replay, ls_replay_status(replay).time_ms, NULL);
     assert_at(replay, &peer, 61);
     assert_int_equal(ls_replay_seek_time(replay, INT64_MAX, NULL), LS_FINISHED);
     assert_int_equal(ls_replay_step(replay, INT64_MIN, NULL), LS_OK);
@@ -135,7 +134,7 @@ static void a_late_joiner_records_across_its_transfers(void **state) {
 
     ls_replay *replay = open_recording(&late);
     assert_at(replay, &host, 80);
-    assert_int_equal(ls_replay_get_status(replay)->first_turns, 80);
+    assert_int_equal(ls_replay_status(replay).first_turns, 80);
     assert_int_equal(ls_replay_verify(replay, NULL), LS_FINISHED);
     assert_at(replay, &host, 300);
     ls_replay_seek(replay, 200, NULL);
@@ -178,7 +177,7 @@ static void a_changed_game_is_caught_at_its_turn(void **state) {
     ls_error error;
     assert_int_equal(ls_replay_verify(replay, &error), LS_ERROR_DESYNC);
     assert_contains(error.text, "Turn 141 ");
-    assert_true(ls_replay_get_status(replay)->paused);
+    assert_true(ls_replay_status(replay).paused);
     assert_int_equal(ls_replay_step(replay, 1, NULL), LS_ERROR_DESYNC);
     assert_int_equal(ls_replay_step(replay, -1, NULL), LS_OK);
     assert_at(replay, &peer, 141);

@@ -27,8 +27,8 @@ static int64_t turns_in(const char *path, bool truncated) {
         return -1;
     }
     assert_int_equal(ls_replay_verify(replay, NULL), LS_FINISHED);
-    assert_int_equal(ls_replay_get_status(replay)->truncated, truncated);
-    int64_t turns = ls_replay_get_status(replay)->turns;
+    assert_int_equal(ls_replay_status(replay).truncated, truncated);
+    int64_t turns = ls_replay_status(replay).turns;
     ls_replay_close(replay);
     return turns;
 }
@@ -130,8 +130,8 @@ static void a_stuck_disk_holds_up_no_turn(void **state) {
                                                         .context = &rules},
                                        NULL);
     assert_int_equal(ls_replay_verify(replay, NULL), LS_FINISHED);
-    assert_int_equal(ls_replay_get_status(replay)->checksum, peer.checksums[401]);
-    assert_int_equal(ls_replay_get_status(replay)->snapshot_count, 4);
+    assert_int_equal(ls_replay_status(replay).checksum, peer.checksums[401]);
+    assert_int_equal(ls_replay_status(replay).snapshot_count, 4);
     ls_replay_close(replay);
     ls_buffer_free(&from.bytes);
 }

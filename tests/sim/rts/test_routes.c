@@ -49,7 +49,7 @@ WORLD_TEST(open_ground_is_crossed_in_a_straight_line) {
 
 WORLD_TEST(dear_ground_is_skirted_only_when_that_is_quicker) {
     add_map(world);
-    ls_terrain_fill(world, 30, 25, 4, 10, LS_TILE_MAX_COST);
+    ls_terrain_fill(world, 30, 25, 4, 10, LS_MAX_TILE_COST);
     ls_route_request(world, 0, AT(50.5, 30.5));
     finish_work(world, 500);
     assert_true(time_from(world, AT(10.5, 30.5)) < 43);

@@ -240,8 +240,8 @@ static void a_match_comes_back_and_verifies(void **state) {
     assert_string_equal(again, text);
     ls_replay *replay = open_recording(&late);
     assert_int_equal(ls_replay_verify(replay, NULL), LS_FINISHED);
-    assert_int_equal(ls_replay_get_status(replay)->checksum, late.checksums[1000]);
-    assert_false(ls_replay_get_status(replay)->imported);
+    assert_int_equal(ls_replay_status(replay).checksum, late.checksums[1000]);
+    assert_false(ls_replay_status(replay).imported);
     ls_replay_close(replay);
 
     text[strlen("{\"tickList\":[")] = '1';
@@ -265,7 +265,7 @@ static void a_fast_match_exports_at_a_rate_that_akashic_takes(void **state) {
     ls_buffer_free(&peer.file);
     peer.file = imported(bytes_of(text));
     ls_replay *replay = open_recording(&peer);
-    assert_int_equal(ls_replay_get_status(replay)->turn_rate, 240);
+    assert_int_equal(ls_replay_status(replay).turn_rate, 240);
     ls_replay_close(replay);
     ls_buffer_free(&peer.file);
     free(text);

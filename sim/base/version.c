@@ -1,4 +1,4 @@
-#include <lockstep/lockstep.h>
+#include <lockstep/base.h>
 
 const char *ls_version(void) {
     return LS_VERSION_TEXT;

@@ -1,26 +1,7 @@
+/* Held controls, for a peer or a viewer. */
 #include <lockstep/prediction.h>
 
-#include "match/match.h"
-
-ls_result ls_match_set_prediction(ls_match *match, int32_t turns) {
-    ls_result result = ls_match_enter(match);
-    if (result != LS_OK) {
-        return result;
-    }
-    ls_node_def *def = &match->node.def;
-    int32_t least = def->max_delay == 0;
-    if (turns < least || turns > LS_MAX_WINDOW) {
-        return LS_FAIL(&match->error, LS_ERROR_ARGUMENT,
-                       "This peer's prediction must be from %d to %d, and is %d.", least,
-                       LS_MAX_WINDOW, turns);
-    }
-    if (turns > 0 && def->game.checksum != NULL && def->game.load == NULL) {
-        return LS_FAIL(&match->error, LS_ERROR_UNSUPPORTED,
-                       "Prediction has to undo turns, and %s cannot be restored.", def->game.name);
-    }
-    def->prediction = turns;
-    return LS_OK;
-}
+#include <string.h>
 
 static bool fits(const void *controls, size_t size) {
     return controls != NULL && size > 0 && size <= LS_MAX_HELD_SIZE;
@@ -50,7 +31,7 @@ ls_result ls_viewer_hold(ls_viewer *viewer, ls_held *held, const void *controls,
     if (!fits(controls, size)) {
         return LS_ERROR_LIMIT;
     }
-    ls_viewer_status status = ls_viewer_get_status(viewer);
+    ls_viewer_info status = ls_viewer_status(viewer);
     /* Waiting until nothing is pending keeps a refused repeat from becoming a flood. */
     bool in_doubt = status.refused != held->losses && status.pending == 0;
     if (status.phase == LS_PHASE_PLAYING && !in_doubt && is_held(held, controls, size)) {
