@@ -17,6 +17,7 @@ subdir('tools')
 subdir('examples')
 subdir('bench')
 subdir('packaging')
+subdir('formats')
 subdir('fuzz')
 
 fs = import('fs')

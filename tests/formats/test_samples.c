@@ -1,0 +1,118 @@
+/* What users stored with each release, which every later one must open whole. Neither the files
+ * nor the values that are expected of them may ever change. */
+#include "support/files.h"
+#include "support/ports.h"
+#include "support/process.h"
+#include "support/test.h"
+
+#include <lockstep/script.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define SAMPLE(name) source_path("tests/formats/1/" name)
+#define WITH_GAME(...)                                                                             \
+    ARGUMENTS(lockstep_path(), __VA_ARGS__, "--game", build_path("tests/formats/keepsake.so"))
+
+static void assert_json(const test_process *run, const char *key, const char *expected) {
+    char text[64];
+    assert_string_equal(process_json_text(run, key, text, sizeof text), expected);
+}
+
+static void assert_verifies(const char *path, const char *from) {
+    test_process *run =
+        process_run(0, WITH_GAME("replay", "verify", path, "--from", from, "--json"));
+    assert_json(run, "turns", "700");
+    assert_json(run, "checksum", "a416995632b790e7");
+    assert_json(run, "truncated", "false");
+    process_free(run);
+}
+
+static void a_replay_plays_from_its_start(void **state) {
+    (void)state;
+    assert_verifies(SAMPLE("match.lsr"), "0");
+    test_process *run =
+        process_run(0, ARGUMENTS(lockstep_path(), "replay", "info", SAMPLE("match.lsr")));
+    assert_contains(run->out.text, "2: Ana, Ben");
+    assert_contains(run->out.text, "snapshots  at 600\n");
+    process_free(run);
+}
+
+/* A late joiner's replay has no other way in than its snapshot. */
+static void a_snapshot_restores_every_region(void **state) {
+    (void)state;
+    assert_verifies(SAMPLE("late.lsr"), "407");
+    test_process *run = process_run(0, WITH_GAME("replay", "dump", SAMPLE("late.lsr")));
+    assert_contains(run->out.text, "\"near\": 534");
+    process_free(run);
+}
+
+static void a_save_gives_each_identity_its_seat_back(void **state) {
+    (void)state;
+    const char *resumed = temporary_path("resumed.lsr");
+    char port[8];
+    char address[32];
+    snprintf(port, sizeof port, "%u", free_port());
+    snprintf(address, sizeof address, "127.0.0.1:%s", port);
+    test_process *ben =
+        process_start(WITH_GAME("host", "--resume", SAMPLE("match.lsr"), "--resume-turn", "690",
+                                "--players", "2", "--identity", SAMPLE("ben.identity"), "--record",
+                                resumed, "--bind", "127.0.0.1", "--port", port, "--json"));
+    process_wait_for_text(ben, "The lobby", TEST_DEADLINE_S);
+    test_process *ana =
+        process_run(0, WITH_GAME("join", address, "--identity", SAMPLE("ana.identity"), "--bind",
+                                 "127.0.0.1", "--json"));
+    assert_int_equal(process_wait(ben, TEST_DEADLINE_S), 0);
+    assert_json(ana, "player", "0");
+    assert_json(ben, "player", "1");
+    assert_json(ana, "agreed_turn", "700");
+
+    test_process *then =
+        process_run(0, WITH_GAME("replay", "dump", SAMPLE("match.lsr"), "--turn", "690"));
+    test_process *now = process_run(0, WITH_GAME("replay", "dump", resumed, "--turn", "690"));
+    assert_string_equal(now->out.text, then->out.text);
+    process_free(now);
+    process_free(then);
+    process_free(ana);
+    process_free(ben);
+}
+
+static void a_bundle_names_its_field_and_reruns(void **state) {
+    (void)state;
+    test_process *run = process_run(0, WITH_GAME("bundle", SAMPLE("desync.lsb")));
+    assert_contains(run->out.text, "tallies[1].orders: 2097171, 19");
+    assert_contains(run->out.text, "A rerun parts from the writer on turn 400.");
+    process_free(run);
+}
+
+/* The replays above run the image. A game that ships the source instead keeps its replays only
+ * while that compiles to the same program. */
+static void a_script_image_loads_and_its_source_still_gives_it(void **state) {
+    (void)state;
+    ls_script_def def = {0};
+    char *image = read_file(SAMPLE("keepsake.mni"), &def.image_size);
+    def.image = image;
+    ls_script_source source = {.path = "keepsake.mn"};
+    char *text = read_file(source_path("tests/formats/keepsake.mn"), &source.size);
+    source.text = text;
+    ls_script *scripts[] = {ls_script_create(&def, NULL),
+                            ls_script_create_from_source(&def, &source, NULL)};
+    for (size_t i = 0; i < 2; i++) {
+        assert_non_null(scripts[i]);
+        assert_int_equal(ls_script_hash(scripts[i]), 0xad2b650c48e32193);
+        ls_script_destroy(scripts[i]);
+    }
+    free(text);
+    free(image);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_replay_plays_from_its_start),
+        cmocka_unit_test(a_snapshot_restores_every_region),
+        cmocka_unit_test(a_save_gives_each_identity_its_seat_back),
+        cmocka_unit_test(a_bundle_names_its_field_and_reruns),
+        cmocka_unit_test(a_script_image_loads_and_its_source_still_gives_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
