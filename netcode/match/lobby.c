@@ -1,5 +1,5 @@
 /* The calls of lockstep/lobby.h. */
-#include "match/match.h"
+#include "match/state.h"
 
 #include "protocol/parts.h"
 

@@ -1,5 +1,5 @@
 /* Opening and freeing a match. */
-#include "match/match.h"
+#include "match/state.h"
 
 #include "base/memory.h"
 #include "protocol/parts.h"

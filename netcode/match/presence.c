@@ -1,5 +1,5 @@
 /* How a match lets itself be found: on the LAN, and in a room at a relay. */
-#include "match/match.h"
+#include "match/state.h"
 
 #include "protocol/parts.h"
 

@@ -1,5 +1,5 @@
 /* A caller's definition: checked, with its defaults filled in. */
-#include "match/match.h"
+#include "match/state.h"
 
 #include "base/memory.h"
 #include "lan/schema_hash.h"

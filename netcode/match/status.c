@@ -1,5 +1,5 @@
 /* What a match tells of itself. */
-#include "match/match.h"
+#include "match/state.h"
 
 #include "base/memory.h"
 #include "protocol/parts.h"

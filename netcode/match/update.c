@@ -1,5 +1,5 @@
 /* Driving a match, and what a player feeds into it. */
-#include "match/match.h"
+#include "match/state.h"
 
 #include "base/memory.h"
 #include "protocol/parts.h"

@@ -3,7 +3,7 @@
 #ifndef LS_SOAK_ARENA_H
 #define LS_SOAK_ARENA_H
 
-#include "match/match.h"
+#include "match/state.h"
 #include "transport/simnet.h"
 
 enum {

@@ -2,7 +2,7 @@
 #include "view/authority.h"
 
 #include "base/memory.h"
-#include "match/match.h"
+#include "match/state.h"
 #include "timeline/event_codec.h"
 
 #define LONGEST_CATCHING_UP (250 * LS_MILLISECOND)

@@ -2,7 +2,7 @@
 #include "view/viewer.h"
 
 #include "base/memory.h"
-#include "match/match.h"
+#include "match/state.h"
 #include "timeline/event_codec.h"
 #include "transport/impairment.h"
 

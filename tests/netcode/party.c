@@ -1,6 +1,6 @@
 #include "netcode/party.h"
 
-#include "match/match.h"
+#include "match/state.h"
 #include "relay/namespaces.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* `lockstep host` and `lockstep join`: one peer of a match, without a window. */
 #include "cli/games.h"
 #include "cli/json.h"
-#include "match/match.h"
+#include "match/state.h"
 #include "play/interrupts.h"
 #include "play/network_options.h"
 #include "play/passphrase.h"

@@ -1,7 +1,7 @@
 /* Matches that meet at a relay, on loopback. */
 #include "netcode/party.h"
 
-#include "match/match.h"
+#include "match/state.h"
 #include "support/allocator.h"
 #include "support/ports.h"
 #include "support/process.h"

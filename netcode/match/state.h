@@ -1,6 +1,6 @@
 /* The public ls_match: a node, a transport and a clock. */
-#ifndef LS_MATCH_MATCH_H
-#define LS_MATCH_MATCH_H
+#ifndef LS_MATCH_STATE_H
+#define LS_MATCH_STATE_H
 
 #include "lan/beacon.h"
 #include "protocol/node.h"
