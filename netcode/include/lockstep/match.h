@@ -142,14 +142,6 @@ typedef struct ls_status {
     bool in_room; /* the relay answers, and holds this peer's place */
 } ls_status;
 
-/* The one byte of data in an LS_EVENT_LEAVE. */
-typedef enum ls_leave_cause {
-    LS_LEAVE_AWAY = 1, /* it keeps its seat, and may join again */
-    LS_LEAVE_QUIT,
-    LS_LEAVE_SURRENDER,
-    LS_LEAVE_KICKED
-} ls_leave_cause;
-
 typedef enum ls_seat_state {
     LS_SEAT_EMPTY = 0,
     LS_SEAT_PRESENT,

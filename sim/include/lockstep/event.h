@@ -12,8 +12,8 @@
 
 /* The codes are those of Akashic's playlog. */
 typedef enum ls_event_kind {
-    LS_EVENT_JOIN = 0, /* `data` is the player's name, not terminated */
-    LS_EVENT_LEAVE = 1,
+    LS_EVENT_JOIN = 0,        /* `data` is the player's name, not terminated */
+    LS_EVENT_LEAVE = 1,       /* `data` is an ls_leave_cause, as one byte */
     LS_EVENT_TIMESTAMP = 2,   /* `time_ms` */
     LS_EVENT_PLAYER_INFO = 3, /* `data` is the name, `extra` whatever else the game wants known */
     LS_EVENT_MESSAGE = 32,    /* `data` is a command */
@@ -22,6 +22,14 @@ typedef enum ls_event_kind {
     LS_EVENT_POINT_UP = 35,
     LS_EVENT_OPERATION = 64 /* `operation`, with its arguments in `data` */
 } ls_event_kind;
+
+/* The one byte of data in an LS_EVENT_LEAVE. One from an imported playlog has none. */
+typedef enum ls_leave_cause {
+    LS_LEAVE_AWAY = 1, /* it keeps its seat, and may join again */
+    LS_LEAVE_QUIT,
+    LS_LEAVE_SURRENDER,
+    LS_LEAVE_KICKED
+} ls_leave_cause;
 
 /* Bits of ls_event.flags. An event with either of the first two must not change the world. */
 enum {
