@@ -31,7 +31,7 @@ struct ls_crowd {
     ls_steering steering;
     ls_route_entry *routes;
     uint32_t slots, turn;
-    bool review_all;
+    bool begun, review_all;
 };
 
 static const ls_field stride_fields[] = {
@@ -182,6 +182,7 @@ static void line_up(void *data, uint32_t span) {
 
 ls_grid *ls_crowd_begin(ls_crowd *crowd, ls_world *world) {
     bind(crowd, world);
+    crowd->begun = true;
     ls_grid_build(crowd->grid, crowd->steering.positions, ls_units_read(world).slots);
     for_each_span(crowd, line_up, crowd->grid->count);
     return crowd->grid;
@@ -256,6 +257,12 @@ static void give_spots(const ls_crowd *crowd) {
 
 void ls_crowd_move(ls_crowd *crowd) {
     ls_world *world = crowd->world;
+    /* The grid would be an earlier turn's, which a rollback does not restore. */
+    if (!crowd->begun) {
+        ls_world_fail(world, "ls_crowd_move needs ls_crowd_begin first, in every step.");
+        return;
+    }
+    crowd->begun = false;
     bind(crowd, world); /* the terrain may have changed since the turn began */
     uint32_t *changes_seen = ls_world_edit(world, &CHANGES_SEEN);
     crowd->review_all = *changes_seen != crowd->steering.terrain.changes;

@@ -31,10 +31,10 @@ typedef struct ls_unit_id {
 } ls_unit_id;
 
 typedef struct ls_units {
-    uint32_t count; /* alive */
-    uint32_t slots; /* every unit's slot is below this */
-    const ls_unit_id *ids;
-    const ls_vec2 *positions;
+    uint32_t count;           /* alive */
+    uint32_t slots;           /* every unit's slot is below this */
+    const ls_unit_id *ids;    /* by slot; zero in an empty one */
+    const ls_vec2 *positions; /* by slot; x is LS_NOWHERE in an empty one */
     void *reserved[4];
 } ls_units;
 
@@ -233,10 +233,11 @@ static inline ls_crowd *ls_crowd_create(ls_world *world, const ls_crowd_def *def
 /* Accepts NULL, and does not touch the world. */
 LS_API void ls_crowd_destroy(ls_crowd *crowd);
 /* Call this in each `step` before any of the functions below. Returns a grid of the units by slot,
- * which is the crowd's own and good for queries until ls_crowd_move. */
+ * which is the crowd's own and good for queries until ls_crowd_move. It lacks units made later. */
 LS_API ls_grid *ls_crowd_begin(ls_crowd *crowd, ls_world *world);
 /* Moves everyone by one turn. Afterwards nobody is in a wall: a unit that was built over is put on
- * open ground, if there is any within 32 tiles. */
+ * open ground, if there is any within 32 tiles. Fails the world unless ls_crowd_begin came first.
+ */
 LS_API void ls_crowd_move(ls_crowd *crowd);
 
 /* Each of these ignores a slot that is empty or out of range. */

@@ -13,6 +13,7 @@ typedef struct {
     ls_timeline *timeline;
     ls_crowd *crowd;
     void (*act)(ls_world *world, ls_crowd *crowd); /* in the next step only */
+    bool forgets_to_begin;
 } field;
 
 static ls_result init(ls_world *world, const ls_setup *setup) {
@@ -28,7 +29,9 @@ static ls_result init(ls_world *world, const ls_setup *setup) {
 static void step(ls_world *world, const ls_turn *turn) {
     (void)turn;
     field *f = ls_world_context(world);
-    ls_crowd_begin(f->crowd, world);
+    if (!f->forgets_to_begin) {
+        ls_crowd_begin(f->crowd, world);
+    }
     if (f->act != NULL) {
         f->act(world, f->crowd);
         f->act = NULL;
@@ -244,6 +247,18 @@ static void no_crush_forces_anyone_through_a_wall(void **state) {
     close_field(&f);
 }
 
+static void a_move_without_its_beginning_fails_the_world(void **state) {
+    (void)state;
+    field f;
+    ls_error error;
+    open_field(&f, 0);
+    run_turn(&f);
+    f.forgets_to_begin = true;
+    assert_int_equal(ls_timeline_advance(f.timeline, NULL, 0, &error), LS_ERROR_GAME);
+    assert_contains(error.text, "needs ls_crowd_begin");
+    close_field(&f);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lone_unit_stops_on_its_goal_in_due_time),
@@ -253,6 +268,7 @@ int main(void) {
         cmocka_unit_test(units_on_one_point_or_in_a_wall_spread_out),
         cmocka_unit_test(without_a_way_units_rest),
         cmocka_unit_test(no_crush_forces_anyone_through_a_wall),
+        cmocka_unit_test(a_move_without_its_beginning_fails_the_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
