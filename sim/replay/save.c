@@ -31,6 +31,12 @@ static ls_result read_save(ls_playhead *head, int64_t turns, ls_save *save, ls_e
     if (result != LS_OK) {
         return result;
     }
+    if (ls_timeline_outcome(head->timeline, NULL, NULL) != LS_OK) {
+        return LS_FAIL(error, LS_ERROR_STATE,
+                       "The match in the replay was over after %" PRId64
+                       " turns; resume it from an earlier turn.",
+                       ls_timeline_turns(head->timeline));
+    }
     save->turns = ls_timeline_restorable(head->timeline, ls_timeline_turns(head->timeline));
     save->checksum = ls_timeline_checksum_at(head->timeline, save->turns);
     result = ls_timeline_save(head->timeline, save->turns, true, &save->snapshot, error);

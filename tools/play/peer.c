@@ -55,7 +55,8 @@ static void init_options(peer_options *o) {
             {"--game", "G", CLI_GAME_HELP " (default skirmish)", .text = &o->game},
             {"--bot", NULL, "let the game's bot play; without it this player sends nothing",
              .flag = &o->bot},
-            {"--turns", "N", "end the match after N turns; a joiner leaves then",
+            {"--turns", "N",
+             "end the match after N turns; a joiner, or a host that resumes, leaves then",
              .integer = &o->turns},
             {"--turn-rate", "HZ", "turns a second (default 30); a joiner follows its host",
              .integer = &o->turn_rate, .least = 1, .most = 1000},
@@ -373,8 +374,8 @@ static int run_host(cli_call *call) {
     int64_t silence_ms = 0;
     int64_t spectator_delay_ms = 0;
     const cli_option table[] = {
-        {"--players", "N", "start when N are in (default 2)", .integer = &players, .least = 1,
-         .most = LS_MAX_MATCH_PLAYERS},
+        {"--players", "N", "start when N are in (default 2; with --resume, all who played)",
+         .integer = &players, .least = 1, .most = LS_MAX_MATCH_PLAYERS},
         {"--max-players", "N", "seats in all (default: --players, or a few more with --late-join)",
          .integer = &max_players, .least = 1, .most = LS_MAX_MATCH_PLAYERS},
         {"--late-join", NULL, "admit players and spectators after the start",

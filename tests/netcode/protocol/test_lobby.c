@@ -298,6 +298,22 @@ static void a_saved_match_resumes_with_its_seats(void **state) {
     }
 }
 
+static void a_match_that_is_over_resumes_only_from_an_earlier_turn(void **state) {
+    (void)state;
+    const char *path = temporary_path("over.lsr");
+    scene *stage =
+        scene_open(&(scene_def){.match = {.players = 1, .turns = 30, .record_path = path}});
+    scene_await(stage, peer_on(stage, 0)->result == LS_FINISHED, MS(5000));
+    scene_close(stage);
+
+    ls_error error;
+    ls_match_def def = {
+        .game = &ledger_game, .bind = "127.0.0.1", .any_port = true, .resume_path = path};
+    assert_null(ls_match_host(&def, &error));
+    assert_int_equal(error.code, LS_ERROR_STATE);
+    assert_contains(error.text, "was over after 30 turns");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(init_reads_what_the_lobby_settled),
@@ -312,6 +328,7 @@ int main(void) {
         cmocka_unit_test(a_match_can_wait_for_one_who_is_away),
         cmocka_unit_test(the_same_peers_can_play_again),
         cmocka_unit_test(a_saved_match_resumes_with_its_seats),
+        cmocka_unit_test(a_match_that_is_over_resumes_only_from_an_earlier_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
