@@ -68,8 +68,8 @@ static ls_result compare_games(const introduction *ours, const introduction *the
     }
     if (ours->schema_hash != theirs->schema_hash) {
         return LS_FAIL(refusal, LS_ERROR_OTHER_GAME,
-                       "The world of %s is laid out differently: the match has schema %016" PRIx64
-                       ", and the caller %016" PRIx64 ".",
+                       "The world of %s is laid out differently, in its regions or its script: the "
+                       "match has schema %016" PRIx64 ", and the caller %016" PRIx64 ".",
                        ours->game, ours->schema_hash, theirs->schema_hash);
     }
     if (ours->content_hash != theirs->content_hash) {

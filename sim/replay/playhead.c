@@ -233,9 +233,10 @@ static ls_result check_game(const ls_replay_head *recorded, const ls_game *game,
 static ls_result check_world(const ls_playhead *head, ls_error *error) {
     const ls_replay_head *recorded = &head->file.head;
     if (recorded->schema_hash != ls_timeline_schema_hash(head->timeline)) {
-        return LS_FAIL(error, LS_ERROR_OTHER_GAME,
-                       "The replay is of \"%s\" with another schema: its regions have changed.",
-                       recorded->game);
+        return LS_FAIL(
+            error, LS_ERROR_OTHER_GAME,
+            "The replay is of \"%s\" with another schema: its regions or its script have changed.",
+            recorded->game);
     }
     if (recorded->initial_checksum != 0 &&
         recorded->initial_checksum != ls_timeline_checksum(head->timeline)) {
