@@ -36,8 +36,14 @@ static int run_command(cli_call *call) {
     }
     const char *word = call->arguments[0];
     if (cli_is_help(word) || strcmp(word, "help") == 0) {
-        cli_print_group_help(stdout, call);
-        return CLI_OK;
+        if (call->count == 1 || call->arguments[1][0] == '-') {
+            cli_print_group_help(stdout, call);
+            return CLI_OK;
+        }
+        /* `help host` is `host --help`. */
+        static char help[] = "--help";
+        word = call->arguments[1];
+        call->arguments[1] = help;
     }
     cli_guess guess = {.typed = word};
     for (const cli_command *const *each = call->command->subcommands; *each != NULL; each++) {
