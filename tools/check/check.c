@@ -250,16 +250,13 @@ static void print_json(const checker *c, const finding *found) {
     json_end_object(&json);
 }
 
-static void seat_players(checker *c, int64_t players, int64_t seed) {
-    for (int i = 0; i < players; i++) {
+static void seat_players(checker *c) {
+    for (int i = 0; i < c->session.setup.players; i++) {
         c->seats[i].filled = true;
         c->seats[i].team = i;
         ls_text_format(c->seats[i].name, sizeof c->seats[i].name, "Player %d", i);
     }
-    c->session.setup = (ls_setup){.seed = (uint64_t)seed,
-                                  .players = (int32_t)players,
-                                  .turns = c->session.turns,
-                                  .seats = c->seats};
+    c->session.setup.seats = c->seats;
 }
 
 static int run(cli_call *call) {
@@ -267,6 +264,8 @@ static int run(cli_call *call) {
     const char *game = NULL;
     int64_t players = 2;
     int64_t seed = 1;
+    int64_t turn_rate = 0;
+    const char *settings = NULL;
     bool json = false;
     const cli_option options[] = {
         {"--game", "G", CLI_GAME_HELP, .text = &game, .required = true},
@@ -275,6 +274,10 @@ static int run(cli_call *call) {
         {"--players", "N", "how many bots play (default 2)", .integer = &players, .least = 1,
          .most = LS_MAX_MATCH_PLAYERS},
         {"--seed", "N", "of the world and the bots (default 1)", .integer = &seed},
+        {"--turn-rate", "HZ", "the turns a second that the game is told (default 60)",
+         .integer = &turn_rate, .least = 1, .most = 1000},
+        {"--settings", "TEXT", "the match's settings, which the game's init reads",
+         .text = &settings},
         {.name = "--json", .help = "end with the result as one JSON object", .flag = &json},
         {0},
     };
@@ -286,7 +289,13 @@ static int run(cli_call *call) {
     if (c.session.game == NULL) {
         return cli_fail("%s", error.text);
     }
-    seat_players(&c, players, seed);
+    c.session.setup = (ls_setup){.seed = (uint64_t)seed,
+                                 .players = (int32_t)players,
+                                 .turn_rate = (int32_t)turn_rate,
+                                 .turns = c.session.turns,
+                                 .settings = settings,
+                                 .settings_size = settings != NULL ? strlen(settings) : 0};
+    seat_players(&c);
     const char *child = getenv(child_variable);
     if (child != NULL) {
         return play_as_child(&c, child);
@@ -306,7 +315,7 @@ static int run(cli_call *call) {
 
 const cli_command check_command = {
     .name = "check",
-    .summary = "is this game deterministic? names what is not",
+    .summary = "name what is not deterministic in a game",
     .details = "Records a match between the game's bots, then plays it again and again with one "
                "thing changed each time. The first difference gives the turn, the field and the "
                "likely cause.",

@@ -152,10 +152,11 @@ static void write_roster(const check_session *session, int64_t turn, ls_buffer *
         bool was_in = turn > 0 && !is_away(session, i, turn - 1);
         if (was_in == is_away(session, i, turn)) {
             const char *name = session->setup.seats[i].name;
-            ls_event_write(to, &(ls_event){.kind = was_in ? LS_EVENT_LEAVE : LS_EVENT_JOIN,
-                                           .player = i,
-                                           .data = name,
-                                           .size = was_in ? 0 : strlen(name)});
+            uint8_t cause = LS_LEAVE_AWAY;
+            ls_event join = {
+                .kind = LS_EVENT_JOIN, .player = i, .data = name, .size = strlen(name)};
+            ls_event leave = {.kind = LS_EVENT_LEAVE, .player = i, .data = &cause, .size = 1};
+            ls_event_write(to, was_in ? &leave : &join);
         }
     }
 }

@@ -10,8 +10,7 @@
 #include <unistd.h>
 
 enum {
-    MOST_LINKS = 256,
-    COMMAND_SIZE = 4096
+    MOST_LINKS = 256
 };
 
 typedef struct soak_options {
@@ -97,20 +96,20 @@ static void append_quoted(char *command, const char *word) {
     static const char PLAIN[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./=,:";
     bool plain = word[0] != '\0' && strspn(word, PLAIN) == strlen(word);
-    ls_text_append(command, COMMAND_SIZE, plain ? " " : " '");
+    ls_text_append(command, SOAK_COMMAND_SIZE, plain ? " " : " '");
     for (const char *rest = word; *rest != '\0';) {
         size_t length = strcspn(rest, "'");
-        ls_text_append(command, COMMAND_SIZE, "%.*s%s", (int)length, rest,
+        ls_text_append(command, SOAK_COMMAND_SIZE, "%.*s%s", (int)length, rest,
                        rest[length] == '\'' ? "'\\''" : "");
         rest += length + (rest[length] != '\0');
     }
-    ls_text_append(command, COMMAND_SIZE, "%s", plain ? "" : "'");
+    ls_text_append(command, SOAK_COMMAND_SIZE, "%s", plain ? "" : "'");
 }
 
 /* This call, less the options that do not change what a seed does. */
 static void write_command(const cli_call *call, char *command) {
     static const char *const WITH_VALUE[] = {"--seeds", "--report", "--jobs"};
-    ls_text_format(command, COMMAND_SIZE, "%s", call->path);
+    ls_text_format(command, SOAK_COMMAND_SIZE, "%s", call->path);
     for (int i = 0; i < call->count; i++) {
         const char *word = call->arguments[i];
         bool left_out = strcmp(word, "--json") == 0 || strcmp(word, "--verbose") == 0;
@@ -133,8 +132,8 @@ static void tell(const soak_totals *totals, bool with_faults) {
     }
     fprintf(stderr,
             "%" PRId64 " of %" PRId64 " seeds passed, over %.0f s of play%s.\n"
-            "Stalls %.3f%%, delay %.1f turns, %.1f kB/s a peer; %" PRId64 " desyncs, %" PRId64
-            " repairs, %" PRId64 " absences, %" PRId64 " quorums lost.\n",
+            "Stalls %.3f%%, delay %.1f turns, %.1f kB/s a peer; desyncs %" PRId64
+            ", repairs %" PRId64 ", absences %" PRId64 ", quorums lost %" PRId64 ".\n",
             totals->seeds - totals->failure_count, totals->seeds, (double)totals->duration_us / 1e6,
             with_faults ? " with faults; --faults none shows the link alone" : "",
             100 * soak_stall_share(totals), delay,
@@ -237,7 +236,11 @@ static int soak(const cli_call *call, soak_options *options) {
         (options->report != NULL && cli_output_open(&report, options->report, &error) != LS_OK)) {
         return cli_fail("%s", error.text);
     }
-    char command[COMMAND_SIZE];
+    if (match.game->bot == NULL && match.game->input == NULL) {
+        fprintf(stderr, "%s has no `bot`, so none of its commands will be tried.\n",
+                match.game->name);
+    }
+    char command[SOAK_COMMAND_SIZE];
     write_command(call, command);
     soak_totals *totals = calloc(1, sizeof *totals);
     int status = totals == NULL ? cli_fail("Out of memory.")

@@ -1,5 +1,7 @@
 #include "play/soak_seeds.h"
 
+#include "play/last_words.h"
+
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -78,6 +80,19 @@ static void add_result(soak_totals *totals, const ls_soak_result *result) {
     }
 }
 
+static ls_result run_seed(const campaign *work, const ls_soak_def *def, ls_soak_result *result,
+                          ls_error *error) {
+    char last_words[SOAK_COMMAND_SIZE + LS_TEXT_SIZE];
+    snprintf(last_words, sizeof last_words,
+             "%sSeed %" PRIu64 " crashed. Run this in a debugger:\n  %s --seeds %" PRIu64
+             " --verbose\n",
+             work->on_terminal ? "\x1b[K" : "", def->seed, work->command, def->seed);
+    set_last_words(last_words);
+    ls_result outcome = ls_soak_run(def, result, error);
+    set_last_words(NULL);
+    return outcome;
+}
+
 static void *run_seeds(void *context) {
     campaign *work = context;
     soak_totals *totals = work->totals;
@@ -89,7 +104,7 @@ static void *run_seeds(void *context) {
         pthread_mutex_unlock(&work->lock);
         ls_soak_result result;
         ls_error error;
-        ls_result outcome = ls_soak_run(&def, &result, &error);
+        ls_result outcome = run_seed(work, &def, &result, &error);
         pthread_mutex_lock(&work->lock);
         if (outcome == LS_ERROR_DESYNC) {
             tell_failure(work, def.seed, &error);
@@ -115,6 +130,7 @@ void soak_run_seeds(const ls_soak_def *def, cli_range seeds, int64_t threads, co
                      .told_at = time(NULL)};
     pthread_t helpers[MOST_THREADS];
     int64_t count = 0;
+    watch_for_crashes();
     pthread_mutex_init(&work.lock, NULL);
     while (count + 1 < threads && count < MOST_THREADS && (uint64_t)count + 1 < seed_count(&work) &&
            pthread_create(&helpers[count], NULL, run_seeds, &work) == 0) {

@@ -6,6 +6,7 @@
 
 #include <lockstep/soak.h>
 
+#define SOAK_COMMAND_SIZE 4096
 #define MOST_FAILURES_KEPT 1000
 
 typedef struct soak_failure {

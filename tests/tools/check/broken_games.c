@@ -43,7 +43,10 @@ static ls_result create(void *shared, const ls_setup *setup, void **context) {
 }
 
 static ls_result init(ls_world *world, const ls_setup *setup) {
-    (void)setup;
+    if (has_fault("fussy") && (setup->turn_rate != 25 || setup->settings_size != 5 ||
+                               memcmp(setup->settings, "map=2", 5) != 0)) {
+        return ls_world_fail(world, "it needs map=2, at 25 turns a second.");
+    }
     ls_result result = ls_world_add(world, &UNITS, UNIT_COUNT);
     if (result == LS_OK && has_fault("rand-in-init")) {
         ((unit *)ls_world_edit(world, &UNITS))[3].hp = (uint32_t)rand();
@@ -110,6 +113,11 @@ static uint32_t from_outside(const ls_world *world, const ls_turn *turn) {
 }
 
 static void step(ls_world *world, const ls_turn *turn) {
+    for (size_t i = 0; i < turn->event_count; i++) {
+        if (turn->events[i].kind == LS_EVENT_LEAVE && turn->events[i].size != 1) {
+            ls_world_fail(world, "a leave lacks the cause that it has in a match.");
+        }
+    }
     cache *kept = ls_world_context(world);
     unit *units = ls_world_edit_items(world, &UNITS, 0, 4);
     units[0].moves++;

@@ -1,4 +1,4 @@
-/* `lockstep check` on broken games and on the examples, and `lockstep bundle`. */
+/* The commands that examine a broken game: `lockstep check`, `soak` and `bundle`. */
 #include "sim/world/harness.h"
 
 #include "base/memory.h"
@@ -8,6 +8,7 @@
 #include "support/process.h"
 #include "timeline/bundle.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
 typedef struct broken {
@@ -84,6 +85,33 @@ static void correct_games_pass(void **state) {
     }
 }
 
+static void the_game_is_given_its_settings_and_turn_rate(void **state) {
+    (void)state;
+    setenv("FAULT", "fussy", 1);
+    test_process *bare = start_check(broken_games(), "20");
+    test_process *told =
+        process_start(ARGUMENTS(lockstep_path(), "check", "--game", broken_games(), "--turns", "20",
+                                "--settings", "map=2", "--turn-rate", "25"));
+    unsetenv("FAULT");
+    assert_int_equal(process_wait(bare, TEST_DEADLINE_S), 1);
+    assert_contains(bare->err.text, "it needs map=2");
+    assert_int_equal(process_wait(told, TEST_DEADLINE_S), 0);
+    process_free(bare);
+    process_free(told);
+}
+
+static void a_soak_names_the_seed_in_which_the_game_crashes(void **state) {
+    (void)state;
+    setenv("FAULT", "crash", 1);
+    test_process *soak =
+        process_run(128 + SIGABRT, ARGUMENTS(lockstep_path(), "soak", "--game", broken_games(),
+                                             "--seeds", "7..9", "--jobs", "1"));
+    unsetenv("FAULT");
+    assert_contains(soak->err.text, "Seed 7 crashed.");
+    assert_contains(soak->err.text, "broken-games.so --seeds 7 --verbose\n");
+    process_free(soak);
+}
+
 static void write_bundle(const char *path) {
     ls_error error;
     const ls_game *game = cli_load_game(broken_games(), &error);
@@ -130,6 +158,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_is_named_by_turn_field_and_cause),
         cmocka_unit_test(correct_games_pass),
+        cmocka_unit_test(the_game_is_given_its_settings_and_turn_rate),
+        cmocka_unit_test(a_soak_names_the_seed_in_which_the_game_crashes),
         cmocka_unit_test(a_bundle_shows_every_field_and_reruns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
