@@ -1,17 +1,38 @@
-fuzz_stage = files('stage.c', 'strict_game.c')
-fuzz_targets = {'playback': declare_dependency(sources: fuzz_stage + files('playback.c'))}
+fuzz_library = declare_dependency(
+  link_with: static_library('fuzz-targets',
+    'corpus.c', 'promises.c', 'stage.c', 'steps.c', 'strict_game.c',
+    'targets/playback.c', 'targets/playlog.c', 'targets/replay.c', 'targets/script.c',
+    'targets/snapshot.c',
+    script_stage,
+    include_directories: cli_include,
+    dependencies: [netcode_internal, test_support, playlog_internal, view_rig_dependency]),
+  dependencies: [playlog_internal, replay_fixture, view_rig_dependency])
+
+# For each target, its mutator and what it is linked with.
+fuzzers = {'playback': ['mutate_recording', fuzz_library]}
+foreach name : ['snapshot', 'replay', 'playlog', 'source', 'image']
+  fuzzers += {name: ['', fuzz_library]}
+endforeach
+test_programs += [
+  {'name': 'fuzz/corpus', 'dependencies': [fuzz_library]},
+  {'name': 'fuzz/playback', 'dependencies': [fuzz_library]},
+]
+
 if cc.has_link_argument('-Wl,--wrap=ls_link_post')
-  fuzz_targets += {'rogue': declare_dependency(
-    sources: fuzz_stage + files('edit.c', 'rogue.c'),
-    link_args: '-Wl,--wrap=ls_link_post')}
+  fuzz_rogue = declare_dependency(
+    sources: files('edit.c', 'targets/rogue.c'),
+    link_args: '-Wl,--wrap=ls_link_post',
+    dependencies: fuzz_library)
+  fuzzers += {'rogue': ['mutate_acts', fuzz_rogue]}
+  test_programs += {'name': 'fuzz/rogue', 'dependencies': [fuzz_rogue]}
 endif
 
-foreach name, target : fuzz_targets
-  test_programs += {'name': 'fuzz/' + name, 'dependencies': [target]}
-  if cc.get_id() == 'clang'
-    executable('fuzz-' + name, name + '_fuzzer.c',
+if cc.get_id() == 'clang'
+  foreach name, parts : fuzzers
+    executable('fuzz-' + name, 'entry.c',
+      c_args: ['-DFUZZ_TARGET=fuzz_' + name] + (parts[0] != '' ? ['-DFUZZ_MUTATOR=' + parts[0]] : []),
       link_args: '-fsanitize=fuzzer',
-      dependencies: [netcode_internal, target],
+      dependencies: [parts[1], netcode_internal, test_support],
       build_by_default: false)
-  endif
-endforeach
+  endforeach
+endif

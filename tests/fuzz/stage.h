@@ -1,4 +1,5 @@
-/* The arena that both fuzzers play in. With ROGUE_LOG set, the peers' logs are printed. */
+/* The arena that `rogue` and `playback` play in. With ROGUE_LOG set, the peers' logs are printed.
+ */
 #ifndef TESTS_FUZZ_STAGE_H
 #define TESTS_FUZZ_STAGE_H
 

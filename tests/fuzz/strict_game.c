@@ -1,7 +1,6 @@
 #include "strict_game.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+#include "fuzz/promises.h"
 
 enum {
     CELLS = 3000, /* a few pages */
@@ -21,13 +20,6 @@ static const ls_region FIELD = {
 static ls_result init(ls_world *world, const ls_setup *setup) {
     ls_result result = ls_world_add(world, &SEATS, (size_t)setup->max_players);
     return result != LS_OK ? result : ls_world_add(world, &FIELD, CELLS);
-}
-
-static void require(bool condition, const char *promise) {
-    if (!condition) {
-        fprintf(stderr, "A promise to the game was broken: %s.\n", promise);
-        abort();
-    }
 }
 
 static void step(ls_world *world, const ls_turn *turn) {

@@ -1,5 +1,5 @@
-#include "playback.h"
 #include "support/test.h"
+#include "targets/playback.h"
 
 enum {
     CHANGES = 150

@@ -1,9 +1,9 @@
 /* The fuzzer's corpus, and the misdeeds that a peer must come through unharmed. A crash, a leak or
  * a broken promise to the game ends the program, and so fails any of these. */
 #include "protocol/contact.h"
-#include "rogue.h"
 #include "support/files.h"
 #include "support/test.h"
+#include "targets/rogue.h"
 
 #include <glob.h>
 #include <stdlib.h>
@@ -40,7 +40,7 @@ static void an_empty_script_is_a_clean_match(void **state) {
 static void the_corpus_draws_every_kind_of_message(void **state) {
     (void)state;
     glob_t found;
-    assert_int_equal(glob(source_path("tests/fuzz/corpus/*"), 0, NULL, &found), 0);
+    assert_int_equal(glob(source_path("tests/fuzz/corpus/rogue/*"), 0, NULL, &found), 0);
     uint32_t kinds = 0;
     int64_t malformed = 0;
     for (size_t i = 0; i < found.gl_pathc; i++) {

@@ -136,9 +136,9 @@ static void every_build_makes_the_same_program_and_the_same_world(void **state) 
         const char *path;
         uint64_t hash, state;
     } PINNED[] = {
-        {"tests/sim/script/fuzz/corpus/data.mn", 0x47b22eae49029201, 0x62e254aa5ec7b090},
-        {"tests/sim/script/fuzz/corpus/scheduling.mn", 0x694d15ef598ceefd, 0x3b4cc68fc6f3a79b},
-        {"tests/sim/script/fuzz/corpus/control.mn", 0xe0c00611a8fda15a, 0x9a021cc236350ca6},
+        {"tests/fuzz/corpus/source/data.mn", 0x47b22eae49029201, 0x62e254aa5ec7b090},
+        {"tests/fuzz/corpus/source/scheduling.mn", 0x694d15ef598ceefd, 0x3b4cc68fc6f3a79b},
+        {"tests/fuzz/corpus/source/control.mn", 0xe0c00611a8fda15a, 0x9a021cc236350ca6},
     };
     for (size_t i = 0; i < LS_COUNT(PINNED); i++) {
         ls_buffer image = image_of((rig){.path = source_path(PINNED[i].path)});

@@ -1,7 +1,8 @@
 #include "playback.h"
 
 #include "base/memory.h"
-#include "stage.h"
+#include "fuzz/stage.h"
+#include "fuzz/targets.h"
 
 #include <lockstep/lobby.h>
 
@@ -111,4 +112,18 @@ ls_status playback_play(ls_bytes recording) {
     run_frame(both);
     run_frame(both);
     return close_pair(both);
+}
+
+bool fuzz_playback(ls_bytes input) {
+    return playback_play(input).agreed_turn > 0;
+}
+
+/* A stored recording would go stale with any change to the protocol, so fresh ones are mixed in. */
+size_t mutate_recording(mutation input) {
+    if (input.size >= 2 && input.seed % 512 >= 2) {
+        return mutate_steps(input);
+    }
+    ls_buffer fresh = ls_buffer_over(input.data, input.capacity);
+    playback_record((int32_t)(input.seed % 2), &fresh);
+    return fresh.size;
 }

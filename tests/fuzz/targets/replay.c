@@ -1,20 +1,17 @@
-#include "fuzz_targets.h"
-
-#include "ledger.h"
-#include "playlog/playlog.h"
+/* A replay, exported, played and resumed. The checks of its chunks are mended first, so that
+ * changes get past them. */
+#include "fuzz/promises.h"
+#include "fuzz/targets.h"
+#include "fuzz/targets/playlog.h"
+#include "replay/reader.h"
 #include "replay/save.h"
+#include "sim/replay/ledger.h"
 
 #include <stdlib.h>
 
 enum {
     MOST_TURNS_PLAYED = 2000 /* a few bytes can rightly hold millions of empty turns */
 };
-
-static void require(bool promise) {
-    if (!promise) {
-        abort();
-    }
-}
 
 static void mend_checks(ls_buffer *file) {
     for (size_t at = LS_REPLAY_PREAMBLE_SIZE; at + LS_CHUNK_HEADER_SIZE <= file->size;) {
@@ -29,18 +26,6 @@ static void mend_checks(ls_buffer *file) {
     }
 }
 
-static bool export_bytes(const ls_buffer *file, char **text) {
-    size_t size;
-    FILE *to = open_memstream(text, &size);
-    ls_replay_reader reader;
-    bool exported =
-        ls_replay_reader_open(&reader, NULL, ls_buffer_bytes(file), NULL, NULL) == LS_OK &&
-        playlog_export(&reader, to, NULL) == LS_OK;
-    ls_replay_reader_close(&reader);
-    fclose(to);
-    return exported;
-}
-
 static void wander(ls_replay *replay, const ls_replay_def *def) {
     ls_replay_info status = ls_replay_status(replay);
     ls_event event;
@@ -50,7 +35,7 @@ static void wander(ls_replay *replay, const ls_replay_def *def) {
         ls_replay_seek(replay, status.last_turns * part / 3, NULL);
         ls_replay_update(replay, 100000, NULL);
         while (ls_replay_poll_aside(replay, &event)) {
-            require(event.size <= LS_MAX_COMMAND_SIZE);
+            require(event.size <= LS_MAX_COMMAND_SIZE, "an event is within the limit");
         }
     }
     ls_save save;
@@ -74,42 +59,5 @@ bool fuzz_replay(ls_bytes input) {
     }
     ls_replay_close(replay);
     ls_buffer_free(&file);
-    return accepted;
-}
-
-static bool replay_is_imported(const ls_buffer *file) {
-    ls_replay_reader reader;
-    require(ls_replay_reader_open(&reader, NULL, ls_buffer_bytes(file), NULL, NULL) == LS_OK);
-    bool imported = reader.head.imported;
-    ls_replay_reader_close(&reader);
-    return imported;
-}
-
-/* What an export of a dump from Akashic holds, a second round trip keeps. */
-static void require_stable(const ls_buffer *replay) {
-    char *text, *again;
-    ls_buffer second = {0};
-    bool exported = export_bytes(replay, &text);
-    if (replay_is_imported(replay)) {
-        require(exported);
-        require(playlog_import((ls_bytes){(uint8_t *)text, strlen(text)}, &second, NULL, NULL) ==
-                LS_OK);
-        require(export_bytes(&second, &again) && strcmp(text, again) == 0);
-        free(again);
-    }
-    free(text);
-    ls_buffer_free(&second);
-}
-
-bool fuzz_playlog(ls_bytes input) {
-    ls_buffer replay = {0};
-    ls_error error;
-    bool accepted = playlog_import(input, &replay, NULL, &error) == LS_OK;
-    if (accepted) {
-        require_stable(&replay);
-    } else {
-        require(strstr(error.text, "line ") != NULL);
-    }
-    ls_buffer_free(&replay);
     return accepted;
 }

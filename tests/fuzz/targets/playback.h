@@ -3,8 +3,8 @@
  *
  * A recording is the listener's machine (0 hosts, 1 joins), then for each datagram a byte of
  * PLAYBACK_ bits and a blob. Any bytes are a recording. */
-#ifndef TESTS_FUZZ_PLAYBACK_H
-#define TESTS_FUZZ_PLAYBACK_H
+#ifndef TESTS_FUZZ_TARGETS_PLAYBACK_H
+#define TESTS_FUZZ_TARGETS_PLAYBACK_H
 
 #include "base/bytes.h"
 

@@ -1,11 +1,22 @@
-#include "sim/timeline/fuzz_target.h"
-
+/* Snapshots, transfers, bundles, events and setups. The first byte picks the reader. */
+#include "fuzz/promises.h"
+#include "fuzz/targets.h"
 #include "timeline/bundle.h"
+#include "timeline/driver.h"
 #include "timeline/setup_codec.h"
 #include "timeline/transfer.h"
 #include "world/past.h"
 
-#include <stdlib.h>
+enum {
+    FUZZ_SNAPSHOT,
+    FUZZ_RECEIVER, /* blobs: an offer, then chunks */
+    FUZZ_SENDER,   /* a reply */
+    FUZZ_BUNDLE,
+    FUZZ_EVENTS,
+    FUZZ_SETUP,
+    FUZZ_PAST, /* bytes for the regions of the game's past, as a forged snapshot could bring */
+    FUZZ_READERS
+};
 
 enum {
     MOST_CELLS = 3000
@@ -44,7 +55,7 @@ static void run_turns(ls_timeline *timeline, int turns) {
     }
 }
 
-ls_timeline *fuzz_timeline(int turns) {
+static ls_timeline *open_timeline(int turns) {
     static const ls_game game = {.name = "cells", .init = init, .step = step};
     ls_timeline *timeline = ls_timeline_create(&(ls_timeline_def){.game = &game}, NULL);
     run_turns(timeline, turns);
@@ -131,21 +142,16 @@ static ls_result read_with(uint8_t which, ls_timeline *timeline, ls_reader *read
     }
 }
 
-ls_result fuzz_read(ls_bytes input) {
-    ls_timeline *timeline = fuzz_timeline(3);
+bool fuzz_snapshot(ls_bytes input) {
+    ls_timeline *timeline = open_timeline(3);
     uint64_t before = ls_timeline_checksum(timeline);
     ls_reader reader = ls_reader_over(input);
     uint8_t which = ls_read_u8(&reader);
     ls_result result = read_with(which, timeline, &reader);
-    if (result != LS_OK && ls_timeline_checksum(timeline) != before) {
-        abort();
-    }
+    require(result <= LS_OK, "a reader accepts or refuses");
+    require(result == LS_OK || ls_timeline_checksum(timeline) == before,
+            "a refusal leaves the world alone");
     run_turns(timeline, result == LS_OK ? 3 : 0);
     ls_timeline_destroy(timeline);
-    return result;
-}
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    fuzz_read((ls_bytes){data, size});
-    return 0;
+    return result == LS_OK;
 }

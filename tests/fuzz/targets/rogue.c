@@ -1,8 +1,9 @@
 #include "rogue.h"
 
 #include "base/memory.h"
+#include "fuzz/stage.h"
+#include "fuzz/targets.h"
 #include "protocol/parts.h"
-#include "stage.h"
 
 #include <lockstep/lobby.h>
 
@@ -12,7 +13,8 @@ enum {
     OPENING_FRAMES = 16,
     CLOSING_FRAMES = 30,
     MOST_FRAMES = 150,
-    MOST_LIVES = 10
+    MOST_LIVES = 10,
+    ACT_SIZE = 5
 };
 
 typedef struct armed_edit {
@@ -327,4 +329,37 @@ rogue_outcome rogue_play(ls_bytes script) {
     ls_buffer_free(&tale->forged_from);
     ls_release(NULL, tale, sizeof *tale);
     return outcome;
+}
+
+bool fuzz_rogue(ls_bytes input) {
+    return rogue_play(input).malformed == 0;
+}
+
+/* Early places and small values are the likeliest to matter. */
+static size_t change_an_act(uint8_t *data, size_t size, ls_rng *rng) {
+    size_t at = 1 + ACT_SIZE * ls_rng_below(rng, (uint32_t)((size - 1) / ACT_SIZE + 1));
+    if (ls_rng_below(rng, 4) != 0 || at + ACT_SIZE > size) {
+        memmove(data + at + ACT_SIZE, data + at, size - at);
+        size += ACT_SIZE;
+        data[at] = (uint8_t)ls_rng_below(rng, ACT_SEND);
+        data[at + 1] = (uint8_t)ls_rng_next(rng);
+    }
+    data[at + 2] = (uint8_t)ls_rng_next(rng);
+    data[at + 3] = (uint8_t)ls_rng_below(rng, ls_rng_below(rng, 2) == 0 ? 28 : 256);
+    data[at + 4] = (uint8_t)ls_rng_below(rng, ls_rng_below(rng, 3) == 0 ? 8 : 256);
+    return size;
+}
+
+/* A run plays a whole match, so few can be wasted: most mutations add or redraw several acts. */
+size_t mutate_acts(mutation input) {
+    ls_rng rng;
+    ls_rng_seed(&rng, input.seed);
+    uint32_t changes = ls_rng_below(&rng, 8);
+    if (changes == 0 || input.size == 0 || input.size + changes * ACT_SIZE > input.capacity) {
+        return input.mutate_bytes(input.data, input.size, input.capacity);
+    }
+    for (; changes > 0; changes--) {
+        input.size = change_an_act(input.data, input.size, &rng);
+    }
+    return input.size;
 }

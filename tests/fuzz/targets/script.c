@@ -1,12 +1,11 @@
-#include "targets.h"
-
-#include "base/text.h"
+/* Mana. Any source gives an image or an error; its image always loads, and runs without a fault.
+ * Any image is refused or runs safely, also on a damaged world. */
+#include "fuzz/promises.h"
+#include "fuzz/targets.h"
 #include "script/image/image.h"
 #include "script/stage.h"
 #include "world/state.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <xxhash.h>
 
 #define TICKS 12
@@ -18,17 +17,6 @@ typedef struct trial {
     ls_rng rng;
 } trial;
 
-static void require(bool holds, const char *what) {
-    if (!holds) {
-        fprintf(stderr, "Broken promise: %s\n", what);
-        abort();
-    }
-}
-
-static void require_clean(const char *text) {
-    require(ls_text_is_clean(text, strlen(text)), "text for people is safe to show");
-}
-
 static void on_print(void *context, ls_world *world, const char *text, size_t size) {
     (void)context, (void)world;
     require(ls_mana_is_printable(text, size), "what a script prints is safe to show");
@@ -37,11 +25,6 @@ static void on_print(void *context, ls_world *world, const char *text, size_t si
 static void on_fault(void *context, ls_world *world, const ls_script_stop *stop) {
     (void)world;
     require(((trial *)context)->forged, stop->text);
-}
-
-static void on_trace(void *context, ls_log_level level, const char *text) {
-    (void)context, (void)level;
-    require_clean(text);
 }
 
 /* Does to an actor, which may be the caller, all that a native may. */
@@ -146,7 +129,7 @@ static bool run(ls_bytes image, bool forged) {
                          .context = &attempt,
                          .print = on_print,
                          .fault = on_fault,
-                         .trace.write = on_trace,
+                         .trace.write = require_clean_log,
                          .trace_level = LS_LOG_DEBUG};
     script_stage stage = {.script = ls_script_create(&def, NULL),
                           .step = LS_SCRIPT_SECOND / 4,
@@ -173,8 +156,7 @@ static bool on_read(void *context, const char *path, const void **text, size_t *
     return itself || strchr(path, '.') != NULL;
 }
 
-bool fuzz_source(const uint8_t *data, size_t size) {
-    ls_bytes input = {data, size};
+bool fuzz_source(ls_bytes input) {
     ls_script_source source = {.path = "self", .read = on_read, .context = &input};
     ls_compilation *compilation = ls_script_compile(&source, NULL);
     require(compilation != NULL, "a compilation has a result");
@@ -195,9 +177,11 @@ bool fuzz_source(const uint8_t *data, size_t size) {
     return ran;
 }
 
-bool fuzz_image(const uint8_t *data, size_t size) {
+/* The checksum is made right first, or hardly any input would reach the verifier. */
+bool fuzz_image(ls_bytes input) {
     ls_buffer image = {0};
-    ls_write_bytes(&image, data, size < sizeof(uint64_t) ? 0 : size - sizeof(uint64_t));
+    ls_write_bytes(&image, input.data,
+                   input.size < sizeof(uint64_t) ? 0 : input.size - sizeof(uint64_t));
     ls_write_u64(&image, XXH3_64bits(image.data, image.size));
     bool ran = run(ls_buffer_bytes(&image), true);
     ls_buffer_free(&image);

@@ -3,10 +3,10 @@
  *
  * A script is one byte of ROGUE_ bits, then acts of five bytes: the act, an argument, and an edit.
  * Any bytes are a script. */
-#ifndef TESTS_FUZZ_ROGUE_H
-#define TESTS_FUZZ_ROGUE_H
+#ifndef TESTS_FUZZ_TARGETS_ROGUE_H
+#define TESTS_FUZZ_TARGETS_ROGUE_H
 
-#include "edit.h"
+#include "fuzz/edit.h"
 
 enum {
     ROGUE_SEAT = 3,     /* 0: the host; 1 and 2: a player; 3: a spectator */
