@@ -97,7 +97,7 @@ static void play_through(void *context) {
 /* From far enough away that nothing in memory helps. */
 static double time_seek(match *played, int64_t target) {
     ls_replay_info status = ls_replay_status(played->replay);
-    bool early = target < status.last_turns / 2 && status.snapshot_count > 0;
+    bool early = target < status.last_turn / 2 && status.snapshot_count > 0;
     ls_replay_seek(played->replay, early ? status.snapshots[status.snapshot_count - 1] : 0,
                    &played->error);
     double start = bench_cpu_seconds();
@@ -111,7 +111,7 @@ static double worst_seek(match *played) {
     ls_replay_info status = ls_replay_status(played->replay);
     double worst = 0;
     for (size_t i = 0; i <= status.snapshot_count; i++) {
-        int64_t target = i < status.snapshot_count ? status.snapshots[i] - 1 : status.last_turns;
+        int64_t target = i < status.snapshot_count ? status.snapshots[i] - 1 : status.last_turn;
         double best = INFINITY;
         for (int repeat = 0; repeat < TIMED_SEEKS && best > worst; repeat++) {
             best = fmin(best, time_seek(played, target));
@@ -126,7 +126,7 @@ static void measure_speed(bench_run *run, const ls_game *game, const char *path)
                     .path = path,
                     .setup = {.players = 4, .turn_rate = 60, .turns = INT64_C(60) * HOUR_S}};
     if (record(&played)) {
-        double turns = (double)ls_replay_status(played.replay).last_turns;
+        double turns = (double)ls_replay_status(played.replay).last_turn;
         double rate = turns / bench_best_of(5, play_through, &played) / 1e6;
         bench_report(run, (bench_row){rate, "M turns/s", BENCH_AT_LEAST, 1}, "%s: playback",
                      game->name);
@@ -150,7 +150,7 @@ static void measure_seeking(bench_run *run, const ls_game *game, const char *pat
         .worst_recording_s = 1e-9,
     };
     if (record(&played)) {
-        double minutes = (double)ls_replay_status(played.replay).last_turns / 1800;
+        double minutes = (double)ls_replay_status(played.replay).last_turn / 1800;
         double whole = bench_best_of(1, play_through, &played);
         double worst = worst_seek(&played);
         bench_report(run, (bench_row){.value = whole, .unit = "s"}, "%s: playing %.0f minutes",

@@ -83,7 +83,7 @@ static void native_begin_attack(ls_script_call *call) {
     scene->attack = call->arguments[0];
 }
 
-static ls_result create(void *shared, const ls_setup *setup, void **context) {
+static ls_result create(void *shared, const ls_setup *setup, void **context, ls_error *error) {
     (void)shared, (void)setup;
     static const ls_script_native natives[] = {
         {"distance", "float()", native_distance, NULL},
@@ -93,11 +93,10 @@ static ls_result create(void *shared, const ls_setup *setup, void **context) {
         {"takeStance", "void(int)", native_take_stance, NULL},
         {0},
     };
-    ls_error error;
     *context = ls_script_create_from_source(
         &(ls_script_def){.natives = natives, .require_natives = true},
-        &(ls_script_source){.path = "enemy.mn", .text = enemy_mn, .size = sizeof enemy_mn}, &error);
-    return *context == NULL ? error.code : LS_OK;
+        &(ls_script_source){.path = "enemy.mn", .text = enemy_mn, .size = sizeof enemy_mn}, error);
+    return *context == NULL ? error->code : LS_OK;
 }
 
 static void destroy(void *context) {

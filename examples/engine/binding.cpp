@@ -11,7 +11,7 @@ Valley &valley_of(const ls_world *world) {
 
 namespace {
 
-ls_result create(void *, const ls_setup *, void **context) try {
+ls_result create(void *, const ls_setup *, void **context, ls_error *) try {
     *context = new Valley;
     return LS_OK;
 } catch (const std::bad_alloc &) {

@@ -20,8 +20,8 @@ static void direct(ls_world *world) {
     ls_script_tick(script_of(world), world, LS_SCRIPT_SECOND / ls_world_setup(world)->turn_rate);
 }
 
-static ls_result create(void *shared, const ls_setup *setup, void **context) {
-    ls_result result = skirmish_game.create(shared, setup, context);
+static ls_result create(void *shared, const ls_setup *setup, void **context, ls_error *error) {
+    ls_result result = skirmish_game.create(shared, setup, context, error);
     if (result == LS_OK) {
         ((skirmish_instance *)*context)->direct = direct;
     }

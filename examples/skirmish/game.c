@@ -8,7 +8,8 @@ enum {
     SURRENDERED = 3 /* the reason that a match gives with a leave */
 };
 
-static ls_result create(void *shared, const ls_setup *setup, void **context) {
+static ls_result create(void *shared, const ls_setup *setup, void **context, ls_error *error) {
+    (void)error;
     (void)setup;
     skirmish_instance *instance = calloc(1, sizeof *instance);
     if (instance == NULL) {
@@ -58,7 +59,7 @@ static void take_events(const skirmish_battle *battle, const ls_turn *turn) {
     for (size_t i = 0; i < turn->event_count; i++) {
         const ls_event *event = &turn->events[i];
         if (event->player < 0 || event->player >= battle->rules->seats ||
-            (event->flags & (LS_EVENT_TRANSIENT | LS_EVENT_IGNORABLE)) != 0) {
+            (event->flags & (LS_EVENT_FLAG_TRANSIENT | LS_EVENT_FLAG_IGNORABLE)) != 0) {
             continue;
         }
         if (event->kind == LS_EVENT_JOIN) {

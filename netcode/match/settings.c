@@ -59,7 +59,7 @@ ls_result ls_check_settings(const void *settings, size_t size, ls_error *error) 
 
 ls_result ls_rules_from(const ls_match_def *def, ls_rules *rules, ls_error *error) {
     int32_t players = or_default(def->players, def->max_players == 1 ? 1 : 2);
-    int32_t turn_rate = or_default(def->turn_rate, 30);
+    int32_t turn_rate = or_default(def->turn_rate, LS_DEFAULT_TURN_RATE);
     *rules = (ls_rules){
         .players = players,
         .max_players = or_default(def->max_players, players),

@@ -159,7 +159,7 @@ ls_result ls_match_send_event(ls_match *match, const ls_event *event, uint64_t *
     if (result != LS_OK) {
         return result;
     }
-    if ((event->flags & (LS_EVENT_TRANSIENT | LS_EVENT_IGNORABLE)) != 0) {
+    if ((event->flags & (LS_EVENT_FLAG_TRANSIENT | LS_EVENT_FLAG_IGNORABLE)) != 0) {
         return ls_send_aside(&match->node, event, &match->error);
     }
     return ls_accept_command(&match->node, event, id, &match->error);

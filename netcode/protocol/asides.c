@@ -35,11 +35,12 @@ static void deliver_chat(ls_node *node, int32_t player, const char *text, bool t
         (ls_notice){
             .kind = LS_NOTICE_CHAT, .turn = node->play.run, .player = player, .value = team_only},
         "%s", text);
-    record(node, &(ls_event){.kind = LS_EVENT_MESSAGE,
-                             .player = player,
-                             .data = text,
-                             .size = strlen(text),
-                             .flags = team_only ? LS_EVENT_TRANSIENT : LS_EVENT_IGNORABLE});
+    record(node,
+           &(ls_event){.kind = LS_EVENT_MESSAGE,
+                       .player = player,
+                       .data = text,
+                       .size = strlen(text),
+                       .flags = team_only ? LS_EVENT_FLAG_TRANSIENT : LS_EVENT_FLAG_IGNORABLE});
 }
 
 static void deliver_event(ls_node *node, int32_t player, ls_event event) {
@@ -105,7 +106,7 @@ ls_result ls_send_chat(ls_node *node, const char *text, bool team_only, ls_error
 }
 
 static bool is_aside(const ls_event *event) {
-    return (event->flags & (LS_EVENT_TRANSIENT | LS_EVENT_IGNORABLE)) != 0 &&
+    return (event->flags & (LS_EVENT_FLAG_TRANSIENT | LS_EVENT_FLAG_IGNORABLE)) != 0 &&
            event->kind != LS_EVENT_JOIN && event->kind != LS_EVENT_LEAVE &&
            event->size + event->extra_size <= LARGEST_ASIDE;
 }

@@ -17,7 +17,6 @@ typedef struct ls_ballot_header {
 } ls_ballot_header;
 
 void ls_ballot_write_header(const ls_node *node, ls_message kind, uint64_t number, ls_buffer *to);
-ls_ballot_header ls_ballot_read_header(ls_reader *reader);
 
 /* Points into the message. */
 typedef struct ls_report {

@@ -15,7 +15,7 @@ void ls_ballot_write_header(const ls_node *node, ls_message kind, uint64_t numbe
     ls_write_u8(to, ls_says(&node->self, LS_IS_FORKING));
 }
 
-ls_ballot_header ls_ballot_read_header(ls_reader *reader) {
+static ls_ballot_header read_header(ls_reader *reader) {
     ls_ballot_header header;
     header.kind = (ls_message)ls_read_u8(reader);
     header.epoch = ls_read_varint(reader);
@@ -83,7 +83,7 @@ static void take_proposal(ls_node *node, uint64_t number, ls_reader *reader) {
 
 static void take_motion(ls_node *node, ls_contact *from, int32_t slot) {
     ls_reader reader = ls_reader_over(ls_buffer_bytes(&from->motion));
-    ls_ballot_header header = ls_ballot_read_header(&reader);
+    ls_ballot_header header = read_header(&reader);
     bool forking = ls_says(&node->self, LS_IS_FORKING);
     if (!reader.failed && (header.epoch > node->epoch.number || (header.forking && !forking))) {
         return;
@@ -126,7 +126,7 @@ static void write_report(ls_node *node, ls_buffer *to) {
 
 bool ls_report_read(const ls_node *node, ls_bytes message, ls_report *report) {
     ls_reader reader = ls_reader_over(message);
-    ls_ballot_header header = ls_ballot_read_header(&reader);
+    ls_ballot_header header = read_header(&reader);
     if (reader.failed || header.epoch != node->epoch.number ||
         header.number != node->play.leader.number ||
         header.forking != ls_says(&node->self, LS_IS_FORKING)) {

@@ -60,7 +60,7 @@ static bool may_send(const ls_epoch *epoch, int32_t owner, const ls_event *event
         event->player >= 0 && event->player < LS_SLOTS && ls_has(epoch->bots, event->player);
     return (event->player == owner || for_bot) && event->kind != LS_EVENT_JOIN &&
            event->kind != LS_EVENT_LEAVE &&
-           (event->flags & (LS_EVENT_TRANSIENT | LS_EVENT_IGNORABLE)) == 0;
+           (event->flags & (LS_EVENT_FLAG_TRANSIENT | LS_EVENT_FLAG_IGNORABLE)) == 0;
 }
 
 /* Copies one player's events out of a batch. Every peer leaves out the same forbidden ones, and

@@ -130,7 +130,7 @@ void ls_witness_update(ls_arena_peer *peer);
 void ls_witness_finish(ls_arena_peer *peer);
 /* The recording gives the bytes that the peers agreed on before this turn, and others after it. */
 bool ls_witness_agreed_on_fault(const ls_arena_peer *peer, int64_t turn);
-/* LS_FINISHED if the recording plays to the peer's last checksum. `reached` is where it got to. */
+/* LS_OK if the recording plays to the peer's last checksum. `reached` is where it got to. */
 ls_result ls_witness_replay(ls_arena_peer *peer, int64_t *reached, ls_error *error);
 
 #endif

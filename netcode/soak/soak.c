@@ -222,7 +222,7 @@ static void conclude(ls_trial *trial) {
         ls_error error;
         int64_t reached = 0;
         ls_result verified = ls_witness_replay(peer, &reached, &error);
-        if (verified != LS_FINISHED &&
+        if (verified != LS_OK &&
             !(verified == LS_ERROR_DESYNC && was_corrupted(trial, peer, reached))) {
             ls_arena_violate(&trial->arena, 4, peer, "its replay does not verify. %s", error.text);
         }
@@ -257,7 +257,7 @@ static ls_result check_links(const ls_soak_def *def, int32_t players, ls_error *
 static ls_result prepare(ls_trial *trial, ls_error *error) {
     ls_match_def *match = &trial->match;
     match->players = match->players != 0 ? match->players : 4;
-    match->turn_rate = match->turn_rate != 0 ? match->turn_rate : 60;
+    match->turn_rate = match->turn_rate != 0 ? match->turn_rate : LS_DEFAULT_TURN_RATE;
     match->turns = match->turns != 0 ? match->turns : (int64_t)match->turn_rate * 30;
     match->game = NULL;
     match->name = match->identity_path = match->record_path = match->bundle_path = NULL;

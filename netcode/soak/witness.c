@@ -221,7 +221,7 @@ static bool is_in_history(const ls_arena *arena, ls_replay *replay, int64_t turn
 bool ls_witness_agreed_on_fault(const ls_arena_peer *peer, int64_t turn) {
     ls_replay *replay = open_replay(peer, NULL);
     bool parts_there = replay != NULL && ls_replay_seek(replay, turn, NULL) == LS_OK &&
-                       ls_replay_status(replay).turns == turn &&
+                       ls_replay_status(replay).turn == turn &&
                        is_in_history(peer->arena, replay, turn);
     if (parts_there) {
         ls_replay_step(replay, 1, NULL);
@@ -239,13 +239,13 @@ ls_result ls_witness_replay(ls_arena_peer *peer, int64_t *reached, ls_error *err
     }
     ls_result result = ls_replay_verify(replay, error);
     ls_replay_info status = ls_replay_status(replay);
-    *reached = status.turns;
-    if (result == LS_FINISHED &&
-        (status.turns != peer->status.agreed_turn || status.checksum != peer->status.checksum)) {
+    *reached = status.turn;
+    if (result == LS_OK &&
+        (status.turn != peer->status.agreed_turn || status.checksum != peer->status.checksum)) {
         result =
             LS_FAIL(error, LS_ERROR_DESYNC,
                     "It ends after %" PRId64 " turns of %" PRId64 ", or with another checksum.",
-                    status.turns, peer->status.agreed_turn);
+                    status.turn, peer->status.agreed_turn);
     }
     ls_replay_close(replay);
     return result;

@@ -17,7 +17,7 @@ static bool afford_command(const ls_authority *authority, ls_view_client *client
 static bool may_send(const ls_view_client *client, const ls_event *event) {
     return client->player != LS_NO_PLAYER && event->player == client->player &&
            event->kind != LS_EVENT_JOIN && event->kind != LS_EVENT_LEAVE &&
-           (event->flags & (LS_EVENT_TRANSIENT | LS_EVENT_IGNORABLE)) == 0;
+           (event->flags & (LS_EVENT_FLAG_TRANSIENT | LS_EVENT_FLAG_IGNORABLE)) == 0;
 }
 
 /* Queues the command, or returns the count that its refusal belongs to. */

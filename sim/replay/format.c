@@ -132,18 +132,19 @@ bool ls_run_open(ls_run *run, const ls_chunk *chunk, ls_bytes payload, bool has_
     return !ahead.rest.failed;
 }
 
+/* The checksum after the last turn of a run that has checks. */
+static uint64_t last_checksum(const ls_run *run) {
+    uint64_t checksum;
+    memcpy(&checksum, run->checks.data + run->checks.size - sizeof checksum, sizeof checksum);
+    return checksum;
+}
+
 bool ls_run_agrees(const ls_run *run, int64_t turn, uint64_t checksum) {
     if (run->checks.size == 0) {
         return true;
     }
     if (turn + 1 == run->end) {
-        return checksum == ls_run_last_checksum(run);
+        return checksum == last_checksum(run);
     }
     return memcmp(run->checks.data + (turn - run->first) * MARK_SIZE, &checksum, MARK_SIZE) == 0;
-}
-
-uint64_t ls_run_last_checksum(const ls_run *run) {
-    uint64_t checksum;
-    memcpy(&checksum, run->checks.data + run->checks.size - sizeof checksum, sizeof checksum);
-    return checksum;
 }

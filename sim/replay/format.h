@@ -86,7 +86,5 @@ bool ls_run_open(ls_run *run, const ls_chunk *chunk, ls_bytes payload, bool has_
 void ls_run_next(ls_run *run);
 /* Whether this can be the checksum after `turn`. */
 bool ls_run_agrees(const ls_run *run, int64_t turn, uint64_t checksum);
-/* The checksum after the last turn of a run that has checks. */
-uint64_t ls_run_last_checksum(const ls_run *run);
 
 #endif

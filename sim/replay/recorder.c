@@ -170,7 +170,7 @@ ls_result ls_recorder_add_roster(ls_recorder *recorder, int64_t turns, ls_bytes 
 }
 
 ls_result ls_recorder_add_aside(ls_recorder *recorder, const ls_event *event, ls_error *error) {
-    if (is_recording(recorder) && (event->flags & LS_EVENT_TRANSIENT) == 0 &&
+    if (is_recording(recorder) && (event->flags & LS_EVENT_FLAG_TRANSIENT) == 0 &&
         ls_event_check(event, &recorder->failure) == LS_OK) {
         ls_buffer encoded = {.allocator = &recorder->allocator};
         ls_event_write(&encoded, event);

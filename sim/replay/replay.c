@@ -21,8 +21,8 @@ struct ls_replay {
 
 static ls_result after_moving(ls_replay *replay, ls_result result) {
     ls_replay_info *status = &replay->status;
-    status->turns = ls_timeline_turns(replay->head.timeline);
-    status->time_ms = status->turns * 1000 / status->turn_rate;
+    status->turn = ls_timeline_turns(replay->head.timeline);
+    status->time_ms = status->turn * 1000 / status->turn_rate;
     status->checksum = ls_timeline_checksum(replay->head.timeline);
     status->fraction = (ls_fix)(replay->credit * LS_FIX_ONE / TURN_COST);
     if (result != LS_OK) {
@@ -51,10 +51,10 @@ ls_replay *ls_replay_open_sized(const ls_replay_def *def, ls_error *error, size_
     }
     const ls_replay_reader *file = &replay->head.file;
     replay->status = (ls_replay_info){
-        .first_turns = file->first_turns,
-        .last_turns = file->last_turns,
+        .first_turn = file->first_turns,
+        .last_turn = file->last_turns,
         .turn_rate = ls_timeline_setup(replay->head.timeline)->turn_rate,
-        .speed = 100,
+        .speed_percent = 100,
         .truncated = file->truncated,
         .imported = file->head.imported,
         .snapshots = file->snapshots,
@@ -95,7 +95,7 @@ static const ls_chunk *find_aside(ls_replay *replay, int64_t least_turns) {
 bool ls_replay_poll_aside(ls_replay *replay, ls_event *event) {
     for (;;) {
         const ls_chunk *chunk = find_aside(replay, 0);
-        if (chunk == NULL || chunk->turns > replay->status.turns) {
+        if (chunk == NULL || chunk->turns > replay->status.turn) {
             return false;
         }
         replay->next_aside++;
@@ -123,7 +123,7 @@ static int64_t clamp(int64_t value, int64_t least, int64_t most) {
 }
 
 static ls_result step(ls_replay *replay, int64_t turns, ls_error *error) {
-    int64_t target = replay->status.turns + clamp(turns, -LS_REPLAY_MAX_TURNS, LS_REPLAY_MAX_TURNS);
+    int64_t target = replay->status.turn + clamp(turns, -LS_REPLAY_MAX_TURNS, LS_REPLAY_MAX_TURNS);
     if (turns < 0) {
         return seek(replay, ls_playhead_at_or_before(&replay->head, target), error);
     }
@@ -134,12 +134,12 @@ static ls_result step(ls_replay *replay, int64_t turns, ls_error *error) {
 ls_result ls_replay_update(ls_replay *replay, int64_t elapsed_us, ls_error *error) {
     const ls_replay_info *status = &replay->status;
     if (!status->paused) {
-        int64_t speed = status->speed < 0 ? -status->speed : status->speed;
+        int64_t speed = status->speed_percent < 0 ? -status->speed_percent : status->speed_percent;
         replay->credit += clamp(elapsed_us, 0, LONGEST_UPDATE_US) * speed * status->turn_rate;
     }
     int64_t due = replay->credit / TURN_COST;
     replay->credit %= TURN_COST;
-    return step(replay, status->speed < 0 ? -due : due, error);
+    return step(replay, status->speed_percent < 0 ? -due : due, error);
 }
 
 void ls_replay_set_paused(ls_replay *replay, bool paused) {
@@ -147,7 +147,8 @@ void ls_replay_set_paused(ls_replay *replay, bool paused) {
 }
 
 void ls_replay_set_speed(ls_replay *replay, int32_t percent) {
-    replay->status.speed = (int32_t)clamp(percent, -LS_MAX_REPLAY_SPEED, LS_MAX_REPLAY_SPEED);
+    replay->status.speed_percent =
+        (int32_t)clamp(percent, -LS_MAX_REPLAY_SPEED, LS_MAX_REPLAY_SPEED);
 }
 
 ls_result ls_replay_step(ls_replay *replay, int64_t turns, ls_error *error) {
@@ -163,12 +164,13 @@ ls_result ls_replay_seek(ls_replay *replay, int64_t turns, ls_error *error) {
 ls_result ls_replay_seek_time(ls_replay *replay, int64_t time_ms, ls_error *error) {
     /* The last position whose time, in whole milliseconds, is not after this one. */
     int64_t rate = replay->status.turn_rate;
-    int64_t after = clamp(time_ms, 0, (replay->status.last_turns / rate + 1) * 1000) + 1;
+    int64_t after = clamp(time_ms, 0, (replay->status.last_turn / rate + 1) * 1000) + 1;
     return ls_replay_seek(replay, (after * rate - 1) / 1000, error);
 }
 
 ls_result ls_replay_verify(ls_replay *replay, ls_error *error) {
     replay->credit = 0;
     replay->next_aside = replay->head.file.chunk_count;
-    return after_moving(replay, ls_playhead_verify(&replay->head, error));
+    ls_result result = after_moving(replay, ls_playhead_verify(&replay->head, error));
+    return result == LS_FINISHED ? LS_OK : result;
 }

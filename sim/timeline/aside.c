@@ -54,8 +54,10 @@ static ls_result run_aside(ls_timeline *timeline, ls_error *error) {
     return committed ? LS_OK : LS_FAIL_MEMORY(error);
 }
 
-ls_result ls_timeline_visit(ls_timeline *timeline, const ls_image *newest, int64_t turns,
-                            ls_error *error) {
+/* Puts the world and the game at a count in history, and leaves history as it is. `newest` is a pin
+ * of the newest world. The world must have no uncommitted writes. */
+static ls_result visit(ls_timeline *timeline, const ls_image *newest, int64_t turns,
+                       ls_error *error) {
     int64_t saved = ls_timeline_restorable(timeline, turns);
     if (saved < 0) {
         return too_old(timeline, turns, error);
@@ -85,7 +87,7 @@ ls_result ls_timeline_resume(ls_timeline *timeline, ls_error *error) {
         ls_image newest;
         result = ls_timeline_pin(timeline, timeline->history.turns, &newest, error);
         if (result == LS_OK) {
-            result = ls_timeline_visit(timeline, &newest, timeline->history.turns, error);
+            result = visit(timeline, &newest, timeline->history.turns, error);
         }
         ls_image_release(&timeline->world, &newest);
     }
@@ -96,7 +98,7 @@ ls_result ls_timeline_resume(ls_timeline *timeline, ls_error *error) {
 static ls_result rerun(ls_timeline *timeline, const ls_image *newest, int64_t turn,
                        uint64_t *checksum, ls_difference *difference, ls_error *error) {
     ls_world *world = &timeline->world;
-    ls_result result = ls_timeline_visit(timeline, newest, turn, error);
+    ls_result result = visit(timeline, newest, turn, error);
     if (result == LS_OK) {
         result = run_aside(timeline, error);
     }

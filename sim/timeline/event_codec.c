@@ -15,7 +15,8 @@ enum {
 
 enum {
     PRIORITY_BITS = 0x03,
-    FLAG_BITS = LS_EVENT_TRANSIENT | LS_EVENT_IGNORABLE | LS_EVENT_HAS_ENTITY | LS_EVENT_HAS_BUTTON
+    FLAG_BITS = LS_EVENT_FLAG_TRANSIENT | LS_EVENT_FLAG_IGNORABLE | LS_EVENT_FLAG_HAS_ENTITY |
+                LS_EVENT_FLAG_HAS_BUTTON
 };
 
 static const ls_event_kind kinds[] = {
@@ -82,10 +83,10 @@ static void write_members(ls_buffer *buffer, const ls_event *event) {
             write_point(buffer, event->previous_delta);
         }
     }
-    if ((event->flags & LS_EVENT_HAS_ENTITY) != 0) {
+    if ((event->flags & LS_EVENT_FLAG_HAS_ENTITY) != 0) {
         ls_write_signed(buffer, event->entity);
     }
-    if ((event->flags & LS_EVENT_HAS_BUTTON) != 0) {
+    if ((event->flags & LS_EVENT_FLAG_HAS_BUTTON) != 0) {
         ls_write_signed(buffer, event->button);
     }
 }
@@ -151,10 +152,10 @@ static void read_members(ls_reader *reader, ls_event *event) {
             event->previous_delta = read_point(reader);
         }
     }
-    if ((event->flags & LS_EVENT_HAS_ENTITY) != 0) {
+    if ((event->flags & LS_EVENT_FLAG_HAS_ENTITY) != 0) {
         event->entity = read_i32(reader);
     }
-    if ((event->flags & LS_EVENT_HAS_BUTTON) != 0) {
+    if ((event->flags & LS_EVENT_FLAG_HAS_BUTTON) != 0) {
         event->button = read_i32(reader);
     }
 }

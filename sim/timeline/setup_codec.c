@@ -6,7 +6,6 @@
 #include <inttypes.h>
 
 enum {
-    DEFAULT_TURN_RATE = 60,
     MOST_TURN_RATE = 1000000,
     SMALLEST_STORED_SEAT = 4,
     SEAT_FILLED = 1,
@@ -79,7 +78,7 @@ ls_result ls_setup_copy(const ls_setup *from, const ls_allocator *allocator, ls_
                         ls_error *error) {
     ls_setup given = *from;
     given.max_players = given.max_players == 0 ? given.players : given.max_players;
-    given.turn_rate = given.turn_rate == 0 ? DEFAULT_TURN_RATE : given.turn_rate;
+    given.turn_rate = given.turn_rate == 0 ? LS_DEFAULT_TURN_RATE : given.turn_rate;
     *setup = NULL;
     ls_result result = check(&given, error);
     if (result != LS_OK) {

@@ -59,10 +59,6 @@ ls_result ls_timeline_require(const ls_timeline *timeline, bool restoring, ls_er
 
 /* ---- aside.c ---- */
 
-/* Puts the world and the game at a count in history, and leaves history as it is. `newest` is a pin
- * of the newest world. The world must have no uncommitted writes. */
-ls_result ls_timeline_visit(ls_timeline *timeline, const ls_image *newest, int64_t turns,
-                            ls_error *error);
 /* Brings the game's objects and caches into line with the newest world. On failure the timeline is
  * broken. */
 ls_result ls_timeline_resume(ls_timeline *timeline, ls_error *error);

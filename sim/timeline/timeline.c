@@ -40,7 +40,13 @@ static ls_result run_init(ls_timeline *timeline, void *shared, ls_error *error) 
         return error->code;
     }
     if (game->create != NULL) {
-        ls_result result = game->create(shared, timeline->setup, &world->context);
+        ls_error reason = {0};
+        ls_result result = game->create(shared, timeline->setup, &world->context, &reason);
+        if (result != LS_OK && reason.text[0] != '\0') {
+            return LS_FAIL(error, result < 0 ? result : LS_ERROR_GAME,
+                           "The game %s could not start: %.*s", timeline->name, LS_TEXT_SIZE,
+                           reason.text);
+        }
         if (result != LS_OK) {
             return callback_failed(timeline, "create", result, error);
         }

@@ -16,7 +16,7 @@ uint64_t ls_image_chain(const ls_image *image) {
     return ls_hash(inputs, sizeof inputs);
 }
 
-size_t ls_image_slot_count(const ls_world *world) {
+static size_t slot_count(const ls_world *world) {
     return world->page_count + world->store_count;
 }
 
@@ -25,7 +25,7 @@ size_t ls_image_count(const ls_world *world, const ls_image *image, size_t store
 }
 
 void ls_image_assign(ls_world *world, ls_image *image, const ls_image *from) {
-    size_t count = ls_image_slot_count(world);
+    size_t count = slot_count(world);
     for (size_t i = 0; i < count; i++) {
         if (image->slots[i].page != from->slots[i].page) {
             ls_page_hold(from->slots[i].page);
@@ -38,7 +38,7 @@ void ls_image_assign(ls_world *world, ls_image *image, const ls_image *from) {
 }
 
 bool ls_image_pin(ls_world *world, const ls_image *from, ls_image *image) {
-    size_t count = ls_image_slot_count(world);
+    size_t count = slot_count(world);
     *image = (ls_image){.slots = ls_allocate_array(world->pool.allocator, count, sizeof(ls_slot))};
     if (image->slots == NULL) {
         return false;
@@ -56,7 +56,7 @@ void ls_image_release(ls_world *world, ls_image *image) {
     for (size_t i = 0; i < world->page_count; i++) {
         ls_page_drop(&world->pool, image->slots[i].page);
     }
-    ls_release(world->pool.allocator, image->slots, ls_image_slot_count(world) * sizeof(ls_slot));
+    ls_release(world->pool.allocator, image->slots, slot_count(world) * sizeof(ls_slot));
     *image = (ls_image){0};
 }
 

@@ -46,7 +46,6 @@ void ls_image_share(ls_world *world, ls_image *image, size_t index, ls_slot slot
 /* What the image's checksum must be, from its sum and the rest of its link. */
 uint64_t ls_image_chain(const ls_image *image);
 
-size_t ls_image_slot_count(const ls_world *world);
 size_t ls_image_count(const ls_world *world, const ls_image *image, size_t store);
 
 /* Copies `from`, sharing its pages; NULL makes a world of empty regions. False without memory. */

@@ -46,7 +46,7 @@ static void destroy(void *context) {
     free(own);
 }
 
-static ls_result create(void *shared, const ls_setup *setup, void **context) {
+static ls_result create(void *shared, const ls_setup *setup, void **context, ls_error *error) {
     (void)shared;
     (void)setup;
     uint8_t image[4096];
@@ -60,11 +60,10 @@ static ls_result create(void *shared, const ls_setup *setup, void **context) {
     if (own == NULL) {
         return LS_ERROR_MEMORY;
     }
-    ls_error error;
-    own->script = ls_script_create(&def, &error);
+    own->script = ls_script_create(&def, error);
     if (own->script == NULL) {
         destroy(own);
-        return error.code;
+        return error->code;
     }
     *context = own;
     return LS_OK;

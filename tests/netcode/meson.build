@@ -25,6 +25,7 @@ endforeach
 test_programs += [
   {'name': 'netcode/relay/switchboard'},
   {'name': 'netcode/view/delta'},
+  {'name': 'netcode/match/results', 'dependencies': [party, scene]},
   {'name': 'netcode/soak/soak', 'dependencies': [scene, tug_dependency]},
   {
     'name': 'netcode/match/bad_input',

@@ -4,8 +4,6 @@
 #include "cli/games.h"
 #include "cli/json.h"
 
-#include <lockstep/match.h>
-
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>

@@ -36,7 +36,7 @@ static ls_replay_info at(const comparison *both, int side) {
 }
 
 static void compare_here(comparison *both) {
-    int64_t turns = at(both, 0).turns;
+    int64_t turns = at(both, 0).turn;
     if (at(both, 0).checksum == at(both, 1).checksum) {
         return;
     }
@@ -54,17 +54,17 @@ static void compare_here(comparison *both) {
 /* Moves whichever is behind until both stand at one position, of at least `turns`. LS_FINISHED if
  * they have none in common. */
 static ls_result meet(comparison *both, int64_t turns, ls_error *error) {
-    for (int side = 0; at(both, 0).turns != turns || at(both, 1).turns != turns; side ^= 1) {
-        int64_t behind = turns - at(both, side).turns;
+    for (int side = 0; at(both, 0).turn != turns || at(both, 1).turn != turns; side ^= 1) {
+        int64_t behind = turns - at(both, side).turn;
         ls_result result = behind == 1  ? ls_replay_step(both->replays[side], 1, error)
                            : behind > 1 ? ls_replay_seek(both->replays[side], turns, error)
                                         : LS_OK;
-        if (result == LS_ERROR_DESYNC && behind == 1 && at(both, side).turns == turns) {
+        if (result == LS_ERROR_DESYNC && behind == 1 && at(both, side).turn == turns) {
             both->strayed[side] = true;
-        } else if (result < 0 || at(both, side).turns < turns) {
+        } else if (result < 0 || at(both, side).turn < turns) {
             return result < 0 ? result : LS_FINISHED;
         }
-        turns = at(both, side).turns;
+        turns = at(both, side).turn;
     }
     return LS_OK;
 }
@@ -73,14 +73,14 @@ static ls_result meet(comparison *both, int64_t turns, ls_error *error) {
 static ls_result compare_at_next_snapshot(comparison *both, ls_error *error) {
     ls_replay_info strayed = at(both, both->strayed[1]);
     if (both->parted_at < 0) {
-        both->parted_at = strayed.turns;
+        both->parted_at = strayed.turn;
     }
     for (size_t i = 0; i < strayed.snapshot_count; i++) {
         int64_t turns = strayed.snapshots[i];
-        if (turns >= strayed.turns) {
+        if (turns >= strayed.turn) {
             for (int side = 0; side < 2; side++) {
                 ls_result result = ls_replay_seek(both->replays[side], turns, error);
-                if (result < 0 || at(both, side).turns != turns) {
+                if (result < 0 || at(both, side).turn != turns) {
                     return result == LS_ERROR_DESYNC ? LS_OK : result;
                 }
             }
@@ -92,14 +92,14 @@ static ls_result compare_at_next_snapshot(comparison *both, ls_error *error) {
 }
 
 static ls_result compare(comparison *both, ls_error *error) {
-    ls_result result = meet(both, at(both, at(both, 0).turns < at(both, 1).turns).turns, error);
-    both->from = result == LS_OK ? at(both, 0).turns : -1;
+    ls_result result = meet(both, at(both, at(both, 0).turn < at(both, 1).turn).turn, error);
+    both->from = result == LS_OK ? at(both, 0).turn : -1;
     while (result == LS_OK) {
         if (both->strayed[0] || both->strayed[1]) {
             return compare_at_next_snapshot(both, error);
         }
         compare_here(both);
-        result = both->field_count > 0 ? LS_FINISHED : meet(both, at(both, 0).turns + 1, error);
+        result = both->field_count > 0 ? LS_FINISHED : meet(both, at(both, 0).turn + 1, error);
     }
     return result;
 }
@@ -172,7 +172,7 @@ static int diff(comparison *both, bool as_json) {
         print_json(both, same);
     } else if (same) {
         printf("The replays agree on all that both hold, from turn %" PRId64 " to %" PRId64 ".\n",
-               both->from, at(both, at(both, 0).last_turns > at(both, 1).last_turns).last_turns);
+               both->from, at(both, at(both, 0).last_turn > at(both, 1).last_turn).last_turn);
     } else {
         print_difference(both);
     }

@@ -108,7 +108,7 @@ static int run(cli_call *call) {
     }
     ls_replay *replay = replay_open(path, game);
     bool there = replay != NULL &&
-                 replay_go_to(replay, turns >= 0 ? turns : ls_replay_status(replay).last_turns);
+                 replay_go_to(replay, turns >= 0 ? turns : ls_replay_status(replay).last_turn);
     if (there) {
         print_world(ls_timeline_world(ls_replay_timeline(replay)));
     }

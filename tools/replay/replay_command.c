@@ -19,7 +19,7 @@ ls_replay *replay_open(const char *path, const char *game) {
         cli_fail("%s", error.text);
     } else if (ls_replay_status(replay).truncated) {
         fprintf(stderr, "The replay is truncated; it plays to its last whole turn, %" PRId64 ".\n",
-                ls_replay_status(replay).last_turns);
+                ls_replay_status(replay).last_turn);
     }
     return replay;
 }
@@ -27,10 +27,10 @@ ls_replay *replay_open(const char *path, const char *game) {
 bool replay_go_to(ls_replay *replay, int64_t turns) {
     ls_replay_info status = ls_replay_status(replay);
     ls_error error;
-    if (turns < status.first_turns || turns > status.last_turns) {
+    if (turns < status.first_turn || turns > status.last_turn) {
         cli_fail("The replay does not hold turn %" PRId64 "; it runs from %" PRId64 " to %" PRId64
                  ".",
-                 turns, status.first_turns, status.last_turns);
+                 turns, status.first_turn, status.last_turn);
         return false;
     }
     if (ls_replay_seek(replay, turns, &error) < 0) {
@@ -38,11 +38,11 @@ bool replay_go_to(ls_replay *replay, int64_t turns) {
         return false;
     }
     status = ls_replay_status(replay);
-    if (status.turns != turns) {
+    if (status.turn != turns) {
         cli_fail("The replay does not hold turn %" PRId64 "; it %s at %" PRId64 ".", turns,
-                 status.turns > turns ? "has a gap there, and goes on" : "ends", status.turns);
+                 status.turn > turns ? "has a gap there, and goes on" : "ends", status.turn);
     }
-    return status.turns == turns;
+    return status.turn == turns;
 }
 
 const cli_command replay_command = {

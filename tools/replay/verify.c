@@ -7,7 +7,7 @@ static void print_outcome(const ls_replay_info *status, int64_t from, bool as_js
     if (as_json) {
         json_writer json = {.file = stdout};
         json_begin_object(&json, NULL);
-        json_integer(&json, "turns", status->turns);
+        json_integer(&json, "turns", status->turn);
         json_checksum(&json, "checksum", status->checksum);
         json_bool(&json, "truncated", status->truncated);
         json_end_object(&json);
@@ -18,12 +18,12 @@ static void print_outcome(const ls_replay_info *status, int64_t from, bool as_js
         snapshots += status->snapshots[i] >= from;
     }
     printf("%s turns %" PRId64 " to %" PRId64 " and %zu snapshot%s; checksum %016" PRIx64 "\n",
-           status->imported ? "Played" : "Verified", from, status->turns, snapshots,
+           status->imported ? "Played" : "Verified", from, status->turn, snapshots,
            snapshots == 1 ? "" : "s", status->checksum);
 }
 
 static int verify(ls_replay *replay, bool as_json) {
-    int64_t from = ls_replay_status(replay).turns;
+    int64_t from = ls_replay_status(replay).turn;
     ls_error error;
     if (ls_replay_verify(replay, &error) < 0) {
         return cli_fail("%s", error.text);

@@ -6,7 +6,6 @@
 #include <stdio.h>
 
 enum {
-    USUAL_TURN_RATE = 30,
     FRAME_MS = 15,
     SERVER_WAIT_MS = 50
 };
@@ -21,7 +20,7 @@ int fog_serve(const window_options *options) {
     ls_setup setup = {.seed = match->seed != 0 ? match->seed : SDL_GetPerformanceCounter(),
                       .players = match->players,
                       .max_players = match->max_players,
-                      .turn_rate = match->turn_rate != 0 ? match->turn_rate : USUAL_TURN_RATE,
+                      .turn_rate = match->turn_rate,
                       .settings = match->settings,
                       .settings_size = match->settings_size};
     ls_authority_def def = {

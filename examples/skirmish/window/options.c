@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define USUAL_TURN_RATE 30
+
 static const char usage[] =
     "Usage: skirmish [MATCH] [OWN]                 you against the computer\n"
     "       skirmish host [--players N] [--port N] [--late-join SEATS] [--lobby]\n"
@@ -75,7 +77,7 @@ static void describe_match(window_options *options, const long *numbers) {
     def->port = (uint16_t)numbers[PORT];
     def->any_port = numbers[PORT] == 0;
     def->seed = (uint64_t)numbers[SEED];
-    def->turn_rate = (int32_t)numbers[TURN_RATE];
+    def->turn_rate = numbers[TURN_RATE] != 0 ? (int32_t)numbers[TURN_RATE] : USUAL_TURN_RATE;
     def->settings = options->settings;
     def->settings_size = (size_t)snprintf(options->settings, sizeof options->settings,
                                           "units=%ld computers=%ld shield=%ld", numbers[UNITS],

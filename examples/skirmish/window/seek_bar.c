@@ -29,22 +29,22 @@ bool seek_bar_holds(const window_camera *camera, SDL_FPoint pixel) {
 }
 
 static double length_of(const ls_replay_info *status) {
-    return (double)(status->last_turns - status->first_turns);
+    return (double)(status->last_turn - status->first_turn);
 }
 
 int64_t seek_bar_turns_at(const window_camera *camera, const ls_replay_info *status, float x) {
     SDL_FRect track = track_rect(camera);
     double share = fmin(fmax((x - track.x) / track.w, 0), 1);
-    return status->first_turns + llround(share * length_of(status));
+    return status->first_turn + llround(share * length_of(status));
 }
 
 static float column_of(SDL_FRect track, const ls_replay_info *status, int64_t turns) {
-    double share = (double)(turns - status->first_turns) / fmax(length_of(status), 1);
+    double share = (double)(turns - status->first_turn) / fmax(length_of(status), 1);
     return track.x + (float)share * track.w;
 }
 
 static void draw_track(SDL_Renderer *renderer, SDL_FRect track, const ls_replay_info *status) {
-    float now = column_of(track, status, status->turns);
+    float now = column_of(track, status, status->turn);
     paint_fill(renderer, track, faded(DIM_INK, 0.35F));
     paint_fill(renderer, (SDL_FRect){track.x, track.y, now - track.x, track.h},
                faded(FRIENDLY, 0.7F));
@@ -60,12 +60,12 @@ void seek_bar_draw(const skirmish_window *window, const ls_replay_info *status) 
     SDL_FRect panel = panel_rect(&window->camera);
     SDL_FRect track = track_rect(&window->camera);
     int64_t now_s = status->time_ms / 1000;
-    int64_t whole_s = status->last_turns / status->turn_rate;
+    int64_t whole_s = status->last_turn / status->turn_rate;
     paint_fill(renderer, panel, PANEL);
     paint_text(renderer, (SDL_FPoint){track.x, panel.y + PADDING}, 1, INK,
                "%s  %" PRId64 ":%02d / %" PRId64 ":%02d  turn %" PRId64 "  speed %gx%s",
                status->paused ? "PAUSED " : "PLAYING", now_s / 60, (int)(now_s % 60), whole_s / 60,
-               (int)(whole_s % 60), status->turns, status->speed / 100.0,
+               (int)(whole_s % 60), status->turn, status->speed_percent / 100.0,
                status->truncated ? "  (cut short)" : "");
     draw_track(renderer, track, status);
     paint_text(renderer, (SDL_FPoint){track.x, panel.y + PANEL_HEIGHT - 18}, 1, DIM_INK,

@@ -29,7 +29,7 @@ static void note(viewer *view, ls_result result) {
 }
 
 static void change_speed(viewer *view, bool faster) {
-    int32_t speed = ls_replay_status(view->replay).speed;
+    int32_t speed = ls_replay_status(view->replay).speed_percent;
     int32_t size = SDL_abs(speed);
     size = SDL_clamp(faster ? size * 2 : size / 2, SLOWEST, FASTEST);
     ls_replay_set_speed(view->replay, speed < 0 ? -size : size);
@@ -62,7 +62,7 @@ static void press_key(viewer *view, SDL_Keycode key) {
         change_speed(view, key == SDLK_EQUALS);
         break;
     case SDLK_r:
-        ls_replay_set_speed(replay, -status.speed);
+        ls_replay_set_speed(replay, -status.speed_percent);
         break;
     default:
         break;
@@ -107,17 +107,17 @@ static void play(viewer *view, Uint32 elapsed_ms) {
     if (!status.paused && !view->dragging) {
         ls_result result = ls_replay_update(view->replay, elapsed_ms * INT64_C(1000), &view->error);
         note(view, result);
-        bool at_start = ls_replay_status(view->replay).turns == status.first_turns;
-        if (status.speed > 0 ? result == LS_FINISHED : at_start) {
+        bool at_start = ls_replay_status(view->replay).turn == status.first_turn;
+        if (status.speed_percent > 0 ? result == LS_FINISHED : at_start) {
             ls_replay_set_paused(view->replay, true);
         }
         status = ls_replay_status(view->replay);
     }
     if (!status.paused) {
         view->announced = -1;
-    } else if (!view->dragging && view->announced != status.turns) {
-        view->announced = status.turns;
-        printf("Paused at turn %" PRId64 ", checksum %016" PRIx64 "\n", status.turns,
+    } else if (!view->dragging && view->announced != status.turn) {
+        view->announced = status.turn;
+        printf("Paused at turn %" PRId64 ", checksum %016" PRIx64 "\n", status.turn,
                status.checksum);
         fflush(stdout);
     }
@@ -143,7 +143,7 @@ static bool follow_world(viewer *view) {
     ls_replay_info status = ls_replay_status(view->replay);
     window_scene *scene = &view->window->scene;
     ls_timeline *timeline = ls_replay_timeline(view->replay);
-    bool glides = !status.paused && !view->dragging && status.speed > 0;
+    bool glides = !status.paused && !view->dragging && status.speed_percent > 0;
     if (!scene_update(scene, ls_timeline_world(timeline), -1,
                       glides ? ls_fix_to_float(status.fraction) : 1, false)) {
         SDL_OutOfMemory();

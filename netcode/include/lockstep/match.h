@@ -29,7 +29,6 @@ LS_BEGIN_DECLS
 
 #define LS_DEFAULT_PORT 31338
 #define LS_DELAY_NONE (-1) /* as max_input_delay: no delay at all; needs prediction */
-#define LS_MAX_MATCH_PLAYERS 64
 #define LS_MAX_PLAYER_INFO_SIZE 256
 #define LS_MAX_MATCH_SETTINGS_SIZE 16384
 #define LS_MAX_CHAT_SIZE 400
@@ -63,7 +62,7 @@ typedef struct ls_match_def {
     int32_t players;        /* starts when this many are in and ready. Default 2 */
     int32_t max_players;    /* up to LS_MAX_MATCH_PLAYERS. Default: `players` */
     int32_t max_spectators; /* up to 32. Default 8; negative for none */
-    int32_t turn_rate;      /* turns a second, up to 1000. Default 30 */
+    int32_t turn_rate;      /* turns a second, up to 1000. Default LS_DEFAULT_TURN_RATE */
     int64_t turns;          /* the match ends after this many. Default: when `step` says */
     uint64_t seed;          /* default: a random one */
     const void *settings;   /* reaches `init`; up to LS_MAX_MATCH_SETTINGS_SIZE */

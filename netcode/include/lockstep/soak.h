@@ -76,8 +76,8 @@ typedef struct ls_soak_fault {
 } ls_soak_fault;
 
 typedef struct ls_soak_def {
-    /* Every peer's definition: `game` is required, and `players` defaults to 4, `turn_rate` to 60
-     * and `turns` to 30 s. Names, paths, ports, hooks and `seed` are the harness's to set. */
+    /* Every peer's definition: `game` is required, `players` defaults to 4 and `turns` to 30 s.
+     * Names, paths, ports, hooks and `seed` are the harness's to set. */
     const ls_match_def *match;
     uint64_t seed;
     uint32_t faults; /* all fall in the first half of the match */

@@ -7,7 +7,8 @@
 
 #define LS_MAX_COMMAND_SIZE (256 * 1024) /* of an event's `data`, and of its `extra` */
 #define LS_MAX_TURN_EVENTS (1024 * 1024)
-#define LS_MAX_PLAYERS 65535
+#define LS_MAX_PLAYERS 65535    /* in a setup, and so in a replay */
+#define LS_MAX_MATCH_PLAYERS 64 /* in a match over the network */
 #define LS_NO_PLAYER (-1)
 
 /* The codes are those of Akashic's playlog. */
@@ -33,10 +34,10 @@ typedef enum ls_leave_cause {
 
 /* Bits of ls_event.flags. An event with either of the first two must not change the world. */
 enum {
-    LS_EVENT_TRANSIENT = 0x08,  /* never recorded */
-    LS_EVENT_IGNORABLE = 0x10,  /* recorded, but may be left out when skipping */
-    LS_EVENT_HAS_ENTITY = 0x20, /* `entity` is given */
-    LS_EVENT_HAS_BUTTON = 0x40  /* `button` is given */
+    LS_EVENT_FLAG_TRANSIENT = 0x08,  /* never recorded */
+    LS_EVENT_FLAG_IGNORABLE = 0x10,  /* recorded, but may be left out when skipping */
+    LS_EVENT_FLAG_HAS_ENTITY = 0x20, /* `entity` is given */
+    LS_EVENT_FLAG_HAS_BUTTON = 0x40  /* `button` is given */
 };
 
 /* Priority has no effect on order. */

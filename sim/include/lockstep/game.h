@@ -8,6 +8,7 @@
 
 LS_BEGIN_DECLS
 
+#define LS_DEFAULT_TURN_RATE 60
 #define LS_MAX_SETTINGS_SIZE (1024 * 1024)
 #define LS_MAX_SEAT_INFO_SIZE 4096
 
@@ -27,7 +28,7 @@ struct ls_setup {
     uint64_t seed;
     int32_t players;     /* seats filled at the start */
     int32_t max_players; /* 0: `players` */
-    int32_t turn_rate;   /* turns a second; 0: 60 */
+    int32_t turn_rate;   /* turns a second; 0: LS_DEFAULT_TURN_RATE */
     int64_t turns;       /* the length of the match; 0: no set end */
     const void *settings;
     size_t settings_size;
@@ -67,8 +68,9 @@ typedef struct ls_game {
                     size_t capacity);
 
     /* Makes one instance's context, before `init`. `shared` is the context that the application
-     * gave; without `create`, that is what ls_world_context returns. */
-    ls_result (*create)(void *shared, const ls_setup *setup, void **context);
+     * gave; without `create`, that is what ls_world_context returns. A failure may put its reason
+     * in `error`, which is never NULL. */
+    ls_result (*create)(void *shared, const ls_setup *setup, void **context, ls_error *error);
     /* Called once for each `create` that succeeded, even if `init` did not. */
     void (*destroy)(void *context);
     /* The regions have been replaced (a rollback, a snapshot, a rewind): rebuild derived caches. */

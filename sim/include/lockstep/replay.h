@@ -1,10 +1,10 @@
 /* Plays a recorded match (.lsr) by running its game again. Use each replay from one thread at a
  * time. Positions are counts of turns: the world at 5 is the one after turns 0 to 4.
  *
- * Every call that moves checks each turn against the recording, and returns LS_OK, or LS_FINISHED
- * if it leaves the replay at its end, or an error: LS_ERROR_DESYNC if the game no longer does what
- * it did, LS_ERROR_DAMAGED or LS_ERROR_FILE if a part of the file cannot be read. After an error
- * the replay is paused where it got to, and can still seek elsewhere. */
+ * Every update, step and seek checks each turn against the recording, and returns LS_OK, or
+ * LS_FINISHED if it leaves the replay at its end, or an error: LS_ERROR_DESYNC if the game no
+ * longer does what it did, LS_ERROR_DAMAGED or LS_ERROR_FILE if a part of the file cannot be read.
+ * After an error the replay is paused where it got to, and can still seek elsewhere. */
 #ifndef LOCKSTEP_REPLAY_H
 #define LOCKSTEP_REPLAY_H
 
@@ -27,13 +27,13 @@ typedef struct ls_replay_def {
 } ls_replay_def;
 
 typedef struct ls_replay_info {
-    int64_t turns;       /* the present position */
-    int64_t first_turns; /* the lowest: above 0 if the recording peer joined late */
-    int64_t last_turns;  /* the highest */
-    int64_t time_ms;     /* `turns` as time since turn 0 */
-    uint64_t checksum;   /* of the present world and all before it */
+    int64_t turn;       /* the present position: turns run, as in ls_status */
+    int64_t first_turn; /* the lowest: above 0 if the recording peer joined late */
+    int64_t last_turn;  /* the highest */
+    int64_t time_ms;    /* `turn` as time since turn 0 */
+    uint64_t checksum;  /* of the present world and all before it */
     int32_t turn_rate;
-    int32_t speed;   /* percent */
+    int32_t speed_percent;
     ls_fix fraction; /* how much of the wait for the next turn has passed, for interpolation */
     bool paused;
     bool truncated; /* the file was cut short, or is still being written */
@@ -85,7 +85,7 @@ LS_API ls_result ls_replay_seek(ls_replay *replay, int64_t turns, ls_error *erro
 LS_API ls_result ls_replay_seek_time(ls_replay *replay, int64_t time_ms, ls_error *error);
 
 /* Plays from the present position to the end, then from each snapshot on the way to the next, and
- * reads every other part of the file. LS_FINISHED if all of it gives the recorded checksums. */
+ * reads every other part of the file. LS_OK if all of it gives the recorded checksums. */
 LS_API ls_result ls_replay_verify(ls_replay *replay, ls_error *error);
 
 LS_END_DECLS

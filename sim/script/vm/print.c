@@ -31,7 +31,8 @@ static void put(printer *to, const char *text, size_t size) {
     }
 }
 
-void ls_mana_format_fix(char *text, size_t capacity, ls_fix value) {
+/* With six decimals. */
+static void format_fix(char *text, size_t capacity, ls_fix value) {
     uint64_t scaled = (uint64_t)(value < 0 ? -(int64_t)value : value) * MILLION;
     /* Ties go to even, as they do in printf. */
     uint64_t millionths = (scaled + LS_FIX_HALF - 1 + (scaled >> 16 & 1)) >> 16;
@@ -45,7 +46,7 @@ static bool put_value(printer *to, char conversion, int32_t value) {
     if (conversion == 's') {
         text = ls_script_string(to->turn->script, value);
     } else if (conversion == 'f') {
-        ls_mana_format_fix(number, sizeof number, value);
+        format_fix(number, sizeof number, value);
     } else if (conversion == 'd') {
         ls_text_format(number, sizeof number, "%ld", (long)value);
     } else {

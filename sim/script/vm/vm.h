@@ -184,8 +184,6 @@ void ls_mana_perform(mana_turn *turn, mana_slot *slot, const mana_instruction *i
 
 /* ---- print.c ---- */
 void ls_mana_print(mana_turn *turn, const mana_instruction *instruction, const int32_t *values);
-/* With six decimals. */
-void ls_mana_format_fix(char *text, size_t capacity, ls_fix value);
 
 /* ---- natives.c ---- */
 ls_result ls_mana_bind(ls_script *script, const ls_script_native *natives, ls_error *error);

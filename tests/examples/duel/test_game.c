@@ -131,7 +131,7 @@ static void a_replay_rewinds_from_any_snapshot(void **state) {
     ls_replay *replay = ls_replay_open(
         &(ls_replay_def){.game = &duel_game, .data = file.data, .size = file.size}, NULL);
     assert_non_null(replay);
-    assert_true(ls_replay_verify(replay, NULL) >= LS_OK);
+    assert_int_equal(ls_replay_verify(replay, NULL), LS_OK);
     for (int64_t turns = ls_timeline_turns(timeline) - 1; turns > 0; turns -= 45) {
         assert_result(ls_replay_seek(replay, turns, NULL), LS_OK);
         while (ls_replay_step(replay, 1, NULL) == LS_OK) {

@@ -22,7 +22,7 @@ typedef struct pair {
 static pair *open_pair(int32_t listener) {
     pair *both = ls_allocate(NULL, sizeof *both);
     stage_open(&both->arena, 0, both);
-    ls_match_def def = {.max_players = 3, .late_join = true};
+    ls_match_def def = {.turn_rate = 30, .max_players = 3, .late_join = true};
     stage_start(&both->arena, 0, &def, -1);
     stage_start(&both->arena, 1, &def, 0);
     both->listener = both->arena.on[listener];

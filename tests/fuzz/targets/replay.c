@@ -32,7 +32,7 @@ static void wander(ls_replay *replay, const ls_replay_def *def) {
     ls_replay_verify(replay, NULL);
     ls_replay_step(replay, -3, NULL);
     for (int64_t part = 2; part >= 0; part--) {
-        ls_replay_seek(replay, status.last_turns * part / 3, NULL);
+        ls_replay_seek(replay, status.last_turn * part / 3, NULL);
         ls_replay_update(replay, 100000, NULL);
         while (ls_replay_poll_aside(replay, &event)) {
             require(event.size <= LS_MAX_COMMAND_SIZE, "an event is within the limit");
@@ -54,7 +54,7 @@ bool fuzz_replay(ls_bytes input) {
     const ls_replay_def def = {.game = &ledger_game, .data = file.data, .size = file.size};
     ls_replay *replay = ls_replay_open(&def, NULL);
     bool accepted = exported && replay != NULL;
-    if (replay != NULL && ls_replay_status(replay).last_turns <= MOST_TURNS_PLAYED) {
+    if (replay != NULL && ls_replay_status(replay).last_turn <= MOST_TURNS_PLAYED) {
         wander(replay, &def);
     }
     ls_replay_close(replay);

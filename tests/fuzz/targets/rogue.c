@@ -124,6 +124,7 @@ static void start(story *tale, int32_t machine, int32_t call, bool spectate) {
     ls_match_def def = {
         .spectate = spectate,
         .prediction = (tale->setting & ROGUE_PREDICTION) != 0 ? 4 : 0,
+        .turn_rate = 30,
         .players = PLAYERS,
         .max_players = PLAYERS + 1,
         .turns = (tale->setting & ROGUE_SHORT_MATCH) != 0 ? 30 : 0,
@@ -178,11 +179,12 @@ static void happen(story *tale, rogue_happening happening, edit detail) {
         break;
     case HAPPEN_CHAT:
         ls_match_chat(peer->match, "hello", false);
-        ls_match_send_event(
-            peer->match,
-            &(ls_event){
-                .kind = LS_EVENT_POINT_MOVE, .flags = LS_EVENT_IGNORABLE, .data = "x", .size = 1},
-            NULL);
+        ls_match_send_event(peer->match,
+                            &(ls_event){.kind = LS_EVENT_POINT_MOVE,
+                                        .flags = LS_EVENT_FLAG_IGNORABLE,
+                                        .data = "x",
+                                        .size = 1},
+                            NULL);
         break;
     case HAPPEN_HITCH:
         peer->held_until = ls_arena_now(&tale->arena) + detail.place % 32 * STAGE_FRAME;

@@ -154,7 +154,8 @@ static void a_fault_that_keeps_returning_is_named_once_and_given_up(void **state
     scene_close(stage);
 }
 
-static ls_result make_cache(void *shared, const ls_setup *setup, void **context) {
+static ls_result make_cache(void *shared, const ls_setup *setup, void **context, ls_error *error) {
+    (void)error;
     (void)shared, (void)setup;
     *context = calloc(1, sizeof(int64_t));
     return *context != NULL ? LS_OK : LS_ERROR_MEMORY;

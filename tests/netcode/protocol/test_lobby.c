@@ -145,7 +145,7 @@ static void chat_reaches_all_or_the_team_and_never_step(void **state) {
     assert_int_equal(ls_match_chat(sender, "flank", true), LS_OK);
     assert_int_equal(ls_match_chat(sender, "\x1b[2J", false), LS_ERROR_ARGUMENT);
     ls_event ping = {.kind = LS_EVENT_POINT_DOWN,
-                     .flags = LS_EVENT_TRANSIENT,
+                     .flags = LS_EVENT_FLAG_TRANSIENT,
                      .point = {3, 4},
                      .priority = LS_PRIORITY_SYSTEM};
     assert_int_equal(ls_match_send_event(sender, &ping, NULL), LS_OK);

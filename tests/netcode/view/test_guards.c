@@ -19,7 +19,7 @@ static void events_that_are_not_its_own_are_refused(void **state) {
     const ls_event events[] = {
         {.kind = LS_EVENT_MESSAGE, .player = 1, .data = &way, .size = sizeof way},
         {.kind = LS_EVENT_MESSAGE, .player = LS_NO_PLAYER},
-        {.kind = LS_EVENT_MESSAGE, .flags = LS_EVENT_TRANSIENT},
+        {.kind = LS_EVENT_MESSAGE, .flags = LS_EVENT_FLAG_TRANSIENT},
         {.kind = LS_EVENT_JOIN},
         {.kind = LS_EVENT_LEAVE}};
     for (size_t i = 0; i < 5; i++) {

@@ -59,7 +59,7 @@ static void late_joiners_repaired_peers_and_replays_judge_shots_alike(void **sta
         assert_int_equal(peer->result, LS_FINISHED);
         assert_int_equal(range_tally_of(ls_match_world(peer->match))->hits, t.shots);
         int64_t reached;
-        assert_int_equal(ls_witness_replay(peer, &reached, NULL), LS_FINISHED);
+        assert_int_equal(ls_witness_replay(peer, &reached, NULL), LS_OK);
     }
     close_table(&t);
 }

@@ -38,7 +38,7 @@ static void write_event(ls_buffer *to, ls_rng *rng) {
         event.point = (ls_vec2){(ls_fix)(bytes >> 33), INT32_MIN};
         event.start_delta.y = event.kind == LS_EVENT_POINT_DOWN ? 0 : -1;
     }
-    event.flags = ls_rng_below(rng, 4) == 0 ? LS_EVENT_HAS_BUTTON : 0;
+    event.flags = ls_rng_below(rng, 4) == 0 ? LS_EVENT_FLAG_HAS_BUTTON : 0;
     event.button = event.flags != 0 ? -1 : 0;
     ls_event_write(to, &event);
 }

@@ -26,17 +26,16 @@ static void a_file_cut_at_any_byte_plays_its_whole_turns(void **state) {
     for (size_t size = 0; size <= peer.file.size; size++) {
         ls_replay_info status = {0};
         ls_error error;
-        if (verify(&ledger_game, (ls_bytes){peer.file.data, size}, &status, &error) !=
-            LS_FINISHED) {
+        if (verify(&ledger_game, (ls_bytes){peer.file.data, size}, &status, &error) != LS_OK) {
             assert_int_equal(reached, -1);
             assert_contains(error.text, "truncated before the end of its setup");
             continue;
         }
         assert_int_equal(status.truncated, size < peer.file.size);
-        assert_true(status.turns >= reached);
-        assert_int_equal(status.checksum, peer.checksums[status.turns]);
-        lengths += status.turns > reached;
-        reached = status.turns;
+        assert_true(status.turn >= reached);
+        assert_int_equal(status.checksum, peer.checksums[status.turn]);
+        lengths += status.turn > reached;
+        reached = status.turn;
     }
     assert_int_equal(reached, 40);
     assert_int_equal(lengths, 4);
@@ -50,9 +49,8 @@ static void a_blank_tail_counts_as_a_cut(void **state) {
     memset(peer.file.data + peer.file.size - LS_CHUNK_HEADER_SIZE, 0, LS_CHUNK_HEADER_SIZE);
     ls_replay_info status = {0};
     ls_error error;
-    assert_int_equal(verify(&ledger_game, ls_buffer_bytes(&peer.file), &status, &error),
-                     LS_FINISHED);
-    assert_true(status.truncated && status.turns == 40);
+    assert_int_equal(verify(&ledger_game, ls_buffer_bytes(&peer.file), &status, &error), LS_OK);
+    assert_true(status.truncated && status.turn == 40);
     ls_buffer_free(&peer.file);
 }
 
@@ -165,7 +163,7 @@ static void sound_checks_do_not_excuse_nonsense(void **state) {
         assert_contains(error.text, cases[i].cause);
     }
     assert_int_equal(verify_with_chunk((ls_chunk){.kind = (ls_chunk_kind)'z'}, late_event, &error),
-                     LS_FINISHED);
+                     LS_OK);
     ls_buffer_free(&packed);
 }
 

@@ -4,7 +4,7 @@
 #include "support/test.h"
 
 static void assert_at(const ls_replay *replay, const recording *peer, int64_t turns) {
-    assert_int_equal(ls_replay_status(replay).turns, turns);
+    assert_int_equal(ls_replay_status(replay).turn, turns);
     assert_int_equal(ls_replay_status(replay).checksum, peer->checksums[turns]);
 }
 
@@ -55,7 +55,7 @@ static void any_walk_gives_the_recorded_worlds(void **state) {
             assert_at(replay, &peer, at);
         }
         assert_int_equal(ls_replay_seek(replay, 0, NULL), LS_OK);
-        assert_int_equal(ls_replay_verify(replay, NULL), LS_FINISHED);
+        assert_int_equal(ls_replay_verify(replay, NULL), LS_OK);
         assert_at(replay, &peer, 950);
         finish(replay, &peer);
     }
@@ -134,8 +134,8 @@ static void a_late_joiner_records_across_its_transfers(void **state) {
 
     ls_replay *replay = open_recording(&late);
     assert_at(replay, &host, 80);
-    assert_int_equal(ls_replay_status(replay).first_turns, 80);
-    assert_int_equal(ls_replay_verify(replay, NULL), LS_FINISHED);
+    assert_int_equal(ls_replay_status(replay).first_turn, 80);
+    assert_int_equal(ls_replay_verify(replay, NULL), LS_OK);
     assert_at(replay, &host, 300);
     ls_replay_seek(replay, 200, NULL);
     assert_at(replay, &host, 230);
@@ -163,7 +163,7 @@ static void a_world_replaced_at_one_turn_still_verifies(void **state) {
         recording_stop(&host);
         recording_stop(&wrong);
         ls_replay *replay = open_recording(&wrong);
-        assert_int_equal(ls_replay_verify(replay, NULL), LS_FINISHED);
+        assert_int_equal(ls_replay_verify(replay, NULL), LS_OK);
         assert_at(replay, &host, end);
         finish(replay, &wrong);
     }
@@ -206,9 +206,9 @@ static void asides_come_at_their_turn_unless_skipped(void **state) {
     recording_start(&peer, &ledger_game, NULL, 0);
     recording_play_to(&peer, 10, NULL);
     ls_event chat = {.kind = LS_EVENT_MESSAGE, .player = 1, .data = "hi", .size = 2};
-    chat.flags = LS_EVENT_TRANSIENT;
+    chat.flags = LS_EVENT_FLAG_TRANSIENT;
     ls_recorder_add_aside(peer.recorder, &chat, NULL);
-    chat.flags = LS_EVENT_IGNORABLE;
+    chat.flags = LS_EVENT_FLAG_IGNORABLE;
     ls_recorder_add_aside(peer.recorder, &chat, NULL);
     recording_play_to(&peer, 20, NULL);
     recording_stop(&peer);
@@ -221,7 +221,7 @@ static void asides_come_at_their_turn_unless_skipped(void **state) {
     assert_false(ls_replay_poll_aside(replay, &event));
     ls_replay_step(replay, 3, NULL);
     assert_true(ls_replay_poll_aside(replay, &event));
-    assert_int_equal(event.flags, LS_EVENT_IGNORABLE);
+    assert_int_equal(event.flags, LS_EVENT_FLAG_IGNORABLE);
     assert_memory_equal(event.data, "hi", 2);
     assert_false(ls_replay_poll_aside(replay, &event));
     finish(replay, &peer);
@@ -270,8 +270,7 @@ static ls_result play_and_save(ls_allocator allocator, void *context) {
     ls_result result = replay != NULL ? ls_replay_verify(replay, NULL) : error.code;
     ls_replay_close(replay);
     ls_save save;
-    if (result == LS_FINISHED &&
-        (result = ls_save_read(&def, 15, &allocator, &save, NULL)) == LS_OK) {
+    if (result == LS_OK && (result = ls_save_read(&def, 15, &allocator, &save, NULL)) == LS_OK) {
         ls_save_free(&save);
     }
     return result;

@@ -26,9 +26,9 @@ static int64_t turns_in(const char *path, bool truncated) {
     if (replay == NULL) {
         return -1;
     }
-    assert_int_equal(ls_replay_verify(replay, NULL), LS_FINISHED);
+    assert_int_equal(ls_replay_verify(replay, NULL), LS_OK);
     assert_int_equal(ls_replay_status(replay).truncated, truncated);
-    int64_t turns = ls_replay_status(replay).turns;
+    int64_t turns = ls_replay_status(replay).turn;
     ls_replay_close(replay);
     return turns;
 }
@@ -129,7 +129,7 @@ static void a_stuck_disk_holds_up_no_turn(void **state) {
                                                         .size = from.bytes.size,
                                                         .context = &rules},
                                        NULL);
-    assert_int_equal(ls_replay_verify(replay, NULL), LS_FINISHED);
+    assert_int_equal(ls_replay_verify(replay, NULL), LS_OK);
     assert_int_equal(ls_replay_status(replay).checksum, peer.checksums[401]);
     assert_int_equal(ls_replay_status(replay).snapshot_count, 4);
     ls_replay_close(replay);

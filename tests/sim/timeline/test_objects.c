@@ -1,6 +1,7 @@
 /* Games whose state is their own objects. */
 #include "sim/world/harness.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -35,7 +36,8 @@ static void clear(engine *e) {
     }
 }
 
-static ls_result create(void *shared, const ls_setup *setup, void **context) {
+static ls_result create(void *shared, const ls_setup *setup, void **context, ls_error *error) {
+    (void)error;
     (void)shared, (void)setup;
     *context = calloc(1, sizeof(engine));
     return LS_OK;
@@ -239,6 +241,27 @@ static void a_checksum_alone_detects_and_never_reruns(void **state) {
     ls_timeline_destroy(bad);
 }
 
+static ls_result refuse_to_create(void *shared, const ls_setup *setup, void **context,
+                                  ls_error *error) {
+    (void)setup, (void)context;
+    snprintf(error->text, sizeof error->text, "%s", (const char *)shared);
+    return LS_ERROR_FILE;
+}
+
+static void a_failed_create_gives_its_own_reason_or_its_code(void **state) {
+    (void)state;
+    const ls_game game = {.name = "picky", .create = refuse_to_create, .step = step};
+    char reason[] = "The map is missing.";
+    ls_timeline_def def = {.game = &game, .context = reason};
+    ls_error error;
+    assert_null(ls_timeline_create(&def, &error));
+    assert_int_equal(error.code, LS_ERROR_FILE);
+    assert_string_equal(error.text, "The game picky could not start: The map is missing.");
+    reason[0] = '\0';
+    assert_null(ls_timeline_create(&def, &error));
+    assert_contains(error.text, "its `create` gave LS_ERROR_FILE");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rollbacks_and_probes_cross_declined_saves),
@@ -247,6 +270,7 @@ int main(void) {
         cmocka_unit_test(a_refused_load_leaves_the_objects_as_they_were),
         cmocka_unit_test(saves_too_large_or_too_rare_fail_the_match),
         cmocka_unit_test(a_checksum_alone_detects_and_never_reruns),
+        cmocka_unit_test(a_failed_create_gives_its_own_reason_or_its_code),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -36,7 +36,8 @@ static bool has_fault(const char *name) {
     return fault != NULL && strcmp(fault, name) == 0;
 }
 
-static ls_result create(void *shared, const ls_setup *setup, void **context) {
+static ls_result create(void *shared, const ls_setup *setup, void **context, ls_error *error) {
+    (void)error;
     (void)shared, (void)setup;
     *context = calloc(1, sizeof(cache));
     return *context == NULL ? LS_ERROR_MEMORY : LS_OK;

@@ -209,9 +209,9 @@ static void a_game_sees_typed_events(void **state) {
     assert_string_equal(seen_data[0], "Ada");
     assert_string_equal(seen_data[1], "{\"a\":2,\"b\":1}");
     assert_true(seen[1].player == 1 && seen[1].priority == 2 &&
-                seen[1].flags == LS_EVENT_IGNORABLE);
+                seen[1].flags == LS_EVENT_FLAG_IGNORABLE);
     assert_true(seen[2].player == 0 && seen[2].pointer == 4 && seen[2].button == -1);
-    assert_int_equal(seen[2].flags, LS_EVENT_HAS_BUTTON);
+    assert_int_equal(seen[2].flags, LS_EVENT_FLAG_HAS_BUTTON);
     assert_true(seen[2].point.x == 121 * LS_FIX_ONE / 2 && seen[2].point.y == INT32_MAX);
     assert_int_equal(seen[2].start_delta.x, 6554);
     assert_true(seen[3].player == LS_NO_PLAYER && seen[3].time_ms == 1798172412956);
@@ -239,7 +239,7 @@ static void a_match_comes_back_and_verifies(void **state) {
     char *again = exported(&late.file);
     assert_string_equal(again, text);
     ls_replay *replay = open_recording(&late);
-    assert_int_equal(ls_replay_verify(replay, NULL), LS_FINISHED);
+    assert_int_equal(ls_replay_verify(replay, NULL), LS_OK);
     assert_int_equal(ls_replay_status(replay).checksum, late.checksums[1000]);
     assert_false(ls_replay_status(replay).imported);
     ls_replay_close(replay);

@@ -25,7 +25,8 @@ static void spell_base64(ls_buffer *to, ls_bytes bytes) {
 
 static bool fits_its_slots(const ls_event *event) {
     ls_fix unused[PLAYLOG_MOST_COORDINATES];
-    bool has_optionals = (event->flags & (LS_EVENT_HAS_ENTITY | LS_EVENT_HAS_BUTTON)) != 0;
+    bool has_optionals =
+        (event->flags & (LS_EVENT_FLAG_HAS_ENTITY | LS_EVENT_FLAG_HAS_BUTTON)) != 0;
     if (event->extra_size > 0 || (has_optionals && playlog_coordinates(event, unused) == 0)) {
         return false;
     }

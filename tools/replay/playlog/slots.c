@@ -8,7 +8,7 @@ enum {
     FIRST_OWN_SLOT = 3,
     MOST_SLOTS = 13,
     PRIORITY_BITS = 0x03,
-    FLAG_BITS = LS_EVENT_TRANSIENT | LS_EVENT_IGNORABLE
+    FLAG_BITS = LS_EVENT_FLAG_TRANSIENT | LS_EVENT_FLAG_IGNORABLE
 };
 
 /* The slot after a kind's own, which marks an event as local. 0 if there is no such kind. */
@@ -148,8 +148,8 @@ static void read_own_slots(slot_reader *reader) {
             event->start_delta = read_pair(reader, to->coordinates + 2);
             event->previous_delta = read_pair(reader, to->coordinates + 4);
         }
-        event->entity = read_optional(reader, LS_EVENT_HAS_ENTITY);
-        event->button = read_optional(reader, LS_EVENT_HAS_BUTTON);
+        event->entity = read_optional(reader, LS_EVENT_FLAG_HAS_ENTITY);
+        event->button = read_optional(reader, LS_EVENT_FLAG_HAS_BUTTON);
     }
 }
 
@@ -246,8 +246,8 @@ static void write_own_slots(slot_writer *writer, const ls_event *event, const do
             spell_number(begin_slot(writer),
                          coordinates != NULL ? coordinates[i] : ls_fix_to_double(rounded[i]));
         }
-        write_optional(writer, event->flags & LS_EVENT_HAS_ENTITY, event->entity);
-        write_optional(writer, event->flags & LS_EVENT_HAS_BUTTON, event->button);
+        write_optional(writer, event->flags & LS_EVENT_FLAG_HAS_ENTITY, event->entity);
+        write_optional(writer, event->flags & LS_EVENT_FLAG_HAS_BUTTON, event->button);
     }
 }
 
