@@ -147,15 +147,16 @@ static void draw_player(SDL_Renderer *renderer, const santa_picture *picture,
     }
 }
 
+const char *const TECHNIQUE_NAMES[TECHNIQUES] = {"1 prediction", "2 interpolation", "3 reckoning",
+                                                 "4 easing", "5 compensation"};
+
 static void draw_panel(SDL_Renderer *renderer, const santa_scene *scene,
                        const santa_switches *switches, bool networked) {
-    static const char *const NAMES[TECHNIQUES] = {"1 prediction", "2 interpolation", "3 reckoning",
-                                                  "4 easing", "5 compensation"};
     box((pen){renderer, 0, 0, 1}, 0, PANEL_TOP, SANTA_WIDTH, SANTA_HEIGHT, 0x101830);
     for (int i = 0; i < TECHNIQUES; i++) {
         if (networked || i == INTERPOLATION) {
             write_text(renderer, networked ? 75 + i * 135 : SANTA_WIDTH / 2, PANEL_TOP + 10, 1,
-                       switches->uses[i] ? LIT : GREY, NAMES[i]);
+                       switches->uses[i] ? LIT : GREY, TECHNIQUE_NAMES[i]);
         }
     }
     if (networked) {

@@ -12,7 +12,10 @@ enum {
 
 static void press_key(santa_switches *switches, SDL_Keycode key) {
     if (key >= SDLK_1 && key < SDLK_1 + TECHNIQUES) {
-        switches->uses[key - SDLK_1] = !switches->uses[key - SDLK_1];
+        santa_technique technique = (santa_technique)(key - SDLK_1);
+        switches->uses[technique] = !switches->uses[technique];
+        fprintf(stderr, "%s: %s\n", TECHNIQUE_NAMES[technique],
+                switches->uses[technique] ? "on" : "off");
     } else if (key == SDLK_1 + TECHNIQUES) {
         switches->lossy = !switches->lossy;
     } else if (key == SDLK_EQUALS || key == SDLK_PLUS || key == SDLK_KP_PLUS) {

@@ -34,6 +34,8 @@ typedef enum {
     TECHNIQUES
 } santa_technique;
 
+extern const char *const TECHNIQUE_NAMES[TECHNIQUES];
+
 enum {
     MOST_LATENCY_MS = 500
 };

@@ -23,13 +23,15 @@ int fog_serve(const window_options *options) {
                       .turn_rate = match->turn_rate,
                       .settings = match->settings,
                       .settings_size = match->settings_size};
-    ls_authority_def def = {
-        .rules = &SKIRMISH_VIEW_RULES,
-        .game = &skirmish_game,
-        .setup = &setup,
-        .max_command_size = (size_t)LS_MAX_COMMAND_SIZE,
-        .logger.write = write_log,
-        .network = {.bind = match->bind, .port = match->port, .any_port = match->any_port}};
+    ls_authority_def def = {.rules = &SKIRMISH_VIEW_RULES,
+                            .game = &skirmish_game,
+                            .setup = &setup,
+                            .max_command_size = (size_t)LS_MAX_COMMAND_SIZE,
+                            .logger.write = write_log,
+                            .network = {.bind = match->bind,
+                                        .port = match->port,
+                                        .any_port = match->any_port,
+                                        .passphrase = match->passphrase}};
     ls_error error;
     ls_authority *authority = ls_authority_open(&def, &error);
     if (authority == NULL) {
@@ -123,10 +125,11 @@ static bool run_client(skirmish_window *window, stand_in *own) {
 }
 
 int fog_play(skirmish_window *window, const window_options *options) {
-    ls_viewer_def def = {.rules = &SKIRMISH_VIEW_RULES,
-                         .name = options->def.name,
-                         .identity_path = options->def.identity_path,
-                         .network = {.bind = options->def.bind}};
+    ls_viewer_def def = {
+        .rules = &SKIRMISH_VIEW_RULES,
+        .name = options->def.name,
+        .identity_path = options->def.identity_path,
+        .network = {.bind = options->def.bind, .passphrase = options->def.passphrase}};
     stand_in own = {.turns = -1};
     window->client = ls_viewer_open(&def, options->address, &own.error);
     bool good = window->client != NULL && run_client(window, &own);

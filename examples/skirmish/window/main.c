@@ -180,7 +180,10 @@ static int browse(skirmish_window *window, const window_options *options) {
         window_options chosen = *options;
         chosen.address = choice.outcome == BROWSER_JOINS ? choice.address : NULL;
         chosen.def.announce = choice.outcome == BROWSER_HOSTS;
-        chosen.def.passphrase = choice.passphrase.text[0] != '\0' ? choice.passphrase.text : NULL;
+        if (choice.outcome == BROWSER_JOINS) {
+            chosen.def.passphrase =
+                choice.passphrase.text[0] != '\0' ? choice.passphrase.text : NULL;
+        }
         window->state = LS_OK;
         int status = play(window, &chosen);
         if (!was_turned_away(window, options)) {

@@ -19,7 +19,8 @@ static const char usage[] =
     "       skirmish view ADDRESS[:PORT] [--name TEXT] [--bind ADDRESS] [--identity FILE]\n"
     "       skirmish replay FILE [--turn N | --time [MINUTES:]SECONDS]\n"
     "MATCH: --computers N  --units N  --shield TURNS  --seed N  --turn-rate HZ\n"
-    "OWN:   --name TEXT  --bind ADDRESS  --record FILE  --identity FILE  --relay ADDRESS  --bot\n";
+    "OWN:   --name TEXT  --bind ADDRESS  --record FILE  --identity FILE  --relay ADDRESS  --bot\n"
+    "Any that is on the network also takes --passphrase TEXT.\n";
 
 enum {
     PLAYERS,
@@ -44,10 +45,13 @@ static bool take_value(window_options *options, long *numbers, const char *flag,
                        const char *value) {
     const struct {
         const char *flag, **text;
-    } texts[] = {
-        {"--name", &options->def.name},          {"--bind", &options->def.bind},
-        {"--relay", &options->def.relay},        {"--room", &options->def.room},
-        {"--record", &options->def.record_path}, {"--identity", &options->def.identity_path}};
+    } texts[] = {{"--name", &options->def.name},
+                 {"--bind", &options->def.bind},
+                 {"--relay", &options->def.relay},
+                 {"--room", &options->def.room},
+                 {"--record", &options->def.record_path},
+                 {"--identity", &options->def.identity_path},
+                 {"--passphrase", &options->def.passphrase}};
     for (size_t i = 0; i < sizeof texts / sizeof texts[0]; i++) {
         if (strcmp(flag, texts[i].flag) == 0) {
             *texts[i].text = value;

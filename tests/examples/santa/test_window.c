@@ -63,6 +63,15 @@ static void score_a_hit(test_display left_desk, test_process *left, test_display
     quit(left);
 }
 
+/* Also adds loss, and changes the latency. */
+static void switch_every_technique_off(test_display desk, test_process *game) {
+    process_wait_for_text(game, "Score 0:0", TEST_DEADLINE_S);
+    process_free(process_run(0, ON_DISPLAY(desk, "xdotool", "mousemove", TOP_RIGHT, "key", "6",
+                                           "equal", "equal", "minus", "1", "2", "3", "4", "5")));
+    process_wait_for_text(game, "5 compensation: off", TEST_DEADLINE_S);
+    assert_contains(game->err.text, "1 prediction: off");
+}
+
 static void two_play_at_one_keyboard(void **state) {
     test_display desk = desks_in(state)[0];
     test_process *game = process_start(ON_DISPLAY(desk, SANTA));
@@ -75,8 +84,9 @@ static void two_peers_play(void **state) {
     test_process *host =
         process_start(ON_DISPLAY(desks[0], SANTA, "host", "--port", "0", "--latency", "50", LOCAL));
     read_address(host, address, sizeof address);
-    score_a_hit(desks[0], host, desks[1],
-                process_start(ON_DISPLAY(desks[1], SANTA, "join", address, LOCAL)));
+    test_process *guest = process_start(ON_DISPLAY(desks[1], SANTA, "join", address, LOCAL));
+    switch_every_technique_off(desks[1], guest);
+    score_a_hit(desks[0], host, desks[1], guest);
 }
 
 static void two_peers_meet_at_a_relay(void **state) {
@@ -101,8 +111,9 @@ static void two_view_clients_play(void **state) {
     test_process *left =
         process_start(ON_DISPLAY(desks[0], SANTA, "view", address, "--latency", "50", LOCAL));
     process_wait_for_text(server, "Viewer 0 has come", TEST_DEADLINE_S);
-    score_a_hit(desks[0], left, desks[1],
-                process_start(ON_DISPLAY(desks[1], SANTA, "view", address, LOCAL)));
+    test_process *right = process_start(ON_DISPLAY(desks[1], SANTA, "view", address, LOCAL));
+    switch_every_technique_off(desks[1], right);
+    score_a_hit(desks[0], left, desks[1], right);
     process_wait_for_text(server, "Viewer 0 has left", TEST_DEADLINE_S);
     quit(server);
 }

@@ -81,6 +81,11 @@ static void two_windows_meet_play_and_return_to_the_lobby(void **state) {
     WORK(ben, "key", "p");
     await(&ben, "Ben (player 1) has resumed");
 
+    WORK(ben, "key", "Prior");
+    await(&ana, "125%");
+    WORK(ana, "key", "Next");
+    await(&ben, "100%.");
+
     WORK(ben, "key", "shift+F10");
     await(&ana, "Victory at turn");
     await(&ben, ", checksum ");
