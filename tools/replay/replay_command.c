@@ -15,8 +15,10 @@ ls_replay *replay_open(const char *path, const char *game) {
     ls_replay_def def = {
         .game = cli_load_game(game, &error), .path = path, .logger.write = print_warning};
     ls_replay *replay = def.game != NULL ? ls_replay_open(&def, &error) : NULL;
-    if (replay == NULL) {
+    if (replay == NULL && (def.game == NULL || error.code == LS_ERROR_FILE)) {
         cli_fail("%s", error.text);
+    } else if (replay == NULL) {
+        cli_fail("%s: %s", path, error.text); /* `diff` has two files */
     } else if (ls_replay_status(replay).truncated) {
         fprintf(stderr, "The replay is truncated; it plays to its last whole turn, %" PRId64 ".\n",
                 ls_replay_status(replay).last_turn);

@@ -97,6 +97,8 @@ static void diff_names_the_turn_and_the_fields(void **state) {
     assert_contains(
         LOCKSTEP(0, "replay", "diff", match, temporary_path("cut.lsr"), "--game", plugin)->out.text,
         "agree on all that both hold, from turn 0 to 200");
+    assert_contains(LOCKSTEP(1, "replay", "diff", match, plugin, "--game", plugin)->err.text,
+                    ".so: This is not a lockstep replay.");
 
     recording peer;
     recording_start(&peer, &ledger_game, NULL, 100);
