@@ -77,7 +77,8 @@ typedef struct ls_match_def {
     int32_t alone_ms;           /* how long a side without a quorum tries. Default 30000 */
     int32_t slowest_percent;    /* a player whose CPU manages less is away. Default 50 */
     int32_t spectator_delay_ms; /* up to ten minutes */
-    const char *resume_path;    /* a replay or save to play on from, with its setup and seats */
+    const char *resume_path;    /* a replay to play on from, with its setup and seats. `players`
+                                   then defaults to all who were playing */
     int64_t resume_turn;        /* the count of its turns to keep. Default: all */
 
     /* Hooks. */

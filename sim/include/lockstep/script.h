@@ -81,7 +81,8 @@ typedef struct ls_script_def {
     void *context; /* for natives and these hooks, which are all optional */
     /* What `print` gives, in pieces: UTF-8 whose only controls are tabs and line feeds. */
     void (*print)(void *context, ls_world *world, const char *text, size_t size);
-    /* A script's own mistake, such as a division by zero, has halted one actor. */
+    /* A script's own mistake, such as a division by zero, has halted one actor. Without this hook
+     * or `trace`, nothing says so. */
     void (*error)(void *context, ls_world *world, const ls_script_stop *stop);
     /* The VM's state makes no sense: the world was damaged, the image was forged, or the library
      * has a fault. That actor has been halted. */
