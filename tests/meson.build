@@ -18,6 +18,7 @@ subdir('examples')
 subdir('bench')
 subdir('packaging')
 subdir('formats')
+subdir('docs')
 subdir('fuzz')
 
 fs = import('fs')
