@@ -161,6 +161,17 @@ static bool afford_answer(ls_mesh *mesh) {
     return true;
 }
 
+/* No call is kept for it, so no later and shorter message can have it sent again. */
+static void refuse_hello(ls_mesh *mesh, const ls_path *path, uint64_t attempt,
+                         const ls_error *refusal) {
+    uint8_t storage[LS_LONGEST_HANDSHAKE];
+    ls_buffer message = ls_buffer_over(storage, sizeof storage);
+    if (afford_answer(mesh)) {
+        ls_handshake_write_refusal(attempt, refusal, &message);
+        ls_mesh_transmit(mesh, path, ls_buffer_bytes(&message));
+    }
+}
+
 static bool take_hello(ls_mesh *mesh, const ls_path *path, uint64_t attempt, ls_reader *reader) {
     ls_handshake handshake;
     ls_error refusal;
@@ -168,9 +179,13 @@ static bool take_hello(ls_mesh *mesh, const ls_path *path, uint64_t attempt, ls_
     if (result == LS_ERROR_DAMAGED) {
         return false;
     }
+    if (result != LS_OK) {
+        refuse_hello(mesh, path, attempt, &refusal);
+        return true;
+    }
     ls_call *call = find_call(mesh, path, true);
     /* The whole key, so that a HELLO damaged on its way does not answer for the sound one. */
-    if (result == LS_OK && call != NULL && call->handshake.attempt == attempt &&
+    if (call != NULL && call->handshake.attempt == attempt &&
         ls_key_equal(&call->handshake.caller_fresh, &handshake.caller_fresh)) {
         send_message(mesh, call);
         return true;
@@ -178,14 +193,8 @@ static bool take_hello(ls_mesh *mesh, const ls_path *path, uint64_t attempt, ls_
     if (!afford_answer(mesh) || (call == NULL && (call = make_call(mesh, true)) == NULL)) {
         return true;
     }
-    *call = (ls_call){.path = *path, .began_at = mesh->now};
-    if (result == LS_OK) {
-        call->handshake = handshake;
-        ls_handshake_write_reply(&call->handshake, &mesh->credentials,
-                                 next_message(call, SENT_REPLY));
-    } else {
-        ls_handshake_write_refusal(attempt, &refusal, next_message(call, SENT_VERDICT));
-    }
+    *call = (ls_call){.path = *path, .began_at = mesh->now, .handshake = handshake};
+    ls_handshake_write_reply(&call->handshake, &mesh->credentials, next_message(call, SENT_REPLY));
     send_message(mesh, call);
     return true;
 }

@@ -112,6 +112,14 @@ static void another_protocol_version_is_told_both_numbers(void **state) {
                                   "The match speaks protocol version 1, and the caller version 77.";
     assert_int_equal(answer.size, sizeof REFUSAL - 1);
     assert_memory_equal(answer.bytes, REFUSAL, sizeof REFUSAL - 1);
+
+    /* The bare start of a PROOF, in that attempt or in none, does not draw it again. */
+    answer.size = 0;
+    hello[0] = 0x83;
+    inject(stage, 9, 0, hello, 11);
+    inject(stage, 9, 0, (const uint8_t[11]){0x83, 'L', 'S'}, 11);
+    scene_run(stage, MS(50));
+    assert_int_equal(answer.size, 0);
     scene_close(stage);
 }
 
