@@ -150,7 +150,8 @@ ls_view_frame ls_viewer_frame(const ls_viewer *viewer) {
     frame.instant = viewer->playback.shown;
     for (uint64_t back = 1; back < LS_KEPT_VIEWS; back++) {
         const ls_view *view = ls_view_ring_find(&viewer->ring, newest->number - back);
-        if (view != NULL) {
+        /* A later view may show an earlier turn. */
+        if (view != NULL && view->turns <= frame.before->turns) {
             frame.after = frame.before;
             frame.before = view;
             if (view->turns * LS_FIX_ONE <= frame.instant) {

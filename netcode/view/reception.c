@@ -27,12 +27,22 @@ static void tell_changes(const ls_viewer *viewer, const ls_view *from, const ls_
     }
 }
 
+/* No more commands can have been refused than this link has carried, whatever is said. */
+static void count_refused(ls_viewer *viewer, uint64_t refused) {
+    uint64_t sent = viewer->settled + (uint64_t)viewer->status.pending;
+    refused = refused < sent ? refused : sent;
+    if (refused > viewer->refused) {
+        viewer->status.refused += (int64_t)(refused - viewer->refused);
+        viewer->refused = refused;
+    }
+}
+
 void ls_viewer_forget(ls_viewer *viewer) {
     ls_viewer_info *status = &viewer->status;
     tell_changes(viewer, viewer->newest, NULL);
     ls_view_ring_free(&viewer->ring);
     ls_fifo_drop(&viewer->pending, viewer->pending.end);
-    status->refused += status->pending;
+    count_refused(viewer, viewer->refused + (uint64_t)status->pending);
     status->pending = 0;
     status->phase = LS_PHASE_CALLING;
     status->player = LS_NO_PLAYER;
@@ -50,10 +60,7 @@ static void settle(ls_viewer *viewer, uint64_t settled, uint64_t refused) {
         viewer->status.pending--;
     }
     ls_fifo_drop(&viewer->pending, next);
-    if (refused > viewer->refused) {
-        viewer->status.refused += (int64_t)(refused - viewer->refused);
-        viewer->refused = refused;
-    }
+    count_refused(viewer, refused);
 }
 
 static bool read_base(const ls_viewer *viewer, ls_reader *reader, uint64_t number,
@@ -133,7 +140,7 @@ void ls_viewer_read_frame(void *context, ls_link *link, uint8_t first, ls_reader
         assembly->count = count;
         assembly->held = 0;
     }
-    if (number == assembly->number && count == assembly->count) {
+    if (number == assembly->number && count == assembly->count && !ls_viewer_has_finished(viewer)) {
         memcpy(assembly->bytes[index], bytes.data, bytes.size);
         assembly->sizes[index] = (uint16_t)bytes.size;
         assembly->held |= 1U << index;
@@ -147,7 +154,7 @@ static ls_result take_greeting(ls_viewer *viewer, ls_reader *reader) {
     int32_t player = (int32_t)ls_read_bounded(reader, LS_SLOTS) - 1;
     int32_t turn_rate = (int32_t)ls_read_bounded(reader, LS_MOST_VIEW_TURN_RATE);
     viewer->max_command_size = (size_t)ls_read_bounded(reader, (uint64_t)LS_MAX_COMMAND_SIZE);
-    if (reader->failed || turn_rate == 0) {
+    if (reader->failed || turn_rate == 0 || viewer->status.turn_rate != 0) {
         return LS_ERROR_DAMAGED;
     }
     viewer->status.player = player;
@@ -157,6 +164,16 @@ static ls_result take_greeting(ls_viewer *viewer, ls_reader *reader) {
     return viewer->greeting.failed ? LS_ERROR_MEMORY : LS_OK;
 }
 
+static ls_result take_end(ls_viewer *viewer, ls_reader *reader) {
+    int64_t result = ls_read_signed(reader);
+    if (!ls_reader_done(reader) || viewer->newest == NULL) {
+        return LS_ERROR_DAMAGED;
+    }
+    viewer->status.result = result;
+    viewer->status.phase = LS_PHASE_FINISHED;
+    return LS_OK;
+}
+
 static ls_result take_message(ls_viewer *viewer, ls_reader *reader) {
     switch (ls_read_u8(reader)) {
     case LS_VIEW_GREETING:
@@ -164,9 +181,7 @@ static ls_result take_message(ls_viewer *viewer, ls_reader *reader) {
     case LS_VIEW_RELIABLE:
         return take_view(viewer, reader);
     case LS_VIEW_END:
-        viewer->status.result = ls_read_signed(reader);
-        viewer->status.phase = LS_PHASE_FINISHED;
-        return ls_reader_done(reader) ? LS_OK : LS_ERROR_DAMAGED;
+        return take_end(viewer, reader);
     default:
         return LS_ERROR_DAMAGED;
     }
@@ -175,7 +190,7 @@ static ls_result take_message(ls_viewer *viewer, ls_reader *reader) {
 void ls_viewer_take_messages(ls_viewer *viewer) {
     for (ls_bytes message; ls_link_peek(viewer->link, LS_BULK, &message);) {
         ls_reader reader = ls_reader_over(message);
-        ls_result result = take_message(viewer, &reader);
+        ls_result result = ls_viewer_has_finished(viewer) ? LS_OK : take_message(viewer, &reader);
         if (result != LS_OK) {
             fail(viewer, result);
             return;

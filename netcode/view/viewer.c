@@ -52,7 +52,7 @@ static void refused(void *context, ls_link *link, const ls_error *refusal) {
     if (link != NULL) {
         ls_viewer_take_messages(viewer);
     }
-    if (viewer->status.phase != LS_PHASE_FINISHED && (link != NULL || viewer->newest == NULL)) {
+    if (!ls_viewer_has_finished(viewer) && (link != NULL || viewer->newest == NULL)) {
         ls_error error;
         ls_error_set(&error, refusal->code, "%s %s. %s", viewer->address_text,
                      link != NULL ? "ended the link" : "refused the call", refusal->text);
@@ -62,7 +62,7 @@ static void refused(void *context, ls_link *link, const ls_error *refusal) {
 
 static bool opened(void *context, ls_link *link) {
     ls_viewer *viewer = context;
-    if (viewer->link != NULL) {
+    if (viewer->link != NULL || ls_viewer_has_finished(viewer)) {
         return false;
     }
     ls_viewer_forget(viewer);
@@ -225,14 +225,14 @@ ls_result ls_viewer_update(ls_viewer *viewer, int32_t wait_ms, ls_error *error) 
         }
         speak(viewer);
     }
-    if (viewer->status.phase != LS_PHASE_FINISHED && station->failure.code == LS_OK) {
+    if (!ls_viewer_has_finished(viewer) && station->failure.code == LS_OK) {
         keep_calling(viewer);
     }
     ls_station_flush(station);
     if (station->failure.code != LS_OK) {
         viewer->status.phase = LS_PHASE_FAILED;
     }
-    return ls_station_outcome(station, viewer->status.phase == LS_PHASE_FINISHED, error);
+    return ls_station_outcome(station, ls_viewer_has_finished(viewer), error);
 }
 
 ls_result ls_viewer_send_event(ls_viewer *viewer, const ls_event *event) {

@@ -61,6 +61,11 @@ struct ls_viewer {
     ls_buffer events;
 };
 
+/* From then on nothing that arrives changes it. */
+static inline bool ls_viewer_has_finished(const ls_viewer *viewer) {
+    return viewer->status.phase == LS_PHASE_FINISHED;
+}
+
 /* reception.c */
 void ls_viewer_read_frame(void *context, ls_link *link, uint8_t first, ls_reader *reader);
 void ls_viewer_take_messages(ls_viewer *viewer);

@@ -19,7 +19,7 @@ foreach name : [
   'transport/transport', 'lan/discovery', 'relay/nat', 'relay/relay', 'match/engines']
   test_programs += {'name': 'netcode/' + name, 'dependencies': [party], 'depends': [lockstep_program]}
 endforeach
-foreach name : ['guards', 'play', 'seats', 'with_match']
+foreach name : ['guards', 'play', 'reception', 'seats', 'with_match']
   test_programs += {'name': 'netcode/view/' + name, 'dependencies': [view_rig_dependency]}
 endforeach
 test_programs += [
