@@ -1,20 +1,32 @@
 fuzz_library = declare_dependency(
   link_with: static_library('fuzz-targets',
-    'corpus.c', 'promises.c', 'stage.c', 'steps.c', 'strict_game.c',
+    'corpus.c', 'impostor.c', 'promises.c', 'stage.c', 'steps.c', 'strict_game.c',
+    'targets/authority.c', 'targets/delta.c', 'targets/discovery.c', 'targets/handshake.c',
     'targets/playback.c', 'targets/playlog.c', 'targets/replay.c', 'targets/script.c',
-    'targets/snapshot.c',
-    script_stage,
+    'targets/small.c', 'targets/snapshot.c', 'targets/switchboard.c', 'targets/transport.c',
+    'targets/tunnel.c', 'targets/viewer.c',
+    '../../tools/play/passphrase.c', script_stage,
     include_directories: cli_include,
     dependencies: [netcode_internal, test_support, playlog_internal, view_rig_dependency]),
   dependencies: [playlog_internal, replay_fixture, view_rig_dependency])
+fuzz_mocked = declare_dependency(sources: files('mock_network.c'), dependencies: fuzz_library)
 
 # For each target, its mutator and what it is linked with.
-fuzzers = {'playback': ['mutate_recording', fuzz_library]}
+fuzzers = {
+  'playback': ['mutate_recording', fuzz_library],
+  'discovery': ['mutate_steps', fuzz_mocked],
+  'tunnel': ['mutate_steps', fuzz_mocked],
+  'small': ['', fuzz_mocked],
+}
+foreach name : ['transport', 'handshake', 'switchboard', 'delta', 'viewer', 'authority']
+  fuzzers += {name: ['mutate_steps', fuzz_library]}
+endforeach
 foreach name : ['snapshot', 'replay', 'playlog', 'source', 'image']
   fuzzers += {name: ['', fuzz_library]}
 endforeach
 test_programs += [
   {'name': 'fuzz/corpus', 'dependencies': [fuzz_library]},
+  {'name': 'fuzz/mocked_corpus', 'dependencies': [fuzz_mocked]},
   {'name': 'fuzz/playback', 'dependencies': [fuzz_library]},
 ]
 

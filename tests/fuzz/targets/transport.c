@@ -1,0 +1,81 @@
+/* Datagrams as they reach ENet's socket, where the library looks at them before ENet does. Both
+ * ends are real sockets of the target's own on loopback, so an input may not replay exactly. */
+#include "fuzz/promises.h"
+#include "fuzz/steps.h"
+#include "fuzz/targets.h"
+#include "transport/enet.h"
+
+enum {
+    PACKET = 0,       /* any other act sends the bytes as they are */
+    ACCEPTS_BARE = 1, /* settings */
+    UNCONNECTED = 2,
+    HANDSHAKE_ROUNDS = 3,
+    MOST_STEPS = 100,
+    CAPACITY = 1200,
+    MOST_BYTES = 256 * 1024
+};
+
+typedef struct pair {
+    ls_enet *victim, *sender;
+    int64_t to_victim, to_sender; /* bytes that have been waited for */
+    bool accepts_bare;
+    int packets;
+} pair;
+
+static ls_enet *open_on_loopback(const ls_allocator *allocator) {
+    ls_enet *enet = NULL;
+    require(ls_enet_open("127.0.0.1", 0, allocator, &enet, NULL) == LS_OK, "a socket opens");
+    return enet;
+}
+
+/* Loopback loses nothing, but a busy machine may be late with it. */
+static void await(ls_enet *to, const ls_enet *from, int64_t *awaited) {
+    if (*awaited != ls_enet_bytes_sent(from)) {
+        *awaited = ls_enet_bytes_sent(from);
+        ls_enet_transport(to).wait(to, LS_SECOND);
+    }
+}
+
+static void serve(pair *both) {
+    uint8_t data[CAPACITY];
+    await(both->victim, both->sender, &both->to_victim);
+    for (ls_enet_arrival arrival;
+         (arrival = ls_enet_receive(both->victim, data, sizeof data)).size > 0;) {
+        require(ls_ip_is_loopback(arrival.from), "a datagram has its sender's address");
+        require(!arrival.is_bare || (both->accepts_bare && data[0] == LS_BARE_MARK),
+                "only marked datagrams pass ENet by, and only where they are wanted");
+        both->packets += !arrival.is_bare;
+    }
+    await(both->sender, both->victim, &both->to_sender);
+    while (ls_enet_receive(both->sender, data, sizeof data).size > 0) {
+    }
+}
+
+bool fuzz_transport(ls_bytes input) {
+    ls_reader script;
+    uint8_t settings = steps_begin(&script, input);
+    test_heap heap = {0};
+    ls_allocator allocator = test_allocator(&heap);
+    pair both = {.victim = open_on_loopback(&allocator),
+                 .sender = open_on_loopback(NULL),
+                 .accepts_bare = (settings & ACCEPTS_BARE) != 0};
+    ENetAddress to = ls_enet_address(both.victim);
+    if (both.accepts_bare) {
+        ls_enet_accept_bare(both.victim);
+    }
+    if ((settings & UNCONNECTED) == 0) {
+        ls_enet_send(both.sender, to, (ls_bytes){&settings, sizeof settings});
+        for (int round = 0; round < HANDSHAKE_ROUNDS; round++) {
+            serve(&both);
+        }
+    }
+    step order;
+    for (int i = 0; i < MOST_STEPS && steps_next(&script, &order); i++) {
+        (order.act == PACKET ? ls_enet_send : ls_enet_send_bare)(both.sender, to, order.bytes);
+        serve(&both);
+    }
+    ls_enet_close(both.sender);
+    ls_enet_close(both.victim);
+    require_returned(&heap, MOST_BYTES);
+    return both.packets > 1;
+}
