@@ -4,6 +4,13 @@
 
 #define ZSTD_STATIC_LINKING_ONLY /* for the allocation hooks */
 #include <zstd.h>
+#include <zstd_errors.h>
+
+/* A larger claim gets its room in steps, each only once the frame has filled the last. */
+enum {
+    TRUSTED_SIZE = 2 * 1024 * 1024,
+    GROWTH = 4
+};
 
 /* zstd does not say how large a block was when it frees it. */
 typedef union block_header {
@@ -53,15 +60,39 @@ void ls_compressor_free(ls_compressor *compressor) {
     compressor->context = NULL;
 }
 
-ls_result ls_decompress(ls_decompressor *decompressor, ls_bytes packed, void *to, size_t size) {
+/* zstd also reads its formats from before 1.0, and for those it calls malloc past the hooks. */
+static bool is_one_frame(ls_bytes packed) {
+    ls_reader reader = ls_reader_over(packed);
+    return ls_read_u32(&reader) == ZSTD_MAGICNUMBER &&
+           ZSTD_findFrameCompressedSize(packed.data, packed.size) == packed.size;
+}
+
+ls_result ls_decompress(ls_decompressor *decompressor, ls_bytes packed, size_t size,
+                        ls_buffer *to) {
+    ls_buffer_clear(to);
+    if (!is_one_frame(packed)) {
+        return LS_ERROR_DAMAGED;
+    }
     if (decompressor->context == NULL) {
         decompressor->context = ZSTD_createDCtx_advanced(hooks(decompressor->allocator));
     }
-    if (decompressor->context == NULL) {
-        return LS_ERROR_MEMORY;
+    /* In one call zstd keeps no window of its own, whatever the frame asks for. */
+    size_t room = to->capacity > TRUSTED_SIZE ? to->capacity : TRUSTED_SIZE;
+    for (;; room *= GROWTH) {
+        room = room < size ? room : size;
+        if (room > to->capacity) {
+            ls_buffer_free(to);
+        }
+        if (decompressor->context == NULL || !ls_buffer_reserve(to, room)) {
+            return LS_ERROR_MEMORY;
+        }
+        size_t got =
+            ZSTD_decompressDCtx(decompressor->context, to->data, room, packed.data, packed.size);
+        if (room == size || ZSTD_getErrorCode(got) != ZSTD_error_dstSize_tooSmall) {
+            to->size = got == size ? size : 0;
+            return got == size ? LS_OK : LS_ERROR_DAMAGED;
+        }
     }
-    size_t got = ZSTD_decompressDCtx(decompressor->context, to, size, packed.data, packed.size);
-    return !ZSTD_isError(got) && got == size ? LS_OK : LS_ERROR_DAMAGED;
 }
 
 void ls_decompressor_free(ls_decompressor *decompressor) {

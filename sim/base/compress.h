@@ -21,8 +21,9 @@ typedef struct ls_decompressor {
     struct ZSTD_DCtx_s *context;
 } ls_decompressor;
 
-/* LS_ERROR_DAMAGED unless `packed` gives exactly `size` bytes; or LS_ERROR_MEMORY. */
-ls_result ls_decompress(ls_decompressor *decompressor, ls_bytes packed, void *to, size_t size);
+/* Replaces the contents of `to`, which grows with what comes out and not with what is claimed.
+ * LS_ERROR_DAMAGED unless `packed` is one frame of exactly `size` bytes; or LS_ERROR_MEMORY. */
+ls_result ls_decompress(ls_decompressor *decompressor, ls_bytes packed, size_t size, ls_buffer *to);
 void ls_decompressor_free(ls_decompressor *decompressor);
 
 #endif

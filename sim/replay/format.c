@@ -36,11 +36,18 @@ bool ls_chunk_read_header(const uint8_t *bytes, ls_chunk *chunk) {
     chunk->turns = (int64_t)(turns & INT64_MAX);
     chunk->count = ls_read_u32(&reader);
     chunk->hash = ls_read_u64(&reader);
-    bool size_is_sound = chunk->size == chunk->stored_size ||
-                         (chunk->size > chunk->stored_size && chunk->size <= LS_MAX_CHUNK_SIZE);
     return ls_read_u32(&reader) == (uint32_t)ls_chunk_hash((ls_bytes){bytes, CHECKED_SIZE}) &&
-           size_is_sound && turns <= (uint64_t)LS_REPLAY_MAX_TURNS - chunk->count &&
+           chunk->size >= chunk->stored_size && turns <= INT64_MAX &&
            (chunk->count > 0) == (chunk->kind == LS_CHUNK_TURNS);
+}
+
+const char *ls_chunk_excess(const ls_chunk *chunk) {
+    if (chunk->size > chunk->stored_size && chunk->size > LS_MAX_CHUNK_SIZE) {
+        return "a chunk claims to unpack to over the limit of 256 MiB";
+    }
+    return chunk->turns > LS_REPLAY_MAX_TURNS - chunk->count
+               ? "a chunk goes past the limit of 2^40 turns"
+               : NULL;
 }
 
 void ls_replay_head_write(ls_buffer *buffer, const ls_replay_head *head, const ls_setup *setup) {
@@ -70,7 +77,8 @@ ls_result ls_replay_head_read(ls_bytes payload, const ls_allocator *allocator, l
     if (result != LS_OK || !ls_reader_done(&reader)) {
         ls_setup_free(allocator, *setup);
         *setup = NULL;
-        return LS_FAIL(error, LS_ERROR_DAMAGED, "The replay is damaged: its setup is malformed.");
+        return LS_FAIL(error, LS_ERROR_DAMAGED,
+                       "The replay is damaged: its setup is malformed or out of range.");
     }
     return LS_OK;
 }

@@ -43,6 +43,8 @@ uint64_t ls_chunk_hash(ls_bytes stored);
 void ls_chunk_write_header(ls_buffer *buffer, const ls_chunk *chunk);
 /* Reads LS_CHUNK_HEADER_SIZE bytes. False if they fail their check or make no sense. */
 bool ls_chunk_read_header(const uint8_t *bytes, ls_chunk *chunk);
+/* NULL, or the limit that a header which was read goes past. */
+const char *ls_chunk_excess(const ls_chunk *chunk);
 
 /* Which game a replay belongs to. */
 typedef struct ls_replay_head {

@@ -48,9 +48,7 @@ ls_result ls_replay_read_chunk(ls_replay_reader *reader, const ls_chunk *chunk, 
         return ls_replay_damaged(chunk, "a chunk fails its checksum", error);
     }
     if (compressed) {
-        result = ls_buffer_reserve(payload, chunk->size)
-                     ? ls_decompress(&reader->decompressor, bytes, payload->data, chunk->size)
-                     : LS_ERROR_MEMORY;
+        result = ls_decompress(&reader->decompressor, bytes, chunk->size, payload);
     }
     if (result != LS_OK) {
         return result == LS_ERROR_MEMORY
@@ -189,6 +187,10 @@ static ls_result read_index(ls_replay_reader *reader, ls_error *error) {
             return is_blank_from(reader, offset)
                        ? LS_OK
                        : ls_replay_damaged(&here, "a chunk's header is not sound", error);
+        }
+        const char *excess = ls_chunk_excess(&chunk);
+        if (excess != NULL) {
+            return ls_replay_damaged(&here, excess, error);
         }
         if (!may_come_next(reader, &chunk)) {
             return ls_replay_damaged(&here, "a chunk is out of place", error);

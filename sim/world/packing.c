@@ -229,10 +229,7 @@ static ls_result read_compressed(ls_packer *packer, ls_reader *reader, size_t si
     if (reader->failed) {
         return damaged(error, "it is cut short");
     }
-    if (!reserve_pages(packer)) {
-        return LS_FAIL_MEMORY(error);
-    }
-    ls_result result = ls_decompress(&packer->decompressor, packed, packer->pages.data, size);
+    ls_result result = ls_decompress(&packer->decompressor, packed, size, &packer->pages);
     if (result == LS_ERROR_MEMORY) {
         return LS_FAIL_MEMORY(error);
     }

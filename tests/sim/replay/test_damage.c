@@ -147,8 +147,8 @@ static void sound_checks_do_not_excuse_nonsense(void **state) {
         const char *cause;
     } cases[] = {
         {{LS_CHUNK_ROSTER, .size = 100}, ls_buffer_bytes(&packed), "does not unpack"},
-        {{LS_CHUNK_ROSTER, .size = UINT32_MAX}, ls_buffer_bytes(&packed), "not sound"},
-        {{LS_CHUNK_TURNS, .turns = INT64_MAX, .count = 1}, {zeros, 8}, "not sound"},
+        {{LS_CHUNK_ROSTER, .size = UINT32_MAX}, ls_buffer_bytes(&packed), "limit of 256 MiB"},
+        {{LS_CHUNK_TURNS, .turns = INT64_MAX, .count = 1}, {zeros, 8}, "limit of 2^40 turns"},
         {{LS_CHUNK_TURNS, .turns = 5, .count = 1}, {zeros, 8}, "out of place"},
         {{LS_CHUNK_TURNS, .count = UINT32_MAX}, {zeros, 8}, "turns are malformed"},
         {{LS_CHUNK_TURNS, .count = 1}, late_event, "turns are malformed"},
