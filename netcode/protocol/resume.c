@@ -76,12 +76,16 @@ static ls_result read_roster(ls_bytes roster, ls_epoch *epoch, const char *path,
     return LS_OK;
 }
 
-static ls_result take_rules(ls_rules *rules, const ls_setup *setup, const char *path,
+static ls_result take_rules(ls_rules *rules, const ls_save *save, const char *path,
                             ls_error *error) {
-    if (setup->max_players > LS_SLOTS || setup->turn_rate > LS_MAX_TURN_RATE ||
-        setup->turns > LS_LARGEST_TURN || setup->settings_size > LS_MAX_MATCH_SETTINGS_SIZE) {
-        return LS_FAIL(error, LS_ERROR_LIMIT, "The setup in %s is beyond the limits of a match.",
-                       path);
+    const ls_setup *setup = save->setup;
+    if (setup->max_players < 1 || setup->max_players > LS_SLOTS ||
+        setup->turn_rate > LS_MAX_TURN_RATE || setup->settings_size > LS_MAX_MATCH_SETTINGS_SIZE ||
+        ls_most(setup->turns, save->turns) > LS_LARGEST_TURN / 2) {
+        return LS_FAIL(error, LS_ERROR_LIMIT,
+                       "A match has 1 to %d seats, and up to %d turns a second, %d bytes of "
+                       "settings and 2^39 turns; %s is beyond that.",
+                       LS_SLOTS, LS_MAX_TURN_RATE, LS_MAX_MATCH_SETTINGS_SIZE, path);
     }
     rules->max_players = setup->max_players;
     rules->turn_rate = setup->turn_rate;
@@ -98,7 +102,7 @@ static ls_result draft_lobby(ls_node *node, ls_epoch *epoch, const ls_save *save
     epoch->floor = save->turns;
     epoch->floor_checksum = save->checksum;
     epoch->settings = (ls_bytes){save->setup->settings, save->setup->settings_size};
-    ls_result result = take_rules(&epoch->rules, save->setup, path, error);
+    ls_result result = take_rules(&epoch->rules, save, path, error);
     if (result == LS_OK) {
         result = read_roster(ls_buffer_bytes(&save->roster), epoch, path, error);
     }
