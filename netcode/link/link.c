@@ -14,6 +14,7 @@ void ls_link_init(ls_link *link, const ls_allocator *allocator, ls_time now) {
         .sent_at = LS_LONG_AGO,
         .slot = LS_NO_SLOT,
         .through = LS_NO_SLOT,
+        .largest_message = RECEIVE_WINDOW,
     };
     ls_gauge_init(&link->gauge);
     ls_congestion_init(&link->congestion);
@@ -70,6 +71,12 @@ void ls_link_read_data(ls_link *link, ls_lane_name lane, ls_reader *reader) {
         RECEIVE_WINDOW + (ls_link_peek(link, lane, &waiting) ? 0 : link->largest_message);
     ls_flow_take(&link->lanes[lane].in, offset, bytes, limit);
     link->has_news = true;
+}
+
+bool ls_link_is_overfed(const ls_link *link, ls_lane_name lane) {
+    const ls_fifo *queue = &link->lanes[lane].in.queue;
+    ls_reader oldest = ls_reader_over(ls_fifo_span(queue, queue->start, queue->end));
+    return ls_read_u32(&oldest) > link->largest_message;
 }
 
 void ls_link_read_ack(ls_link *link, ls_lane_name lane, ls_reader *reader, ls_time now) {

@@ -117,6 +117,8 @@ static inline size_t ls_link_backlog(const ls_link *link, ls_lane_name lane) {
 }
 
 void ls_link_read_data(ls_link *link, ls_lane_name lane, ls_reader *reader);
+/* The oldest message that is arriving says that it is longer than `largest_message`. */
+bool ls_link_is_overfed(const ls_link *link, ls_lane_name lane);
 void ls_link_read_ack(ls_link *link, ls_lane_name lane, ls_reader *reader, ls_time now);
 /* How long to wait for an acknowledgement. */
 ls_time ls_link_patience(const ls_link *link);

@@ -162,13 +162,22 @@ static void read_routed(ls_mesh *mesh, ls_link *link, uint8_t frame, bool direct
     }
 }
 
+/* A lane may have no holes, so a message that is refused takes the link with it. */
+static void read_data(ls_mesh *mesh, ls_link *link, ls_lane_name lane, ls_reader *reader) {
+    ls_link_read_data(link, lane, reader);
+    if (ls_link_is_overfed(link, lane)) {
+        mesh->drops[LS_DROP_OVERSIZED]++;
+        link->closing = true;
+    }
+}
+
 static void read_frame(ls_mesh *mesh, ls_link *link, bool direct, ls_reader *reader) {
     uint8_t frame = ls_read_u8(reader);
     ls_error reason;
     switch (frame) {
     case LS_FRAME_DATA + LS_CONTROL:
     case LS_FRAME_DATA + LS_BULK:
-        ls_link_read_data(link, (ls_lane_name)(frame - LS_FRAME_DATA), reader);
+        read_data(mesh, link, (ls_lane_name)(frame - LS_FRAME_DATA), reader);
         break;
     case LS_FRAME_ACK + LS_CONTROL:
     case LS_FRAME_ACK + LS_BULK:

@@ -9,7 +9,7 @@
 #define LONGEST_DISPLACEMENT (5 * LS_SECOND)
 
 enum {
-    LARGEST_GUEST_MESSAGE = 2 * 1024 * 1024
+    LARGEST_GUEST_MESSAGE = 4 * 1024 * 1024
 };
 
 typedef struct introduction {
