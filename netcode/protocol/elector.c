@@ -162,8 +162,13 @@ void ls_answer_motions(ls_node *node) {
     }
     if (elector->report_stale) {
         elector->report_stale = false;
-        write_report(node, elector->leader == node->slot ? &node->self.report : &elector->report);
+        ls_buffer *report = elector->leader == node->slot ? &node->self.report : &elector->report;
+        write_report(node, report);
         node->report_version++;
+        /* It is written only once, and the ballot would wait for it for ever. */
+        if (report->failed) {
+            ls_node_fail_with(node, LS_ERROR_MEMORY, "Out of memory.");
+        }
     }
 }
 

@@ -71,6 +71,7 @@ void ls_feed_read(ls_node *node, ls_contact *from, ls_message kind, ls_reader *r
     } else if (id == feed->id && feed->offered && !feed->wanted_known) {
         ls_buffer_clear(&feed->wanted);
         ls_write_bytes(&feed->wanted, reader->data, reader->left);
+        from->link->closing |= feed->wanted.failed;
     }
 }
 
