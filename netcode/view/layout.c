@@ -66,11 +66,11 @@ static ls_result add_kind(ls_layout *layout, const ls_view_kind *kind, size_t fi
     }
     cutter cut = {.columns = &layout->columns, .field_size = field_size, .culprit = ""};
     if (kind->fields == NULL ? !cut_bytes(&cut, 0, kind->item_size, 4)
-                             : !cut_fields(&cut, kind->fields, 0, kind->item_size, 0)) {
+                             : !cut_fields(&cut, kind->fields, 0, kind->item_size, 1)) {
         return LS_FAIL(error, LS_ERROR_SCHEMA,
                        "In kind %d, the field \"%s\" lies outside the item, overlaps another or "
-                       "is nested too deeply.",
-                       layout->kinds, cut.culprit);
+                       "is nested more than %d deep.",
+                       layout->kinds, cut.culprit, DEEPEST_NESTING);
     }
     layout->item_sizes[layout->kinds++] = kind->item_size;
     layout->first_column[layout->kinds] = layout->columns.size / sizeof(ls_column);

@@ -8,7 +8,8 @@
 #include <inttypes.h>
 
 enum {
-    PAYLOAD_ALIGNMENT = 8
+    PAYLOAD_ALIGNMENT = 8,
+    SMALLEST_EVENT = 2
 };
 
 ls_result ls_timeline_require(const ls_timeline *timeline, bool restoring, ls_error *error) {
@@ -33,6 +34,20 @@ static const void *align_payload(ls_buffer *payloads, const void *data, size_t s
     return copy;
 }
 
+/* Asked before decoding, as a decoded event is many times its encoded size. */
+static bool are_too_many(ls_bytes events) {
+    if (events.size <= (size_t)LS_MAX_TURN_EVENTS * SMALLEST_EVENT) {
+        return false;
+    }
+    ls_reader reader = ls_reader_over(events);
+    ls_event event;
+    int32_t count = 0;
+    while (count <= LS_MAX_TURN_EVENTS && ls_event_read(&reader, &event)) {
+        count++;
+    }
+    return count > LS_MAX_TURN_EVENTS;
+}
+
 ls_result ls_timeline_decode(ls_timeline *timeline, ls_bytes events, ls_error *error) {
     ls_decoded *decoded = &timeline->decoded;
     ls_buffer_clear(&decoded->bytes);
@@ -40,6 +55,10 @@ ls_result ls_timeline_decode(ls_timeline *timeline, ls_bytes events, ls_error *e
     ls_buffer_clear(&decoded->payloads);
     if (events.size == 0) {
         return LS_OK;
+    }
+    if (are_too_many(events)) {
+        return LS_FAIL(error, LS_ERROR_LIMIT, "Turn %" PRId64 " has more than %d events.",
+                       ls_world_turns(&timeline->world), LS_MAX_TURN_EVENTS);
     }
     /* Copied, since they may lie in history, which the turn is about to change. */
     ls_write_bytes(&decoded->bytes, events.data, events.size);
@@ -49,10 +68,6 @@ ls_result ls_timeline_decode(ls_timeline *timeline, ls_bytes events, ls_error *e
         if (!ls_event_read(&reader, &event)) {
             return LS_FAIL(error, LS_ERROR_DAMAGED, "Event %zu of turn %" PRId64 " is malformed.",
                            count, ls_world_turns(&timeline->world));
-        }
-        if (count == (size_t)LS_MAX_TURN_EVENTS) {
-            return LS_FAIL(error, LS_ERROR_LIMIT, "Turn %" PRId64 " has more than %d events.",
-                           ls_world_turns(&timeline->world), LS_MAX_TURN_EVENTS);
         }
         ls_write_bytes(&decoded->events, &event, sizeof event);
     }

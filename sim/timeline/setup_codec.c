@@ -48,8 +48,9 @@ static ls_result check(const ls_setup *setup, ls_error *error) {
     }
     if (setup->turn_rate < 0 || setup->turn_rate > MOST_TURN_RATE || setup->turns < 0) {
         return LS_FAIL(error, LS_ERROR_ARGUMENT,
-                       "A setup cannot have %" PRId64 " turns at %d a second.", setup->turns,
-                       setup->turn_rate);
+                       "A setup cannot have %" PRId64
+                       " turns at %d a second; it runs %d a second at most.",
+                       setup->turns, setup->turn_rate, MOST_TURN_RATE);
     }
     if (setup->settings_size > (size_t)LS_MAX_SETTINGS_SIZE) {
         return LS_FAIL(error, LS_ERROR_LIMIT, "The settings have %zu bytes; the limit is %d.",

@@ -3,18 +3,16 @@
 
 #include "base/error.h"
 #include "cli/games.h"
+#include "cli/input.h"
 #include "timeline/setup_codec.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
 
 enum {
-    READ_SIZE = 64 * 1024
+    LARGEST_BUNDLE_MIB = 3 * (LS_MAX_WORLD_SIZE >> 20)
 };
-
-#define LARGEST_BUNDLE ((size_t)LS_MAX_WORLD_SIZE * 3)
 
 typedef struct inquiry {
     ls_bundle bundle;
@@ -25,25 +23,11 @@ typedef struct inquiry {
 
 static ls_result read_bundle(const char *path, ls_buffer *bytes, ls_bundle *bundle,
                              ls_error *error) {
-    FILE *file = fopen(path, "rb");
-    size_t got = READ_SIZE;
-    while (file != NULL && got == READ_SIZE && bytes->size < LARGEST_BUNDLE &&
-           ls_buffer_reserve(bytes, READ_SIZE)) {
-        got = fread(bytes->data + bytes->size, 1, READ_SIZE, file);
-        bytes->size += got;
-        /* Something else may never end. */
-        got = ls_bundle_may_start(ls_buffer_bytes(bytes)) ? got : 0;
+    ls_error why;
+    if (cli_read_file(path, LARGEST_BUNDLE_MIB, ls_bundle_may_start, bytes, &why) != LS_OK) {
+        return LS_FAIL(error, why.code, "Cannot read %s: %s.", path, why.text);
     }
-    ls_result result = LS_OK;
-    if (file == NULL || ferror(file)) {
-        result = LS_FAIL(error, LS_ERROR_FILE, "Cannot read %s: %s.", path, strerror(errno));
-    } else if (bytes->failed) {
-        result = LS_FAIL_MEMORY(error);
-    }
-    if (file != NULL) {
-        fclose(file);
-    }
-    return result == LS_OK ? ls_bundle_read(ls_buffer_bytes(bytes), NULL, bundle, error) : result;
+    return ls_bundle_read(ls_buffer_bytes(bytes), NULL, bundle, error);
 }
 
 static void print_field(void *context, const ls_field_difference *field) {

@@ -1,31 +1,10 @@
-#include "base/error.h"
 #include "cli/command.h"
+#include "cli/input.h"
 #include "cli/output.h"
 #include "playlog/playlog.h"
 #include "json/document.h"
 
-#include <errno.h>
 #include <inttypes.h>
-
-/* Stops a little past the limit, for the parser to refuse. */
-static ls_result read_dump(const char *path, ls_buffer *to, ls_error *error) {
-    enum {
-        STEP = 65536
-    };
-    FILE *file = fopen(path, "rb");
-    while (file != NULL && !feof(file) && !ferror(file) && to->size <= JSON_MAX_SIZE &&
-           ls_buffer_reserve(to, STEP)) {
-        to->size += fread(to->data + to->size, 1, STEP, file);
-    }
-    ls_result result = to->failed ? LS_FAIL_MEMORY(error) : LS_OK;
-    if (file == NULL || ferror(file)) {
-        result = LS_FAIL(error, LS_ERROR_FILE, "it cannot be read: %s.", strerror(errno));
-    }
-    if (file != NULL) {
-        fclose(file);
-    }
-    return result;
-}
 
 static bool parse_paths(cli_call *call, const char *in_name, const char *out_name, const char **in,
                         const char **out) {
@@ -55,8 +34,9 @@ static int run_import(cli_call *call) {
     cli_output output;
     int64_t missing_frames = 0;
     int status = CLI_OK;
-    if (read_dump(in, &dump, &error) != LS_OK ||
-        playlog_import(ls_buffer_bytes(&dump), &replay, &missing_frames, &error) != LS_OK) {
+    if (cli_read_file(in, JSON_MAX_SIZE >> 20, NULL, &dump, &error) != LS_OK) {
+        status = cli_fail("Cannot read %s: %s.", in, error.text);
+    } else if (playlog_import(ls_buffer_bytes(&dump), &replay, &missing_frames, &error) != LS_OK) {
         status = cli_fail("%s: %s", in, error.text);
     } else if (cli_output_open(&output, out, &error) != LS_OK) {
         status = cli_fail("%s", error.text);

@@ -1,37 +1,14 @@
 #include "load.h"
 
 #include "base/error.h"
+#include "cli/input.h"
+#include "script/compiler/context.h"
 #include "script/image/image.h"
 
 #include <lockstep/script.h>
 
-#include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
-
-#define READ_SIZE 65536
-
-static bool read_all(const char *path, ls_buffer *to, ls_error *why) {
-    ls_buffer_clear(to);
-    FILE *file = fopen(path, "rb");
-    int problem = file == NULL ? errno : 0;
-    while (problem == 0 && !feof(file) && to->size <= MANA_MAX_IMAGE_SIZE) {
-        if (!ls_buffer_reserve(to, READ_SIZE)) {
-            problem = ENOMEM;
-            break;
-        }
-        to->size += fread(to->data + to->size, 1, READ_SIZE, file);
-        problem = ferror(file) ? errno : 0;
-    }
-    if (file != NULL) {
-        fclose(file);
-    }
-    problem = to->size > MANA_MAX_IMAGE_SIZE ? EFBIG : problem;
-    if (problem != 0) {
-        ls_error_set(why, LS_ERROR_FILE, "%s", strerror(problem));
-    }
-    return problem == 0;
-}
 
 /* A script could name a pipe or a terminal, which would never end. */
 static bool read_included(void *context, const char *path, const void **text, size_t *size,
@@ -42,7 +19,7 @@ static bool read_included(void *context, const char *path, const void **text, si
         ls_error_set(why, LS_ERROR_FILE, "Not a regular file");
         return false;
     }
-    bool read = read_all(path, buffer, why);
+    bool read = cli_read_file(path, MANA_MAX_SOURCE_SIZE >> 20, NULL, buffer, why) == LS_OK;
     *text = buffer->data;
     *size = buffer->size;
     return read;
@@ -107,7 +84,7 @@ static bool verify(const char *path, script_file *file) {
 bool script_load(const char *path, script_file *file) {
     *file = (script_file){0};
     ls_error why;
-    if (!read_all(path, &file->image, &why)) {
+    if (cli_read_file(path, MANA_MAX_IMAGE_SIZE >> 20, NULL, &file->image, &why) != LS_OK) {
         cli_fail("Cannot read %s: %s.", path, why.text);
         return false;
     }

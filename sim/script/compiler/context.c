@@ -22,14 +22,15 @@ typedef struct mana_entry {
     void *value;
 } mana_entry;
 
-static _Noreturn void too_large(mana_context *context) {
-    ls_mana_give_up(context, "the program is too large to compile");
+static _Noreturn void too_large(mana_context *context, int limit, const char *unit) {
+    ls_mana_give_up(context, "the program is too large to compile: the limit is %d %s", limit,
+                    unit);
 }
 
 static mana_chunk *add_chunk(mana_context *context, mana_arena *arena, size_t size) {
     size_t room = size > CHUNK_SIZE ? size : CHUNK_SIZE;
     if (room > MAX_ARENA_SIZE - arena->total && arena == &context->arena) {
-        too_large(context);
+        too_large(context, MAX_ARENA_SIZE >> 20, "MiB of memory");
     }
     mana_chunk *chunk = ls_allocate(&context->source.allocator, sizeof *chunk + room);
     if (chunk == NULL) {
@@ -85,7 +86,7 @@ static void *resize(mana_context *context, void *rows, size_t count, size_t want
 
 void *ls_mana_grow(mana_context *context, void *rows, uint32_t count, size_t row_size) {
     if (count >= MANA_MAX_ROWS) {
-        too_large(context);
+        too_large(context, MANA_MAX_ROWS, "instructions, or rows of another table");
     }
     return resize(context, rows, count, count + 1, row_size);
 }
@@ -93,7 +94,7 @@ void *ls_mana_grow(mana_context *context, void *rows, uint32_t count, size_t row
 void ls_mana_spend(mana_context *context, uint32_t steps) {
     context->work += steps;
     if (context->work > MAX_WORK) {
-        too_large(context);
+        too_large(context, MAX_WORK, "steps of work on names, modules and signatures");
     }
 }
 

@@ -9,6 +9,7 @@ typedef struct decoder {
     ls_reader reader;
     const ls_allocator *allocator;
     bool out_of_memory;
+    const char *flaw; /* what it means if the reader fails */
 } decoder;
 
 static void *allocate_rows(decoder *from, uint32_t count, size_t row_size) {
@@ -22,8 +23,14 @@ static void *allocate_rows(decoder *from, uint32_t count, size_t row_size) {
 
 /* A row takes a byte at least, so memory stays in proportion to the image. */
 static uint32_t read_count(decoder *from) {
-    size_t left = from->reader.left;
-    return (uint32_t)ls_read_bounded(&from->reader, left < MANA_MAX_ROWS ? left : MANA_MAX_ROWS);
+    uint64_t count = ls_read_varint(&from->reader);
+    if (count > from->reader.left || count > MANA_MAX_ROWS) {
+        from->flaw = count > MANA_MAX_ROWS ? "a table claims more than the limit of 1048576 rows"
+                                           : "a table claims more rows than there are bytes";
+        ls_reader_fail(&from->reader);
+        return 0;
+    }
+    return (uint32_t)count;
 }
 
 static void *read_table(decoder *from, uint32_t *count, size_t row_size) {
@@ -125,7 +132,8 @@ ls_result ls_mana_image_read(ls_bytes bytes, const ls_allocator *allocator, mana
         return result;
     }
     bytes.size -= sizeof(uint64_t);
-    decoder from = {.reader = ls_reader_over(bytes), .allocator = allocator};
+    decoder from = {
+        .reader = ls_reader_over(bytes), .allocator = allocator, .flaw = "it does not decode"};
     ls_read_span(&from.reader, MANA_MAGIC_SIZE + sizeof(uint32_t));
     read_program(&from, image);
     image->hash = XXH3_64bits(bytes.data, bytes.size - from.reader.left);
@@ -134,8 +142,7 @@ ls_result ls_mana_image_read(ls_bytes bytes, const ls_allocator *allocator, mana
     if (from.out_of_memory) {
         return LS_FAIL_MEMORY(error);
     }
-    const char *flaw =
-        ls_reader_done(&from.reader) ? ls_mana_image_verify(image) : "it does not decode";
+    const char *flaw = ls_reader_done(&from.reader) ? ls_mana_image_verify(image) : from.flaw;
     if (flaw != NULL) {
         return LS_FAIL(error, LS_ERROR_DAMAGED, "The script image is damaged: %s.", flaw);
     }

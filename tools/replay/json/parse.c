@@ -185,9 +185,6 @@ static ls_result parse_value(parser *p, int depth) {
     char first = peek(p);
     json_node node = {.type = JSON_STRING, .start = (uint32_t)p->at};
     size_t place = nodes->size;
-    if (place / sizeof node >= JSON_MAX_VALUES) {
-        return fail_limit(p, "the number of values", JSON_MAX_VALUES);
-    }
     ls_write_bytes(nodes, &node, sizeof node);
     if (nodes->failed) {
         return LS_FAIL_MEMORY(p->error);
@@ -202,6 +199,26 @@ static ls_result parse_value(parser *p, int depth) {
     node.span = (uint32_t)((nodes->size - place) / sizeof node);
     memcpy(nodes->data + place, &node, sizeof node);
     return result;
+}
+
+/* A node is many times the size of its text, so the values are counted before any is kept. */
+static ls_result check_value_count(parser p) {
+    int32_t count = 0;
+    bool value_is_due = true;
+    for (bool quoted = false; p.at < p.size; p.at++) {
+        char next = p.text[p.at];
+        if (quoted) {
+            p.at += next == '\\';
+            quoted = next != '"';
+        } else if ((uint8_t)next > ' ') {
+            if (value_is_due && next != ']' && next != '}' && ++count > JSON_MAX_VALUES) {
+                return fail_limit(&p, "the number of values", JSON_MAX_VALUES);
+            }
+            value_is_due = next == ',' || next == ':' || next == '[' || next == '{';
+            quoted = next == '"';
+        }
+    }
+    return LS_OK;
 }
 
 ls_result json_parse(json_document *document, ls_bytes file, ls_error *error) {
@@ -221,7 +238,8 @@ ls_result json_parse(json_document *document, ls_bytes file, ls_error *error) {
         return fail_at(document, p.size, LS_ERROR_DAMAGED,
                        "the text is not valid Unicode; save it as UTF-8", error);
     }
-    ls_result result = parse_value(&p, 0);
+    ls_result result = p.size > JSON_MAX_VALUES ? check_value_count(p) : LS_OK;
+    result = result == LS_OK ? parse_value(&p, 0) : result;
     peek(&p);
     if (result == LS_OK && p.at < p.size) {
         result = fail(&p, "there is more text after the JSON value");

@@ -1,5 +1,6 @@
 #include "playlog/playlog.h"
 
+#include "base/error.h"
 #include "playlog/dump.h"
 #include "timeline/event_codec.h"
 
@@ -29,6 +30,10 @@ ls_result playlog_import(ls_bytes dump, ls_buffer *to, int64_t *missing_frames, 
 }
 
 ls_result playlog_export(ls_replay_reader *replay, FILE *to, ls_error *error) {
+    if (replay->last_turns - 1 > PLAYLOG_MAX_FRAME) {
+        return LS_FAIL(error, LS_ERROR_LIMIT, "The replay goes past a playlog's last frame, %d.",
+                       PLAYLOG_MAX_FRAME);
+    }
     playlog_printer printer = {.file = to};
     ls_result result = replay->head.imported ? playlog_export_foreign(replay, &printer, error)
                                              : playlog_export_native(replay, &printer, error);
