@@ -74,6 +74,10 @@ static const ls_transport *open_mailbox(mailbox *box, const char *name) {
     return &box->transport;
 }
 
+static const tug_rope *rope_of(const guest *g) {
+    return ls_world_read(ls_match_world(g->match), &TUG_ROPE);
+}
+
 static void three_peers_play_join_late_and_are_repaired(void **state) {
     (void)state;
     party p = {0};
@@ -101,8 +105,8 @@ static void three_peers_play_join_late_and_are_repaired(void **state) {
     UNTIL(&p, cat->counts[LS_NOTICE_REPAIRED] > 0);
     party_play(&p, 20);
     for (int i = 0; i < 3; i++) {
-        const tug_rope *rope = ls_world_read(ls_match_world(p.guests[i].match), &TUG_ROPE);
-        assert_int_equal(rope->pulls[1], 1);
+        UNTIL(&p, rope_of(&p.guests[i])->pulls[1] != 0);
+        assert_int_equal(rope_of(&p.guests[i])->pulls[1], 1);
         assert_in_range(boxes[i].largest, 1, MAX_SIZE);
     }
     party_free(&p);
