@@ -3,7 +3,7 @@
 #include "netcode/lab.h"
 #include "netcode/party.h"
 
-#include "lan/advert.h"
+#include "lan/beacon.h"
 #include "support/allocator.h"
 #include "transport/enet.h"
 
@@ -243,6 +243,42 @@ static void a_peer_never_dials_a_broadcast_or_multicast_address(void **state) {
     ls_udp_close(&listener);
 }
 
+/* The beacon's clock stands still, and each datagram crosses loopback as it is sent. */
+static int count_answers(ls_beacon *beacon, ls_enet *enet, ls_time now) {
+    ls_udp asker;
+    assert_int_equal(ls_udp_open(&asker, "127.0.0.1", 0, 0, NULL), LS_OK);
+    int answers = 0;
+    for (uint64_t nonce = 0; nonce < 400; nonce++) {
+        uint8_t data[LS_QUERY_SIZE];
+        ls_query_write(data, nonce);
+        assert_true(ls_udp_send(&asker, address_of("127.0.0.1"), (ls_bytes){data, sizeof data}));
+        ls_beacon_serve(beacon, now, enet, &(ls_advert){0});
+        ENetAddress from;
+        for (size_t size; ls_udp_receive(&asker, &from, data, sizeof data, &size);) {
+            answers++;
+        }
+    }
+    ls_udp_close(&asker);
+    return answers;
+}
+
+static void answers_and_interfaces_are_bounded(void **state) {
+    (void)state;
+    assert_true(machine_run(machine_make(), "for n in $(seq 70); do "
+                                            "echo address add 10.7.$n.1/24 dev lo; "
+                                            "done | ip -batch -"));
+    ls_beacon beacon = {0};
+    ls_enet *enet = NULL;
+    assert_int_equal(ls_beacon_open(&beacon, NULL), LS_OK);
+    assert_int_equal(ls_enet_open("127.0.0.1", 0, NULL, &enet, NULL), LS_OK);
+    int burst = count_answers(&beacon, enet, LS_SECOND);
+    assert_in_range(burst, 200, 256);
+    assert_in_range(burst + count_answers(&beacon, enet, 1100 * LS_MILLISECOND), 300, 356);
+    assert_int_equal(beacon.interfaces.count, 64);
+    ls_enet_close(enet);
+    ls_beacon_close(&beacon);
+}
+
 int main(void) {
     lab_begin(false);
     const struct CMUnitTest tests[] = {
@@ -252,6 +288,7 @@ int main(void) {
         cmocka_unit_test(a_finder_keeps_only_sound_answers_and_only_so_many),
         cmocka_unit_test(a_finder_survives_having_no_memory),
         cmocka_unit_test(a_peer_never_dials_a_broadcast_or_multicast_address),
+        cmocka_unit_test(answers_and_interfaces_are_bounded),
     };
     return cmocka_run_group_tests(tests, build_house, NULL);
 }

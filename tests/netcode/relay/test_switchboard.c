@@ -166,6 +166,18 @@ static void each_limit_has_its_own_refusal(void **state) {
     ls_switchboard_close(x.board);
 }
 
+static void no_limit_can_be_set_above_65535(void **state) {
+    const ls_relay_limits excessive[] = {{.rooms = 65536}, {.peers = 65536}};
+    for (size_t i = 0; i < 2; i++) {
+        ls_switchboard *board = NULL;
+        ls_error error;
+        assert_int_equal(
+            ls_switchboard_open(&excessive[i], NULL, catch_answer, state, &board, &error),
+            LS_ERROR_LIMIT);
+        assert_contains(error.text, "at most 65535");
+    }
+}
+
 static void a_peer_is_held_to_its_rate(void **state) {
     (void)state;
     exchange x;
@@ -273,6 +285,7 @@ int main(void) {
         cmocka_unit_test(it_forwards_within_a_room_only),
         cmocka_unit_test(an_address_must_be_proved),
         cmocka_unit_test(each_limit_has_its_own_refusal),
+        cmocka_unit_test(no_limit_can_be_set_above_65535),
         cmocka_unit_test(a_peer_is_held_to_its_rate),
         cmocka_unit_test(the_door_moves_on_and_rooms_empty),
         cmocka_unit_test(inner_addresses_stay_behind_their_router),
