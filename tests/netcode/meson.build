@@ -12,7 +12,7 @@ view_rig_dependency = declare_dependency(
 
 foreach name : [
   'secure/handshake', 'link/flow', 'protocol/admission', 'protocol/desyncs', 'protocol/joining',
-  'protocol/leaving', 'protocol/lobby', 'protocol/turns', 'match/memory']
+  'protocol/leaving', 'protocol/lobby', 'protocol/turns']
   test_programs += {'name': 'netcode/' + name, 'dependencies': [scene]}
 endforeach
 foreach name : [
@@ -22,7 +22,13 @@ endforeach
 foreach name : ['guards', 'play', 'reception', 'seats', 'with_match']
   test_programs += {'name': 'netcode/view/' + name, 'dependencies': [view_rig_dependency]}
 endforeach
+wrap_malloc = cc.get_supported_link_arguments('-Wl,--wrap=malloc,--wrap=calloc')
 test_programs += [
+  {
+    'name': 'netcode/match/memory',
+    'c_args': wrap_malloc.length() > 0 ? ['-DMALLOC_IS_WRAPPED'] : [],
+    'dependencies': [scene, declare_dependency(link_args: wrap_malloc)],
+  },
   {'name': 'netcode/relay/switchboard'},
   {'name': 'netcode/view/delta'},
   {'name': 'netcode/match/results', 'dependencies': [party, scene]},

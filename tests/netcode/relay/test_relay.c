@@ -165,11 +165,23 @@ static ls_result host_at_relay(ls_allocator allocator, void *relay) {
     return match != NULL ? LS_OK : error.code;
 }
 
+static ls_result join_at_relay(ls_allocator allocator, void *relay) {
+    ls_error error = {0};
+    ls_match_def def = {
+        .game = &tug_game, .bind = "127.0.0.1", .relay = relay, .allocator = allocator};
+    ls_match *match = ls_match_join(&def, "r", &error);
+    if (match != NULL) {
+        ls_match_free(match);
+    }
+    return error.code;
+}
+
 static void opening_survives_having_no_memory(void **state) {
     (void)state;
     party p = {0};
     party_open_relay(&p, "127.0.0.1", 0, (ls_relay_limits){0});
     fail_each_allocation(host_at_relay, p.relay_address);
+    fail_each_allocation(join_at_relay, p.relay_address);
     party_free(&p);
 }
 

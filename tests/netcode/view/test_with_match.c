@@ -1,6 +1,7 @@
 /* A match's peer as the authority, and lag compensation and held controls among peers. */
 #include "fixture.h"
 #include "soak/arena.h"
+#include "support/allocator.h"
 
 #include <lockstep/lobby.h>
 
@@ -140,12 +141,45 @@ static void a_viewer_plays_a_bot_s_seat_in_a_match(void **state) {
     rig_close(&rig);
 }
 
+static ls_result serve_a_match(ls_allocator allocator, void *context) {
+    table *t = context;
+    ls_authority_def def = {
+        .rules = &RANGE_RULES, .match = t->arena.on[0]->match, .allocator = allocator};
+    view_rig rig;
+    if (rig_open(&rig, def, &(ls_conditions){0}, 1)) {
+        ls_viewer *viewer = rig_join(&rig, 0, PLAYER);
+        for (int frame = 0; frame < 12; frame++) {
+            ls_arena_run_until(&t->arena, ls_arena_now(&t->arena) + RIG_FRAME_US);
+            rig_run(&rig, 1);
+            ls_viewer_send(viewer, &(int32_t){1}, 4);
+        }
+    }
+    ls_result result = rig.authority != NULL ? rig.results[0] : rig.errors[0].code;
+    rig_close(&rig);
+    return result;
+}
+
+static void an_authority_without_memory_leaves_its_match_playing(void **state) {
+    (void)state;
+    table t;
+    open_table(&t, false, NULL);
+    ls_arena_peer *host =
+        ls_arena_start(&t.arena, 0, &(ls_match_def){.turn_rate = RANGE_TURN_RATE}, -1, NULL);
+    assert_int_equal(ls_match_add_bot(host->match, "viewer", 0, NULL), LS_OK);
+    ls_arena_run_until(&t.arena, LS_SECOND);
+    fail_each_allocation(serve_a_match, &t);
+    assert_int_equal(host->status.phase, LS_PHASE_PLAYING);
+    assert_true(range_walkers(ls_match_world(host->match))[1].x > 0);
+    close_table(&t);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(late_joiners_repaired_peers_and_replays_judge_shots_alike),
         cmocka_unit_test(a_held_key_is_sent_once_and_again_after_an_absence),
         cmocka_unit_test(the_window_can_change_during_a_match),
         cmocka_unit_test(a_viewer_plays_a_bot_s_seat_in_a_match),
+        cmocka_unit_test(an_authority_without_memory_leaves_its_match_playing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -95,6 +95,8 @@ static void the_clock_follows_speed_and_pause(void **state) {
     ls_replay_set_speed(replay, 400);
     ls_replay_update(replay, INT64_MAX, NULL);
     assert_at(replay, &peer, 31);
+    ls_replay_set_speed(replay, INT32_MIN);
+    assert_int_equal(ls_replay_status(replay).speed_percent, -LS_MAX_REPLAY_SPEED);
     ls_replay_set_speed(replay, -100);
     ls_replay_update(replay, 100000, NULL);
     assert_at(replay, &peer, 28);
@@ -276,11 +278,32 @@ static ls_result play_and_save(ls_allocator allocator, void *context) {
     return result;
 }
 
+/* A move that finds no memory is made again, and must then arrive. */
+static ls_result seek_about(ls_allocator allocator, void *context) {
+    const recording *peer = context;
+    ls_error error = {0};
+    ls_replay *replay = ls_replay_open(&(ls_replay_def){.game = &ledger_game,
+                                                        .data = peer->file.data,
+                                                        .size = peer->file.size,
+                                                        .allocator = allocator},
+                                       &error);
+    const int64_t stops[] = {5, 22, 21, 13, 2, 23};
+    for (size_t i = 0; replay != NULL && i < sizeof stops / sizeof *stops; i++) {
+        if (ls_replay_seek(replay, stops[i], &error) != LS_OK) {
+            assert_int_equal(ls_replay_seek(replay, stops[i], NULL), LS_OK);
+        }
+        assert_int_equal(ls_replay_status(replay).checksum, peer->checksums[stops[i]]);
+    }
+    ls_replay_close(replay);
+    return error.code;
+}
+
 static void running_out_of_memory_is_an_error_and_leaks_nothing(void **state) {
     (void)state;
     recording peer;
     record_match(&peer, 24, 10);
     fail_each_allocation(play_and_save, &peer);
+    fail_each_allocation(seek_about, &peer);
     ls_buffer_free(&peer.file);
 }
 

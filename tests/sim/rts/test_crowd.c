@@ -1,4 +1,5 @@
 #include "sim/rts/sandbox.h"
+#include "support/allocator.h"
 
 enum {
     WIDTH = 80,
@@ -259,6 +260,26 @@ static void a_move_without_its_beginning_fails_the_world(void **state) {
     close_field(&f);
 }
 
+static ls_result make_a_crowd(ls_allocator allocator, void *context) {
+    (void)context;
+    const ls_game game = {.name = "field", .init = init, .step = step};
+    field f = {0};
+    ls_error error = {0};
+    f.timeline = ls_timeline_create(
+        &(ls_timeline_def){.game = &game, .context = &f, .allocator = allocator}, &error);
+    if (f.timeline != NULL) {
+        assert_non_null(f.crowd);
+        ls_timeline_advance(f.timeline, NULL, 0, &error);
+    }
+    close_field(&f);
+    return error.code;
+}
+
+static void no_memory_fails_the_world_even_if_init_ignores_it(void **state) {
+    (void)state;
+    fail_each_allocation(make_a_crowd, NULL);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lone_unit_stops_on_its_goal_in_due_time),
@@ -269,6 +290,7 @@ int main(void) {
         cmocka_unit_test(without_a_way_units_rest),
         cmocka_unit_test(no_crush_forces_anyone_through_a_wall),
         cmocka_unit_test(a_move_without_its_beginning_fails_the_world),
+        cmocka_unit_test(no_memory_fails_the_world_even_if_init_ignores_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

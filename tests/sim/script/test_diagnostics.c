@@ -221,6 +221,12 @@ static void depth_and_size_have_limits(void **state) {
     assert_null(ls_compilation_diagnostic(compilation, 101));
     ls_compilation_destroy(compilation);
 
+    compilation = rig_compile(
+        &(rig){.source = repeat(&text, "void f() { int n;", "n = 1 | 2 ^ 3;", 500, "}")});
+    assert_false(ls_compilation_diagnostic(compilation, 99)->is_error);
+    assert_null(ls_compilation_diagnostic(compilation, 100));
+    ls_compilation_destroy(compilation);
+
     assert_prints(repeat(&text, "actor A { action main() { int n = 1;", "if (n == 0) { } else ",
                          2000, "print(\"last\"); } }"),
                   "last");
@@ -266,12 +272,31 @@ static ls_result load_with(ls_allocator allocator, void *text) {
     return error.code;
 }
 
+static bool read_mistakes(void *context, const char *path, const void **text, size_t *size,
+                          ls_error *why) {
+    (void)why;
+    *text = strcmp(path, "test.mn") == 0 ? "import \"other.mh\";" : context;
+    *size = strlen(*text);
+    return true;
+}
+
+static ls_result diagnose_with(ls_allocator allocator, void *text) {
+    ls_error error = {0};
+    ls_script_source source = {"test.mn", .read = read_mistakes, text, allocator};
+    ls_compilation *compilation = ls_script_compile(&source, &error);
+    assert_true(compilation == NULL || ls_compilation_diagnostic(compilation, 100) != NULL);
+    ls_compilation_destroy(compilation);
+    return error.code;
+}
+
 static void running_out_of_memory_loses_nothing(void **state) {
     (void)state;
     ls_buffer text = {0};
     repeat(&text, "native void delay(float s); actor A { action main() { int n = 1 | 2 ^ 3;",
            "delay(n + 1);", 500, "} }");
     fail_each_allocation(load_with, text.data);
+    repeat(&text, "", "@;\n", 500, "");
+    fail_each_allocation(diagnose_with, text.data);
     ls_buffer_free(&text);
 }
 

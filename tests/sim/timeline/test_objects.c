@@ -1,5 +1,6 @@
 /* Games whose state is their own objects. */
 #include "sim/world/harness.h"
+#include "support/allocator.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -262,6 +263,36 @@ static void a_failed_create_gives_its_own_reason_or_its_code(void **state) {
     assert_contains(error.text, "its `create` gave LS_ERROR_FILE");
 }
 
+static ls_result roll_back_with(ls_allocator allocator, void *other) {
+    const uint8_t commands[] = {1, BUSY, BUSY, 1};
+    ls_error error = {0};
+    ls_timeline *timeline =
+        ls_timeline_create(&(ls_timeline_def){.game = &saving, .allocator = allocator}, &error);
+    ls_result result = error.code;
+    for (size_t i = 0; i < sizeof commands && result == LS_OK; i++) {
+        result = try_command(timeline, commands[i], NULL);
+    }
+    uint64_t rerun;
+    result = result == LS_OK ? ls_timeline_probe(timeline, 2, &rerun, NULL, NULL) : result;
+    result = result == LS_OK ? ls_timeline_roll_back(timeline, 3, NULL) : result;
+    result = result == LS_OK ? transfer(other, 20, timeline, NULL, NULL) : result;
+    if (result == LS_OK) {
+        assert_same_engine(timeline, other);
+    }
+    ls_timeline_destroy(timeline);
+    return result;
+}
+
+static void every_allocation_may_fail(void **state) {
+    (void)state;
+    ls_timeline *other = start(&saving);
+    for (int turn = 0; turn < 20; turn++) {
+        command(other, 1);
+    }
+    fail_each_allocation(roll_back_with, other);
+    ls_timeline_destroy(other);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rollbacks_and_probes_cross_declined_saves),
@@ -271,6 +302,7 @@ int main(void) {
         cmocka_unit_test(saves_too_large_or_too_rare_fail_the_match),
         cmocka_unit_test(a_checksum_alone_detects_and_never_reruns),
         cmocka_unit_test(a_failed_create_gives_its_own_reason_or_its_code),
+        cmocka_unit_test(every_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -290,14 +290,6 @@ static void a_shot_meets_the_world_that_its_sender_saw(void **state) {
     ls_timeline_destroy(joiner);
 }
 
-static ls_result attempt_start(ls_allocator allocator, void *context) {
-    (void)context;
-    ls_error error = {0};
-    ls_timeline_destroy(
-        ls_timeline_create(&(ls_timeline_def){.game = &game, .allocator = allocator}, &error));
-    return error.code;
-}
-
 static ls_result add_too_late(ls_world *world, const ls_setup *setup) {
     assert_result(ls_world_mark(world, "early"), LS_ERROR_STATE);
     ls_world_keep_past(world, &(ls_past_def){.turns = (int32_t)setup->seed});
@@ -313,7 +305,30 @@ static void a_past_that_cannot_be_kept_says_why(void **state) {
     assert_null(ls_timeline_create(
         &(ls_timeline_def){.game = &late, .setup = &(ls_setup){.seed = 5}}, &error));
     assert_contains(error.text, "tally is added after ls_world_keep_past");
-    fail_each_allocation(attempt_start, NULL);
+}
+
+static ls_result rewind_with(ls_allocator allocator, void *context) {
+    const uint8_t commands[] = {1, MARK, 5, SET_FIGHT, 9, TO_MARK, BACK_THREE, TO_FIGHT, TO_STAGE};
+    uint64_t *checksum = context;
+    ls_error error = {0};
+    ls_timeline *timeline =
+        ls_timeline_create(&(ls_timeline_def){.game = &game, .allocator = allocator}, &error);
+    for (size_t i = 0; i < sizeof commands && error.code == LS_OK; i++) {
+        try_command(timeline, commands[i], &error);
+    }
+    if (error.code == LS_OK) {
+        *checksum = *checksum != 0 ? *checksum : ls_timeline_checksum(timeline);
+        assert_int_equal(ls_timeline_checksum(timeline), *checksum);
+    }
+    ls_timeline_destroy(timeline);
+    return error.code;
+}
+
+static void no_memory_is_an_error_and_never_another_world(void **state) {
+    (void)state;
+    uint64_t checksum = 0;
+    assert_result(rewind_with((ls_allocator){0}, &checksum), LS_OK);
+    fail_each_allocation(rewind_with, &checksum);
 }
 
 int main(void) {
@@ -326,6 +341,7 @@ int main(void) {
         cmocka_unit_test(a_damaged_past_stays_in_bounds),
         cmocka_unit_test(a_shot_meets_the_world_that_its_sender_saw),
         cmocka_unit_test(a_past_that_cannot_be_kept_says_why),
+        cmocka_unit_test(no_memory_is_an_error_and_never_another_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
