@@ -1,8 +1,8 @@
 /* A timeline runs one instance of a game over events, with no network: for tests, tools and games
  * played alone. A match has one inside. Use each timeline from one thread at a time.
  *
- * "turn" is the number of one step, and "turns" a count: the world at 5 turns is the one after
- * turns 0 to 4. */
+ * Turns are numbered from 0, so a count of turns run is also the number of the next: the world at 5
+ * is the one after turns 0 to 4. */
 #ifndef LOCKSTEP_TIMELINE_H
 #define LOCKSTEP_TIMELINE_H
 
