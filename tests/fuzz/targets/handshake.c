@@ -9,19 +9,23 @@
 enum {
     VICTIM_JOINS = IMPOSTOR_OWN_SETTING,
     VICTIM_PLAYS_ALONE = IMPOSTOR_OWN_SETTING * 2,
+    CALLER_KNOWS_MATCH = IMPOSTOR_OWN_SETTING * 4,
     MOST_BYTES = 64 * 1024 * 1024
 };
 
 typedef struct victim {
     ls_match *match;
     ls_result result;
+    bool hosts_lobby; /* and has done so all along */
 } victim;
 
 static void update(void *context) {
     victim *peer = context;
     ls_result result = ls_match_update(peer->match, 0);
     require(peer->result >= LS_OK || result == peer->result, "an error is final");
+    require(!peer->hosts_lobby || result == LS_OK, "no caller can end a lobby");
     peer->result = result;
+    peer->hosts_lobby &= ls_match_status(peer->match).phase == LS_PHASE_LOBBY;
     for (ls_notice notice; ls_match_poll(peer->match, &notice);) {
         require_clean(notice.text);
     }
@@ -36,7 +40,7 @@ bool fuzz_handshake(ls_bytes input) {
     victim peer = {0};
     impostor other = {.context = &peer, .update = update};
     impostor_open(&other, input);
-    other.calls = (other.settings & VICTIM_JOINS) == 0;
+    other.calls = peer.hosts_lobby = (other.settings & VICTIM_JOINS) == 0;
     test_heap heap = {0};
     ls_transport transport = ls_simnet_transport(&other.net, VICTIM_MACHINE);
     ls_match_def def = {.game = &strict_game,
@@ -49,16 +53,17 @@ bool fuzz_handshake(ls_bytes input) {
     peer.match = other.calls ? ls_match_host(&def, NULL) : ls_match_join(&def, "1", NULL);
     require(peer.match != NULL, "a match opens");
 
-    /* The victim's own introduction suits it. */
+    /* The victim's own introduction suits it. It ends with the match's id, and one byte. */
     const ls_mesh *mesh = &peer.match->node.mesh;
     uint8_t storage[LS_LONGEST_INTRODUCTION];
     ls_buffer introduction = ls_buffer_over(storage, sizeof storage);
     mesh->hooks.introduce(mesh->hooks.context, &introduction);
+    if ((other.settings & CALLER_KNOWS_MATCH) == 0) {
+        memset(storage + introduction.size - 1 - sizeof(uint64_t), 0, sizeof(uint64_t));
+    }
     other.introduction = ls_buffer_bytes(&introduction);
 
     impostor_play(&other);
-    require(!other.calls || (other.settings & VICTIM_PLAYS_ALONE) != 0 || peer.result == LS_OK,
-            "no caller can end a lobby");
     bool accepted = mesh->link_count > 0 && mesh->drops[LS_DROP_MALFORMED] == 0;
     ls_match_free(peer.match);
     impostor_close(&other);
