@@ -86,6 +86,10 @@ ls_result ls_ip_parse(const char *text, uint16_t default_port, ENetAddress *addr
         host[0] == '\0') {
         return LS_FAIL(error, LS_ERROR_ADDRESS, "\"%s\" names no host.", text);
     }
+    /* A minimal system has no hosts file, and a name server must not decide this one. */
+    if (strcmp(host, "localhost") == 0) {
+        ls_text_format(host, sizeof host, "127.0.0.1");
+    }
     /* A mistyped number is not worth asking a name server about. */
     bool numeric = strspn(host, "0123456789.") == strlen(host);
     if (numeric ? enet_address_set_host_ip(address, host) != 0
