@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -89,24 +90,38 @@ typedef struct cost {
     double seconds, peak_memory;
 } cost;
 
-static cost convert(bench_run *run, const char *action, const char *from, const char *to) {
+static double read_number(const char *path) {
+    char text[32] = "";
+    FILE *file = fopen(path, "r");
+    bool has_line = file != NULL && fgets(text, sizeof text, file) != NULL;
+    if (file != NULL) {
+        fclose(file);
+    }
+    return has_line ? strtod(text, NULL) : NAN;
+}
+
+/* A child's peak memory counts its parent's from before the exec, so GNU time, which is small,
+ * stands between. */
+static cost convert(bench_run *run, const scratch *folder, const char *action, const char *from,
+                    const char *to) {
     cost least = {INFINITY, INFINITY};
     for (int repeat = 0; repeat < REPEATS; repeat++) {
         pid_t child = fork();
         if (child == 0) {
-            execl(LOCKSTEP_PATH, LOCKSTEP_PATH, "playlog", action, from, to, (char *)NULL);
+            execlp("time", "time", "-f", "%M", "-o", folder->peak, LOCKSTEP_PATH, "playlog", action,
+                   from, to, (char *)NULL);
             _exit(127);
         }
         int status;
         struct rusage used;
         if (child < 0 || wait4(child, &status, 0, &used) != child || status != 0) {
-            bench_fail(run, "`%s playlog %s` failed.", LOCKSTEP_PATH, action);
+            bench_fail(run, "`time %s playlog %s` failed.", LOCKSTEP_PATH, action);
             return (cost){NAN, NAN};
         }
         least.seconds =
             fmin(least.seconds, (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
                                     (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e6);
-        least.peak_memory = fmin(least.peak_memory, (double)used.ru_maxrss);
+        least.peak_memory = fmin(least.peak_memory, read_number(folder->peak));
     }
     return least;
 }
@@ -125,9 +140,9 @@ static figures measure(bench_run *run, const scratch *folder, int frames) {
     }
     figures found = {.dump_size = file_size(dump)};
     found.gzip_size = frames == TEN_MINUTES ? gzip_size_of(dump, replay) : NAN;
-    found.costs[0] = convert(run, "import", dump, replay);
+    found.costs[0] = convert(run, folder, "import", dump, replay);
     found.replay_size = file_size(replay);
-    found.costs[1] = convert(run, "export", replay, dump);
+    found.costs[1] = convert(run, folder, "export", replay, dump);
     return found;
 }
 

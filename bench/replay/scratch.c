@@ -15,12 +15,14 @@ bool scratch_open(bench_run *run, scratch *files) {
     }
     snprintf(files->replay, sizeof files->replay, "%s/log.lsr", files->folder);
     snprintf(files->dump, sizeof files->dump, "%s/log.json", files->folder);
+    snprintf(files->peak, sizeof files->peak, "%s/peak", files->folder);
     return true;
 }
 
 void scratch_close(const scratch *files) {
     remove(files->replay);
     remove(files->dump);
+    remove(files->peak);
     remove(files->folder);
 }
 

@@ -1,11 +1,11 @@
-/* A temporary folder with room for one replay and one dump. */
+/* A temporary folder with room for one replay, one dump and a note of peak memory. */
 #ifndef BENCH_REPLAY_SCRATCH_H
 #define BENCH_REPLAY_SCRATCH_H
 
 #include "harness/bench.h"
 
 typedef struct scratch {
-    char folder[1024], replay[1040], dump[1040];
+    char folder[1024], replay[1040], dump[1040], peak[1040];
 } scratch;
 
 /* False after reporting a failure. */
