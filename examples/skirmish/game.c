@@ -4,8 +4,7 @@
 
 enum {
     COMMANDS_PER_TURN = 16, /* from one player; more are ignored, since each can cost a pass */
-    VISION_TURNS = 8,
-    SURRENDERED = 3 /* the reason that a match gives with a leave */
+    VISION_TURNS = 8
 };
 
 static ls_result create(void *shared, const ls_setup *setup, void **context, ls_error *error) {
@@ -65,7 +64,8 @@ static void take_events(const skirmish_battle *battle, const ls_turn *turn) {
         if (event->kind == LS_EVENT_JOIN) {
             skirmish_join(battle, event->player);
         } else if (event->kind == LS_EVENT_LEAVE) {
-            bool surrendered = event->size == 1 && *(const uint8_t *)event->data == SURRENDERED;
+            bool surrendered =
+                event->size == 1 && *(const uint8_t *)event->data == LS_LEAVE_SURRENDER;
             skirmish_leave(battle, event->player, surrendered);
         } else if (event->kind == LS_EVENT_MESSAGE &&
                    commands[event->player]++ < COMMANDS_PER_TURN) {

@@ -173,7 +173,7 @@ ls_finder *ls_finder_open_sized(const ls_finder_def *def, ls_error *error, size_
     }
     ls_finder *finder = ls_allocate(&own.allocator, sizeof *finder);
     if (finder == NULL) {
-        ls_error_set(error, LS_ERROR_MEMORY, "Out of memory.");
+        (void)LS_FAIL_MEMORY(error);
         return NULL;
     }
     finder->allocator = own.allocator;

@@ -182,7 +182,7 @@ ls_match *ls_match_open(const ls_match_def *def, const char *address, const ls_m
                         ls_error *error) {
     ls_match *match = ls_allocate(&def->allocator, sizeof *match);
     if (match == NULL) {
-        ls_error_set(error, LS_ERROR_MEMORY, "Out of memory.");
+        (void)LS_FAIL_MEMORY(error);
         return NULL;
     }
     match->allocator = def->allocator;

@@ -128,7 +128,7 @@ static void renew_streams(ls_node *node, const ls_epoch *next) {
         }
         if (chair->until != LS_NEVER && (is_new || was->until == LS_NEVER) &&
             !ls_stream_replace(stream, &chair->tail)) {
-            ls_node_fail_with(node, LS_ERROR_MEMORY, "Out of memory.");
+            ls_node_fail_memory(node);
         }
     }
 }
@@ -229,7 +229,7 @@ void ls_consider_epoch(ls_node *node, ls_bytes bytes) {
     ls_buffer copy = {.allocator = node->allocator};
     ls_write_bytes(&copy, bytes.data, bytes.size);
     if (copy.failed) {
-        ls_node_fail_with(node, LS_ERROR_MEMORY, "Out of memory.");
+        ls_node_fail_memory(node);
     } else if (!ls_epoch_read(ls_buffer_bytes(&copy), &node->draft)) {
         node->mesh.drops[LS_DROP_MALFORMED]++;
     } else if (supersedes(node, &node->draft)) {
@@ -261,7 +261,7 @@ void ls_decree(ls_node *node, const ls_epoch *epoch) {
     ls_buffer bytes = {.allocator = node->allocator};
     ls_epoch_write(&bytes, epoch);
     if (bytes.failed) {
-        ls_node_fail_with(node, LS_ERROR_MEMORY, "Out of memory.");
+        ls_node_fail_memory(node);
     } else {
         ls_consider_epoch(node, ls_buffer_bytes(&bytes));
         node->decided_here = true;

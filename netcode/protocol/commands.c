@@ -64,7 +64,7 @@ static bool has_command_room(ls_node *node) {
         node->play.command = ls_allocate_raw(node->allocator, LS_MAX_COMMAND_SIZE);
     }
     if (node->play.command == NULL) {
-        ls_node_fail_with(node, LS_ERROR_MEMORY, "Out of memory.");
+        ls_node_fail_memory(node);
     }
     return node->play.command != NULL;
 }
@@ -77,7 +77,7 @@ static void enqueue_written(ls_node *node, int32_t player, size_t size) {
         ls_node_fail_with(node, LS_ERROR_LIMIT, "The game wrote a command of %zu bytes into %d.",
                           size, LS_MAX_COMMAND_SIZE);
     } else if (!enqueue(node, &event, 0)) {
-        ls_node_fail_with(node, LS_ERROR_MEMORY, "Out of memory.");
+        ls_node_fail_memory(node);
     }
 }
 
@@ -128,7 +128,7 @@ static bool begin_batch(ls_node *node) {
     if (batch->failed ||
         !ls_fifo_reserve(&outbox->batches, ls_fifo_size(&outbox->batches) + sizeof(batch_note)) ||
         !ls_stream_begin_batch(&node->play.streams[node->slot], ls_buffer_bytes(batch))) {
-        ls_node_fail_with(node, LS_ERROR_MEMORY, "Out of memory.");
+        ls_node_fail_memory(node);
         return false;
     }
     ls_fifo_drop(&outbox->waiting, taken);

@@ -72,7 +72,7 @@ static void take_proposal(ls_node *node, uint64_t number, ls_reader *reader) {
     ls_buffer accepted = {.allocator = node->allocator};
     ls_write_bytes(&accepted, reader->data, reader->left);
     if (accepted.failed) {
-        ls_node_fail_with(node, LS_ERROR_MEMORY, "Out of memory.");
+        ls_node_fail_memory(node);
         return;
     }
     promise(node, number);
@@ -167,7 +167,7 @@ void ls_answer_motions(ls_node *node) {
         node->report_version++;
         /* It is written only once, and the ballot would wait for it for ever. */
         if (report->failed) {
-            ls_node_fail_with(node, LS_ERROR_MEMORY, "Out of memory.");
+            ls_node_fail_memory(node);
         }
     }
 }

@@ -31,7 +31,7 @@ void ls_log_start(ls_node *node) {
 void ls_log_add(ls_node *node, ls_bytes events, uint64_t checksum) {
     if (!ls_fifo_append_record(&node->play.log.records,
                                (ls_bytes){(const uint8_t *)&checksum, sizeof checksum}, events)) {
-        ls_node_fail_with(node, LS_ERROR_MEMORY, "Out of memory.");
+        ls_node_fail_memory(node);
         ls_fifo_drop(&node->play.log.records, node->play.log.records.end + 1);
         node->play.log.first = LS_LARGEST_TURN;
     }

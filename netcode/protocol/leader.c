@@ -59,7 +59,7 @@ static void move(ls_node *node, ls_ballot_phase phase) {
     ls_write_bytes(&node->self.motion, leader->motion.data, leader->motion.size);
     if (leader->motion.failed || node->self.motion.failed) {
         leader->phase = LS_BALLOT_IDLE;
-        ls_node_fail_with(node, LS_ERROR_MEMORY, "Out of memory.");
+        ls_node_fail_memory(node);
         return;
     }
     leader->phase = phase;

@@ -299,6 +299,10 @@ static inline bool ls_in_our_epoch(const ls_node *node, const ls_contact *contac
     return contact->standing.epoch == node->epoch.number;
 }
 
+static inline void ls_node_fail_memory(ls_node *node) {
+    ls_node_fail_with(node, LS_ERROR_MEMORY, "Out of memory.");
+}
+
 static inline void ls_set_flag(ls_node *node, uint64_t flag, bool value) {
     node->self.standing.flags = (node->self.standing.flags & ~flag) | (value ? flag : 0);
 }

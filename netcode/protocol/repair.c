@@ -134,7 +134,7 @@ void ls_apply_agreed(ls_node *node, ls_bytes events, uint64_t checksum) {
         ls_buffer_clear(kept);
         ls_write_bytes(kept, events.data, events.size);
         if (kept->failed) {
-            ls_node_fail_with(node, LS_ERROR_MEMORY, "Out of memory.");
+            ls_node_fail_memory(node);
             return;
         }
         bool has_run =

@@ -143,7 +143,7 @@ static bool assemble(ls_node *node, int64_t turn, bool is_final) {
     int64_t forbidden = ls_assemble(node, turn);
     node->mesh.drops[LS_DROP_FORBIDDEN] += is_final ? forbidden : 0;
     if (node->play.events.failed) {
-        ls_node_fail_with(node, LS_ERROR_MEMORY, "Out of memory.");
+        ls_node_fail_memory(node);
     }
     return !node->play.events.failed;
 }

@@ -115,7 +115,7 @@ ls_timeline *ls_timeline_create_sized(const ls_timeline_def *def, ls_error *erro
     ls_copy_sized(&given, sizeof given, def, def == NULL ? 0 : def_size);
     ls_timeline *timeline = ls_allocate(&given.allocator, sizeof *timeline);
     if (timeline == NULL) {
-        ls_error_set(error, LS_ERROR_MEMORY, "Out of memory.");
+        (void)LS_FAIL_MEMORY(error);
         return NULL;
     }
     start_empty(timeline, &given);

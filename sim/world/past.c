@@ -123,7 +123,7 @@ ls_result ls_world_keep_past_sized(ls_world *world, const ls_past_def *def, size
     past.replica = ls_replica_create(world, past.first_store);
     world->past = past.replica == NULL ? NULL : ls_pool_allocate(&world->pool, sizeof past);
     if (world->past == NULL) {
-        ls_error_set(&error, LS_ERROR_MEMORY, "Out of memory.");
+        (void)LS_FAIL_MEMORY(&error);
         return ls_world_refuse(world, &error);
     }
     *world->past = past;

@@ -165,6 +165,12 @@ const char *process_wait_for_text(test_process *process, const char *text, int d
     }
 }
 
+void process_wait_for_address(test_process *server, char *address, size_t capacity) {
+    process_wait_for_text(server, ".\n", TEST_DEADLINE_S);
+    const char *port = process_wait_for_text(server, "port ", TEST_DEADLINE_S) + strlen("port ");
+    snprintf(address, capacity, "127.0.0.1:%ld", strtol(port, NULL, 10));
+}
+
 void process_signal(test_process *process, int signal_number) {
     if (!process->ended) {
         kill(process->id, signal_number);

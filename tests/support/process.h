@@ -36,6 +36,8 @@ test_process *process_start(const char *const *arguments);
 int process_wait(test_process *process, int deadline_s);
 /* Waits until stdout or stderr holds `text`, and returns where, valid until the next wait. */
 const char *process_wait_for_text(test_process *process, const char *text, int deadline_s);
+/* Waits for a server's first sentence, and gives the port in it as an address on loopback. */
+void process_wait_for_address(test_process *server, char *address, size_t capacity);
 void process_signal(test_process *process, int signal_number);
 /* Kills the process if it still runs. */
 void process_free(test_process *process);

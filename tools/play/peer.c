@@ -3,12 +3,12 @@
 #include "cli/json.h"
 #include "match/state.h"
 #include "play/interrupts.h"
+#include "transport/system_clock.h"
 
 #include <lockstep/lockstep.h>
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum {
     WAIT_MS = 20,
@@ -46,9 +46,7 @@ typedef struct peer {
 } peer;
 
 static int64_t now_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return ls_system_time() / LS_MILLISECOND;
 }
 
 static void play_bot(peer *self, const ls_status *status) {

@@ -36,12 +36,6 @@ static void quit(test_process *process) {
     process_free(process);
 }
 
-static void read_address(test_process *server, char *address, size_t capacity) {
-    process_wait_for_text(server, ".\n", TEST_DEADLINE_S);
-    const char *port = process_wait_for_text(server, "port ", TEST_DEADLINE_S) + strlen("port ");
-    snprintf(address, capacity, "127.0.0.1:%ld", strtol(port, NULL, 10));
-}
-
 /* The left Santa throws at a place where the right one is only if its key has taken it there. */
 static void score_a_hit(test_display left_desk, test_process *left, test_display right_desk,
                         test_process *right) {
@@ -83,7 +77,7 @@ static void two_peers_play(void **state) {
     char address[32];
     test_process *host =
         process_start(ON_DISPLAY(desks[0], SANTA, "host", "--port", "0", "--latency", "50", LOCAL));
-    read_address(host, address, sizeof address);
+    process_wait_for_address(host, address, sizeof address);
     test_process *guest = process_start(ON_DISPLAY(desks[1], SANTA, "join", address, LOCAL));
     switch_every_technique_off(desks[1], guest);
     score_a_hit(desks[0], host, desks[1], guest);
@@ -93,7 +87,7 @@ static void two_peers_meet_at_a_relay(void **state) {
     test_display *desks = desks_in(state);
     char address[32];
     test_process *relay = process_start(ARGUMENTS(lockstep_path(), "relay", "--port", "0", LOCAL));
-    read_address(relay, address, sizeof address);
+    process_wait_for_address(relay, address, sizeof address);
     test_process *host = process_start(ON_DISPLAY(desks[0], SANTA, "host", "--port", "0", "--relay",
                                                   address, "--room", "pole", LOCAL));
     process_wait_for_text(host, "pole", TEST_DEADLINE_S);
@@ -107,7 +101,7 @@ static void two_view_clients_play(void **state) {
     test_display *desks = desks_in(state);
     char address[32];
     test_process *server = process_start(ARGUMENTS(SANTA, "serve", "--port", "0", LOCAL));
-    read_address(server, address, sizeof address);
+    process_wait_for_address(server, address, sizeof address);
     test_process *left =
         process_start(ON_DISPLAY(desks[0], SANTA, "view", address, "--latency", "50", LOCAL));
     process_wait_for_text(server, "Viewer 0 has come", TEST_DEADLINE_S);

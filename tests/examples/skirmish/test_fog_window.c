@@ -15,10 +15,8 @@ static void a_client_s_army_wins_under_the_fog(void **state) {
     test_process *server =
         process_start(ARGUMENTS(SKIRMISH, "serve", "--port", "0", "--units", "80", "--shield", "0",
                                 "--seed", "1", "--turn-rate", "500", LOCAL));
-    process_wait_for_text(server, ".\n", TEST_DEADLINE_S);
     char address[32];
-    snprintf(address, sizeof address, "127.0.0.1:%ld",
-             strtol(strstr(server->err.text, "port ") + strlen("port "), NULL, 10));
+    process_wait_for_address(server, address, sizeof address);
     test_display desks[2];
     test_process *games[2];
     for (int i = 0; i < 2; i++) {

@@ -40,10 +40,8 @@ static void two_windows_play_to_a_victory(void **state) {
     host.game =
         LAUNCH(host, "host", "--port", "0", "--players", "1", "--late-join", "1", "--units", "80",
                "--shield", "0", "--seed", "1", "--turn-rate", "400", "--passphrase", "mellon");
-    process_wait_for_text(host.game, ".\n", TEST_DEADLINE_S);
-    const char *port = process_wait_for_text(host.game, "port ", TEST_DEADLINE_S) + strlen("port ");
     char address[32];
-    snprintf(address, sizeof address, "127.0.0.1:%ld", strtol(port, NULL, 10));
+    process_wait_for_address(host.game, address, sizeof address);
     guest.game = LAUNCH(guest, "join", address, "--passphrase", "mellon");
     test_process *stranger =
         process_run(1, ARGUMENTS(lockstep_path(), "join", address, "--bind", "127.0.0.1"));

@@ -20,9 +20,7 @@ typedef struct address {
 static address address_of(test_process *host) {
     address found;
     process_wait_for_text(host, "The lobby", TEST_DEADLINE_S);
-    const char *port =
-        process_wait_for_text(host, "on port ", TEST_DEADLINE_S) + strlen("on port ");
-    snprintf(found.text, sizeof found.text, "127.0.0.1:%ld", strtol(port, NULL, 10));
+    process_wait_for_address(host, found.text, sizeof found.text);
     return found;
 }
 
