@@ -3,6 +3,7 @@
 example_games = []
 sdl = dependency('sdl2', required: get_option('windows'), include_type: 'system')
 
+subdir('common')
 subdir('tug')
 subdir('skirmish')
 subdir('scenario')

@@ -7,5 +7,6 @@ duel_dependency = declare_dependency(
   include_directories: [include_directories('..'), sim_public])
 
 if sdl.found()
-  duel_window = executable('duel', 'window.c', 'draw.c', dependencies: [duel_dependency, sdl])
+  duel_window = executable('duel', 'window.c', 'draw.c',
+    dependencies: [duel_dependency, window_dependency])
 endif

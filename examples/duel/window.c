@@ -1,10 +1,11 @@
 /* The duel for one player at a keyboard, on a bare timeline. */
 #include "draw.h"
 
+#include "common/arguments.h"
+#include "common/display.h"
+
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum {
     MOST_TURNS_IN_A_FRAME = 5
@@ -24,29 +25,18 @@ typedef struct session {
     ls_error error;
 } session;
 
-static bool read_number(const char *text, int64_t *number) {
-    char *end = NULL;
-    *number = text == NULL ? -1 : strtoll(text, &end, 10);
-    return *number >= 0 && end != text && *end == '\0';
-}
-
-static bool read_arguments(session *s, char **arguments) {
+/* Returns -1 to go on, or else the status to exit with. */
+static int read_arguments(session *s, int count, char **arguments) {
     int64_t seed = (int64_t)(SDL_GetPerformanceCounter() >> 1);
-    bool good = true;
-    for (; *arguments != NULL; arguments++) {
-        if (strcmp(*arguments, "--bot") == 0) {
-            s->bot = true;
-        } else if (strcmp(*arguments, "--seed") == 0) {
-            good = read_number(*++arguments, &seed);
-        } else {
-            good = strcmp(*arguments, "--turns") == 0 && read_number(*++arguments, &s->setup.turns);
-        }
-        if (!good) {
-            return false;
-        }
-    }
+    const cli_option options[] = {
+        {"--bot", .flag = &s->bot},
+        {"--seed", .integer = &seed},
+        {"--turns", .integer = &s->setup.turns},
+        {0},
+    };
+    int status = cli_read_or_explain(usage, options, count, arguments);
     s->setup.seed = (uint64_t)seed;
-    return true;
+    return status;
 }
 
 static uint8_t held_keys(void) {
@@ -106,19 +96,15 @@ static ls_result play(session *s, SDL_Renderer *renderer) {
 }
 
 static int play_in_window(session *s) {
-    SDL_Window *window = NULL;
-    SDL_Renderer *renderer = NULL;
-    if (SDL_Init(SDL_INIT_VIDEO) != 0 ||
-        SDL_CreateWindowAndRenderer(DUEL_WIDTH, DUEL_HEIGHT, SDL_WINDOW_RESIZABLE, &window,
-                                    &renderer) != 0) {
-        fprintf(stderr, "duel: cannot open a window: %s\n", SDL_GetError());
+    example_display display =
+        example_display_open("Duel: arrows move, jump and duck; space thrusts at a pale foe",
+                             DUEL_WIDTH, DUEL_HEIGHT, SDL_WINDOW_RESIZABLE);
+    if (display.renderer == NULL) {
         return 1;
     }
-    SDL_SetWindowTitle(window, "Duel: arrows move, jump and duck; space thrusts at a pale foe");
-    SDL_RenderSetLogicalSize(renderer, DUEL_WIDTH, DUEL_HEIGHT);
-    ls_result result = play(s, renderer);
-    SDL_DestroyRenderer(renderer);
-    SDL_DestroyWindow(window);
+    SDL_RenderSetLogicalSize(display.renderer, DUEL_WIDTH, DUEL_HEIGHT);
+    ls_result result = play(s, display.renderer);
+    example_display_close(display);
     if (result < 0) {
         fprintf(stderr, "duel: %s\n", s->error.text);
         return 1;
@@ -133,9 +119,9 @@ static int play_in_window(session *s) {
 
 int main(int argc, char **argv) {
     session s = {.setup = {.players = 1, .turn_rate = DUEL_TURN_RATE}};
-    if (argc < 1 || !read_arguments(&s, argv + 1)) {
-        fputs(usage, stderr);
-        return 2;
+    int status = read_arguments(&s, argc - 1, argv + 1);
+    if (status >= 0) {
+        return status;
     }
     ls_rng_seed(&s.rng, s.setup.seed);
     s.timeline =
@@ -144,8 +130,7 @@ int main(int argc, char **argv) {
         fprintf(stderr, "duel: %s\n", s.error.text);
         return 1;
     }
-    int status = play_in_window(&s);
-    SDL_Quit();
+    status = play_in_window(&s);
     ls_timeline_destroy(s.timeline);
     return status;
 }

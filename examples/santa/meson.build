@@ -12,5 +12,5 @@ if sdl.found() and sdl_gfx.found()
   santa_window = executable('santa',
     files('window/alone.c', 'window/art.c', 'window/client.c', 'window/main.c', 'window/options.c',
       'window/peer.c', 'window/picture.c'),
-    dependencies: [santa_dependency, sdl, sdl_gfx])
+    dependencies: [santa_dependency, window_dependency, sdl_gfx])
 endif

@@ -19,6 +19,6 @@ if sdl.found() and sdl_gfx.found()
       'window/scene.c', 'window/seek_bar.c', 'window/textures.c', 'window/typing.c',
       'window/fog.c', 'window/viewer.c'),
     skirmish_views,
-    dependencies: [skirmish_dependency, lockstep_public, sdl, sdl_gfx,
+    dependencies: [skirmish_dependency, lockstep_public, window_dependency, sdl_gfx,
       cc.find_library('m', required: false)])
 endif

@@ -1,13 +1,11 @@
 #include "cli/help.h"
 
+#include "common/guess.h"
+
 #include <errno.h>
 
-enum {
-    MESSAGE_SIZE = 2048
-};
-
 int cli_fail(const char *format, ...) {
-    char text[MESSAGE_SIZE];
+    char text[CLI_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     ls_text_vformat(text, sizeof text, format, arguments);
@@ -17,13 +15,23 @@ int cli_fail(const char *format, ...) {
 }
 
 int cli_misuse(const cli_call *call, const char *format, ...) {
-    char text[MESSAGE_SIZE];
+    char text[CLI_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     ls_text_vformat(text, sizeof text, format, arguments);
     va_end(arguments);
     fprintf(stderr, "%s: %s\nSee `%s --help`.\n", call->path, text, call->path);
     return CLI_USAGE;
+}
+
+bool cli_parse(cli_call *call, const cli_option *options) {
+    cli_parser parser;
+    cli_outcome outcome = cli_read_arguments(&parser, options, call->count, call->arguments);
+    if (outcome == CLI_WANTS_HELP) {
+        cli_print_command_help(call, parser.options, parser.count);
+    }
+    call->status = outcome == CLI_MISTAKEN ? cli_misuse(call, "%s", parser.mistake) : CLI_OK;
+    return outcome == CLI_PARSED;
 }
 
 static int run_command(cli_call *call) {

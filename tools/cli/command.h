@@ -19,6 +19,7 @@
 #define CLI_COMMAND_H
 
 #include "base/text.h"
+#include "common/arguments.h"
 
 enum {
     CLI_OK = 0,
@@ -46,26 +47,6 @@ struct cli_call {
     int status; /* what to exit with when cli_parse gives false */
 };
 
-typedef struct cli_range {
-    int64_t first, last; /* both included */
-} cli_range;
-
-/* Exactly one destination is set. It keeps its value when the option is absent. */
-typedef struct cli_option {
-    const char *name;  /* "--turns", or "FILE" for a positional argument */
-    const char *value; /* what --help calls the value: "N" */
-    const char *help;
-    bool *flag;
-    int64_t *integer;
-    double *decimal;
-    cli_range *range; /* A..B, or one number */
-    const char **text;
-    int64_t least, most;           /* bounds of a number; a `most` of 0 means none */
-    bool *given;                   /* optional: set when the option appears */
-    const struct cli_option *more; /* instead of all else: another table, shared by commands */
-    bool required;
-} cli_option;
-
 /* Reads the call's arguments by a table that ends with {0}. False after --help or wrong usage,
  * either of which has been printed. */
 bool cli_parse(cli_call *call, const cli_option *options);
@@ -76,15 +57,5 @@ int cli_dispatch(const cli_command *root, int argc, char **argv);
 /* These print one safe line to stderr, and return CLI_FAILED and CLI_USAGE. */
 int cli_fail(const char *format, ...) LS_PRINTF(1, 2);
 int cli_misuse(const cli_call *call, const char *format, ...) LS_PRINTF(2, 3);
-
-/* Picks the likeliest meaning of a mistyped word. Start as {.typed = word}; `best` stays NULL if
- * no candidate is close. */
-typedef struct cli_guess {
-    const char *typed;
-    const char *best;
-    size_t distance;
-} cli_guess;
-
-void cli_guess_consider(cli_guess *guess, const char *candidate);
 
 #endif

@@ -1,6 +1,8 @@
 /* Santa Shooter in a window: keys and clicks in, frames out. */
 #include "window.h"
 
+#include "common/display.h"
+
 #include <SDL2_gfxPrimitives.h>
 
 #include <stdio.h>
@@ -96,38 +98,22 @@ static int play(const santa_options *options, SDL_Renderer *renderer) {
     return scene.failed;
 }
 
-/* Unless asked for one, SDL must not fall back on a driver that shows nothing. */
-static SDL_Renderer *open_window(void) {
-    if (SDL_Init(SDL_INIT_VIDEO) != 0) {
-        return NULL;
-    }
-    if (SDL_getenv("SDL_VIDEODRIVER") == NULL &&
-        SDL_strstr("offscreen dummy", SDL_GetCurrentVideoDriver()) != NULL) {
-        SDL_SetError("there is no display");
-        return NULL;
-    }
-    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
-    SDL_Window *window = SDL_CreateWindow("Santa Shooter", SDL_WINDOWPOS_CENTERED,
-                                          SDL_WINDOWPOS_CENTERED, SANTA_WIDTH, SANTA_HEIGHT, 0);
-    return window != NULL ? SDL_CreateRenderer(window, -1, SDL_RENDERER_PRESENTVSYNC) : NULL;
-}
-
 int main(int argc, char **argv) {
     santa_options options;
     int status = options_parse(&options, argc, argv);
     if (status >= 0) {
         return status;
     }
-    SDL_Renderer *renderer = NULL;
     if (options.mode == MODE_SERVE) {
         status = serve(&options);
-    } else if ((renderer = open_window()) != NULL) {
-        status = play(&options, renderer);
-        SDL_DestroyRenderer(renderer);
-    } else {
-        fprintf(stderr, "Cannot open a window: %s.\n", SDL_GetError());
-        status = 1;
+        SDL_Quit();
+        return status;
     }
-    SDL_Quit();
+    example_display display = example_display_open("Santa Shooter", SANTA_WIDTH, SANTA_HEIGHT, 0);
+    if (display.renderer == NULL) {
+        return 1;
+    }
+    status = play(&options, display.renderer);
+    example_display_close(display);
     return status;
 }

@@ -1,8 +1,6 @@
 #include "window.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "common/arguments.h"
 
 static const char USAGE[] =
     "Usage: santa [--bot]                              two at one keyboard, or against the bot\n"
@@ -14,59 +12,37 @@ static const char USAGE[] =
     "       santa view ADDRESS[:PORT]                  one of its two clients\n"
     "On a network also: --bind ADDRESS  --latency MS\n";
 
-static bool read_number(const char *text, long most, long *number) {
-    char *end;
-    *number = strtol(text, &end, 10);
-    return end != text && *end == '\0' && *number >= 0 && *number <= most;
-}
-
-static bool take_value(santa_options *options, const char *flag, const char *value) {
-    bool is_peer = options->mode == MODE_HOST || options->mode == MODE_JOIN;
-    if (strcmp(flag, "--bind") == 0) {
-        options->bind = value;
-    } else if (is_peer && strcmp(flag, "--relay") == 0) {
-        options->relay = value;
-    } else if (options->mode == MODE_HOST && strcmp(flag, "--room") == 0) {
-        options->room = value;
-    } else if (strcmp(flag, "--port") == 0) {
-        return read_number(value, UINT16_MAX, &options->port);
-    } else {
-        return strcmp(flag, "--latency") == 0 &&
-               read_number(value, MOST_LATENCY_MS, &options->latency_ms);
-    }
-    return true;
-}
-
 int options_parse(santa_options *options, int count, char **words) {
     static const char *const MODES[] = {
         [MODE_HOST] = "host", [MODE_JOIN] = "join", [MODE_SERVE] = "serve", [MODE_VIEW] = "view"};
     *options = (santa_options){.port = -1};
-    int next = 1;
-    for (santa_mode mode = MODE_HOST; mode <= MODE_VIEW && count > 1; mode++) {
-        bool calls = mode == MODE_JOIN || mode == MODE_VIEW;
-        if (strcmp(words[1], MODES[mode]) == 0 && count > 1 + calls) {
-            options->mode = mode;
-            options->address = calls ? words[2] : NULL;
-            next = 2 + calls;
+    for (santa_mode each = MODE_HOST; each <= MODE_VIEW && count > 1; each++) {
+        if (strcmp(words[1], MODES[each]) == 0) {
+            options->mode = each;
         }
     }
-    for (; next < count; next++) {
-        if (strcmp(words[next], "--help") == 0) {
-            fputs(USAGE, stdout);
-            return 0;
-        }
-        if (strcmp(words[next], "--bot") == 0 && options->mode < MODE_SERVE) {
-            options->bot = true;
-        } else if (options->mode != MODE_ALONE && next + 1 < count &&
-                   take_value(options, words[next], words[next + 1])) {
-            next++;
-        } else {
-            fprintf(stderr, "Argument %d is not understood, or its value is out of range.\n%s",
-                    next, USAGE);
-            return 2;
-        }
-    }
-    return -1;
+    santa_mode mode = options->mode;
+    const cli_option none[] = {{0}};
+    const cli_option address[] = {{"ADDRESS", .text = &options->address, .required = true}, {0}};
+    const cli_option bot[] = {{"--bot", .flag = &options->bot}, {0}};
+    const cli_option relay[] = {{"--relay", .text = &options->relay}, {0}};
+    const cli_option room[] = {{"--room", .text = &options->room}, {0}};
+    const cli_option network[] = {
+        {"--bind", .text = &options->bind},
+        {"--port", .integer = &options->port, .most = UINT16_MAX},
+        {"--latency", .integer = &options->latency_ms, .most = MOST_LATENCY_MS},
+        {0},
+    };
+    const cli_option table[] = {
+        {.more = mode == MODE_JOIN || mode == MODE_VIEW ? address : none},
+        {.more = mode < MODE_SERVE ? bot : none},
+        {.more = mode == MODE_HOST || mode == MODE_JOIN ? relay : none},
+        {.more = mode == MODE_HOST ? room : none},
+        {.more = mode != MODE_ALONE ? network : none},
+        {0},
+    };
+    int first = mode == MODE_ALONE ? 1 : 2;
+    return cli_read_or_explain(USAGE, table, count - first, words + first);
 }
 
 ls_conditions switches_conditions(const santa_switches *switches) {

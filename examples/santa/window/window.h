@@ -19,8 +19,8 @@ typedef enum {
 typedef struct {
     santa_mode mode;
     const char *address, *bind, *relay, *room;
-    long port; /* -1 for the usual one */
-    long latency_ms;
+    int64_t port; /* -1 for the usual one */
+    int64_t latency_ms;
     bool bot;
 } santa_options;
 

@@ -5,6 +5,8 @@
 #include "viewer.h"
 #include "window.h"
 
+#include "common/display.h"
+
 #include <SDL2_gfxPrimitives.h>
 
 #include <inttypes.h>
@@ -204,20 +206,6 @@ static int show(const window_options *options, SDL_Renderer *renderer) {
     return status;
 }
 
-/* With no display SDL falls back on a driver that shows nothing, and the game would play unseen. */
-static bool open_display(void) {
-    if (SDL_Init(SDL_INIT_VIDEO) != 0) {
-        return false;
-    }
-    const char *driver = SDL_GetCurrentVideoDriver();
-    bool blind = SDL_strcmp(driver, "offscreen") == 0 || SDL_strcmp(driver, "dummy") == 0;
-    if (blind && SDL_getenv("SDL_VIDEODRIVER") == NULL) {
-        SDL_SetError("there is no display");
-        return false;
-    }
-    return true;
-}
-
 int main(int argc, char **argv) {
     window_options options;
     int status = options_parse(&options, argc, argv);
@@ -227,21 +215,12 @@ int main(int argc, char **argv) {
     if (options.serves) {
         return fog_serve(&options);
     }
-    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
-    SDL_Window *frame = open_display() ? SDL_CreateWindow("Skirmish", SDL_WINDOWPOS_CENTERED,
-                                                          SDL_WINDOWPOS_CENTERED, WIDTH, HEIGHT,
-                                                          SDL_WINDOW_RESIZABLE)
-                                       : NULL;
-    SDL_Renderer *renderer =
-        frame != NULL ? SDL_CreateRenderer(frame, -1, SDL_RENDERER_PRESENTVSYNC) : NULL;
-    if (renderer == NULL) {
-        fprintf(stderr, "Cannot open a window: %s.\n", SDL_GetError());
-        status = 1;
-    } else {
-        SDL_SetWindowMinimumSize(frame, 720, 400);
-        status = show(&options, renderer);
-        SDL_DestroyRenderer(renderer);
+    example_display display = example_display_open("Skirmish", WIDTH, HEIGHT, SDL_WINDOW_RESIZABLE);
+    if (display.renderer == NULL) {
+        return 1;
     }
-    SDL_Quit();
+    SDL_SetWindowMinimumSize(display.window, 720, 400);
+    status = show(&options, display.renderer);
+    example_display_close(display);
     return status;
 }

@@ -1,7 +1,9 @@
 #include "options.h"
 
+#include "common/arguments.h"
 #include "skirmish/views.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,70 +24,24 @@ static const char usage[] =
     "OWN:   --name TEXT  --bind ADDRESS  --record FILE  --identity FILE  --relay ADDRESS  --bot\n"
     "Any that is on the network also takes --passphrase TEXT.\n";
 
-enum {
-    PLAYERS,
-    PORT,
-    LATE_JOIN,
-    COMPUTERS,
-    UNITS,
-    SHIELD,
-    SEED,
-    TURN_RATE,
-    NUMBERS
-};
+typedef struct {
+    int64_t players, port, late_join, computers, units, shield, seed, turn_rate;
+} match_numbers;
 
-static const struct {
-    const char *flag;
-    long most;
-} number_flags[NUMBERS] = {{"--players", 64},     {"--port", 65535},    {"--late-join", 63},
-                           {"--computers", 63},   {"--units", 500000},  {"--shield", 999999999},
-                           {"--seed", INT32_MAX}, {"--turn-rate", 1000}};
-
-static bool take_value(window_options *options, long *numbers, const char *flag,
-                       const char *value) {
-    const struct {
-        const char *flag, **text;
-    } texts[] = {{"--name", &options->def.name},
-                 {"--bind", &options->def.bind},
-                 {"--relay", &options->def.relay},
-                 {"--room", &options->def.room},
-                 {"--record", &options->def.record_path},
-                 {"--identity", &options->def.identity_path},
-                 {"--passphrase", &options->def.passphrase}};
-    for (size_t i = 0; i < sizeof texts / sizeof texts[0]; i++) {
-        if (strcmp(flag, texts[i].flag) == 0) {
-            *texts[i].text = value;
-            return true;
-        }
-    }
-    for (size_t i = 0; i < NUMBERS; i++) {
-        if (strcmp(flag, number_flags[i].flag) == 0) {
-            char *end;
-            numbers[i] = strtol(value, &end, 10);
-            if (end != value && *end == '\0' && numbers[i] >= 0 &&
-                numbers[i] <= number_flags[i].most) {
-                return true;
-            }
-            fprintf(stderr, "%s takes a number from 0 to %ld.\n", number_flags[i].flag,
-                    number_flags[i].most);
-        }
-    }
-    return false;
-}
-
-static void describe_match(window_options *options, const long *numbers) {
+static void describe_match(window_options *options, const match_numbers *numbers) {
     ls_match_def *def = &options->def;
-    def->players = (int32_t)numbers[PLAYERS];
-    def->max_players = (int32_t)(numbers[PLAYERS] + numbers[LATE_JOIN]);
-    def->late_join = numbers[LATE_JOIN] > 0;
-    def->port = (uint16_t)numbers[PORT];
-    def->any_port = numbers[PORT] == 0;
-    def->seed = (uint64_t)numbers[SEED];
-    def->turn_rate = numbers[TURN_RATE] != 0 ? (int32_t)numbers[TURN_RATE] : USUAL_TURN_RATE;
+    def->players = (int32_t)numbers->players;
+    def->max_players = (int32_t)(numbers->players + numbers->late_join);
+    def->late_join = numbers->late_join > 0;
+    def->manual_ready = def->manual_start;
+    def->port = (uint16_t)numbers->port;
+    def->any_port = numbers->port == 0;
+    def->seed = (uint64_t)numbers->seed;
+    def->turn_rate = numbers->turn_rate != 0 ? (int32_t)numbers->turn_rate : USUAL_TURN_RATE;
     def->settings = options->settings;
     def->settings_size = (size_t)snprintf(options->settings, sizeof options->settings,
-                                          "units=%ld computers=%ld shield=%ld", numbers[UNITS],
-                                          numbers[COMPUTERS], numbers[SHIELD]);
+                                          "units=%" PRId64 " computers=%" PRId64 " shield=%" PRId64,
+                                          numbers->units, numbers->computers, numbers->shield);
 }
 
 /* Up to nine digits. Returns what follows them, or NULL. */
@@ -98,76 +54,96 @@ static const char *read_count(const char *text, int64_t *count) {
     return text + digits;
 }
 
-static int parse_replay(window_options *options, int count, char **words) {
-    options->replay = words[0];
-    options->start_turn = options->start_s = -1;
-    const char *rest = count == 1 ? "" : NULL;
-    if (count == 3 && strcmp(words[1], "--turn") == 0) {
-        rest = read_count(words[2], &options->start_turn);
-    } else if (count == 3 && strcmp(words[1], "--time") == 0) {
-        rest = read_count(words[2], &options->start_s);
-        if (rest != NULL && *rest == ':') {
-            int64_t minutes = options->start_s;
-            rest = read_count(rest + 1, &options->start_s);
-            options->start_s += minutes * 60;
-        }
+/* [MINUTES:]SECONDS */
+static bool read_time(const char *text, int64_t *seconds) {
+    const char *rest = read_count(text, seconds);
+    if (rest != NULL && *rest == ':') {
+        int64_t minutes = *seconds;
+        rest = read_count(rest + 1, seconds);
+        *seconds += minutes * 60;
     }
-    if (rest == NULL || *rest != '\0') {
+    return rest != NULL && *rest == '\0';
+}
+
+static int parse_replay(window_options *options, int count, char **words) {
+    const char *time = NULL;
+    options->start_turn = options->start_s = -1;
+    const cli_option table[] = {
+        {"FILE", .text = &options->replay, .required = true},
+        {"--turn", .integer = &options->start_turn, .most = 999999999},
+        {"--time", .text = &time},
+        {0},
+    };
+    int status = cli_read_or_explain(usage, table, count, words);
+    if (status < 0 && time != NULL &&
+        (options->start_turn >= 0 || !read_time(time, &options->start_s))) {
         fprintf(stderr, "A replay starts at one --turn, such as 900, or --time, such as 1:30.\n%s",
                 usage);
         return 2;
     }
-    return -1;
+    return status;
+}
+
+static int read_match(window_options *options, match_numbers *numbers, bool takes_address,
+                      int count, char **words) {
+    ls_match_def *def = &options->def;
+    const cli_option common[] = {
+        {"--players", .integer = &numbers->players, .most = 64},
+        {"--port", .integer = &numbers->port, .most = UINT16_MAX},
+        {"--late-join", .integer = &numbers->late_join, .most = 63},
+        {"--computers", .integer = &numbers->computers, .most = 63},
+        {"--units", .integer = &numbers->units, .most = 500000},
+        {"--shield", .integer = &numbers->shield, .most = 999999999},
+        {"--seed", .integer = &numbers->seed, .most = INT32_MAX},
+        {"--turn-rate", .integer = &numbers->turn_rate, .most = 1000},
+        {"--name", .text = &def->name},
+        {"--bind", .text = &def->bind},
+        {"--relay", .text = &def->relay},
+        {"--room", .text = &def->room},
+        {"--record", .text = &def->record_path},
+        {"--identity", .text = &def->identity_path},
+        {"--passphrase", .text = &def->passphrase},
+        {"--bot", .flag = &options->bot},
+        {"--announce", .flag = &def->announce},
+        {"--lobby", .flag = &def->manual_start},
+        {"--spectate", .flag = &def->spectate},
+        {0},
+    };
+    const cli_option with_address[] = {
+        {"ADDRESS", .text = &options->address, .required = true}, {.more = common}, {0}};
+    return cli_read_or_explain(usage, takes_address ? with_address : common, count, words);
 }
 
 int options_parse(window_options *options, int count, char **words) {
     *options = (window_options){.def = {.game = &skirmish_game}};
-    long numbers[NUMBERS] = {[PLAYERS] = 2, [UNITS] = SKIRMISH_UNITS, [SHIELD] = SKIRMISH_SHIELD};
-    int next = 1;
-    if (count > 2 && strcmp(words[1], "replay") == 0) {
+    match_numbers numbers = {.players = 2, .units = SKIRMISH_UNITS, .shield = SKIRMISH_SHIELD};
+    const char *mode = count > 1 ? words[1] : "";
+    bool takes_address = false;
+    if (strcmp(mode, "replay") == 0) {
         return parse_replay(options, count - 2, words + 2);
     }
-    if (count > 1 && strcmp(words[1], "host") == 0) {
-        numbers[PORT] = LS_DEFAULT_PORT;
-        next = 2;
-    } else if (count > 1 && strcmp(words[1], "lan") == 0) {
-        options->browses = options->def.manual_start = options->def.manual_ready = true;
-        numbers[PLAYERS] = 4;
-        next = 2;
-    } else if (count > 1 && strcmp(words[1], "serve") == 0) {
+    if (strcmp(mode, "host") == 0) {
+        numbers.port = LS_DEFAULT_PORT;
+    } else if (strcmp(mode, "lan") == 0) {
+        options->browses = options->def.manual_start = true;
+        numbers.players = 4;
+    } else if (strcmp(mode, "serve") == 0) {
         options->serves = true;
-        numbers[PORT] = LS_DEFAULT_VIEW_PORT;
-        next = 2;
-    } else if (count > 2 && (strcmp(words[1], "join") == 0 || strcmp(words[1], "view") == 0)) {
-        options->views = strcmp(words[1], "view") == 0;
-        options->address = words[2];
-        next = 3;
+        numbers.port = LS_DEFAULT_VIEW_PORT;
+    } else if (strcmp(mode, "join") == 0 || strcmp(mode, "view") == 0) {
+        options->views = strcmp(mode, "view") == 0;
+        takes_address = true;
     } else {
         options->alone = true;
         options->def.bind = "127.0.0.1";
-        numbers[PLAYERS] = numbers[COMPUTERS] = 1;
+        numbers.players = numbers.computers = 1;
     }
-    for (; next < count; next++) {
-        if (strcmp(words[next], "--help") == 0) {
-            fputs(usage, stdout);
-            return 0;
-        }
-        if (strcmp(words[next], "--bot") == 0) {
-            options->bot = true;
-        } else if (strcmp(words[next], "--announce") == 0) {
-            options->def.announce = true;
-        } else if (strcmp(words[next], "--lobby") == 0) {
-            options->def.manual_start = options->def.manual_ready = true;
-        } else if (strcmp(words[next], "--spectate") == 0) {
-            options->def.spectate = true;
-        } else if (next + 1 < count && take_value(options, numbers, words[next], words[next + 1])) {
-            next++;
-        } else {
-            fprintf(stderr, "Argument %d is not understood.\n%s", next, usage);
-            return 2;
-        }
+    int first = options->alone ? 1 : 2;
+    int status = read_match(options, &numbers, takes_address, count - first, words + first);
+    if (status >= 0) {
+        return status;
     }
-    describe_match(options, numbers);
+    describe_match(options, &numbers);
     const ls_match_def *def = &options->def;
     if ((options->serves || options->views) &&
         (options->bot || def->spectate || def->announce || def->manual_start ||

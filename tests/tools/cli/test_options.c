@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "common/guess.h"
 #include "support/process.h"
 #include "support/test.h"
 
@@ -81,6 +82,56 @@ static void bad_values_are_wrong_usage(void **state) {
     assert_int_equal(parse(&got, ARGUMENTS("file", "--turns", "--json")), CLI_USAGE);
 }
 
+static void mistakes_are_named(void **state) {
+    (void)state;
+    int64_t turns = 0;
+    bool json = false;
+    const cli_option options[] = {{"--turns", .integer = &turns},
+                                  {"--turn-rate", .integer = &turns},
+                                  {"--json", .flag = &json},
+                                  {0}};
+    /* An abbreviation is refused even if it is unique today. */
+    const char *const cases[][2] = {
+        {"--jso", "There is no option --jso. Did you mean --json?"},
+        {"--jso=1", "There is no option --jso=1. Did you mean --json?"},
+        {"--turn-ra=5", "There is no option --turn-ra=5. Did you mean --turn-rate?"},
+        {"--turn-ra", "There is no option --turn-ra. Did you mean --turn-rate?"},
+        {"--turn", "There is no option --turn. Did you mean --turns?"},
+        {"-json", "There is no option -json. Did you mean --json?"},
+        {"--=1", "There is no option --=1."},
+        {"-:", "There is no option -:."},
+        {"--json=", "--json takes no value."},
+        {"--turns", "--turns needs a value."},
+        {"-", "\"-\" is one argument too many."},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        cli_parser parser;
+        assert_int_equal(cli_read_arguments(&parser, options, 1, (char *const *)cases[i]),
+                         CLI_MISTAKEN);
+        assert_string_equal(parser.mistake, cases[i][1]);
+    }
+    assert_true(turns == 0 && !json);
+}
+
+static void a_value_may_look_like_an_option_only_after_an_equals_sign(void **state) {
+    (void)state;
+    const char *name = NULL;
+    const cli_option options[] = {{"--name", .text = &name}, {0}};
+    cli_parser parser;
+    assert_int_equal(
+        cli_read_arguments(&parser, options, 1, (char *const *)ARGUMENTS("--name=--x")),
+        CLI_PARSED);
+    assert_string_equal(name, "--x");
+    assert_int_equal(
+        cli_read_arguments(&parser, options, 2, (char *const *)ARGUMENTS("--name", "-x")),
+        CLI_PARSED);
+    assert_string_equal(name, "-x");
+    assert_int_equal(
+        cli_read_arguments(&parser, options, 2, (char *const *)ARGUMENTS("--name", "--x")),
+        CLI_MISTAKEN);
+    assert_string_equal(parser.mistake, "--name needs a value.");
+}
+
 static void help_wins_over_mistakes(void **state) {
     (void)state;
     values got;
@@ -109,6 +160,8 @@ int main(void) {
         cmocka_unit_test(reads_every_kind_in_any_order),
         cmocka_unit_test(absent_options_keep_their_defaults),
         cmocka_unit_test(bad_values_are_wrong_usage),
+        cmocka_unit_test(mistakes_are_named),
+        cmocka_unit_test(a_value_may_look_like_an_option_only_after_an_equals_sign),
         cmocka_unit_test(help_wins_over_mistakes),
         cmocka_unit_test(near_misses_get_a_suggestion),
     };

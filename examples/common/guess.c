@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "guess.h"
 
 #include <string.h>
 
