@@ -28,8 +28,17 @@ typedef struct bench_row {
     double target;
 } bench_row;
 
+/* The median of some samples, and the quartiles between which half of them lie. */
+typedef struct bench_spread {
+    double median, low, high;
+} bench_spread;
+
 /* Adds a row, named by the format. */
 void bench_report(bench_run *run, bench_row row, const char *format, ...) LS_PRINTF(3, 4);
+/* The same for a noisy figure, whose median replaces `row.value`. A target that lies within the
+ * spread is marked, since another run could judge it the other way. */
+void bench_report_spread(bench_run *run, bench_spread figure, bench_row row, const char *format,
+                         ...) LS_PRINTF(4, 5);
 /* The benchmark could not run, or computed something wrong: the program will exit with 1. */
 void bench_fail(bench_run *run, const char *format, ...) LS_PRINTF(2, 3);
 
@@ -41,6 +50,35 @@ void bench_plot(bench_run *run, const char *name, const struct plot *chart);
 /* Seconds of CPU used by this thread, and seconds on a steady clock. */
 double bench_cpu_seconds(void);
 double bench_wall_seconds(void);
+
+/* Sorts the samples. With none, every member is NaN. */
+bench_spread bench_spread_of(double *samples, size_t count);
+/* The figure times a positive `factor`, and `amount` divided by the figure. */
+bench_spread bench_scaled(bench_spread figure, double factor);
+bench_spread bench_rate(double amount, bench_spread figure);
+
+enum {
+    BENCH_MAX_ROUNDS = 101
+};
+
+typedef struct bench_work {
+    void (*run)(void *context);
+    void *context;
+} bench_work;
+
+typedef struct bench_comparison {
+    bench_spread ours, theirs; /* CPU seconds of one call */
+    bench_spread speedup;      /* theirs divided by ours, round by round */
+} bench_comparison;
+
+/* The CPU seconds of one call. */
+double bench_time_once(bench_work work);
+/* The same over several rounds, after one call that warms the caches. */
+bench_spread bench_time(int rounds, bench_work work);
+/* Alternates between the two, so that a busy spell slows both. Each timed call follows an untimed
+ * one of the same work. */
+bench_comparison bench_compare(int rounds, bench_work ours, bench_work theirs);
+
 /* The fewest CPU seconds that one call took. */
 double bench_best_of(int repeats, void (*work)(void *context), void *context);
 

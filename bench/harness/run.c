@@ -11,32 +11,41 @@ typedef struct result {
     char name[128];
     char unit[32];
     double value, target;
+    double low, high; /* NaN for a figure without a spread */
     bool met;
 } result;
 
 static void print_row(FILE *table, const result *row, bench_goal goal) {
     double size = fabs(row->value);
-    int decimals = size >= 100 || size == floor(size) ? 0 : size >= 1 ? 2 : size >= 0.01 ? 4 : 6;
+    bool whole = size == floor(size) && isnan(row->low);
+    int decimals = size >= 100 || size == 0 || whole ? 0 : size >= 1 ? 2 : size >= 0.01 ? 4 : 6;
+    char spread[64] = "";
+    if (!isnan(row->low)) {
+        ls_text_format(spread, sizeof spread, " (%.*f to %.*f)", decimals, row->low, decimals,
+                       row->high);
+    }
     fprintf(table, "  %-60s %11.*f ", row->name, decimals, row->value);
     if (goal == BENCH_NO_TARGET) {
-        fprintf(table, "%s\n", row->unit);
+        fprintf(table, "%s%s\n", row->unit, spread);
     } else {
-        fprintf(table, "%-10s %s %-9.9g %s\n", row->unit,
-                goal == BENCH_AT_MOST ? "<=" : ">=", row->target, row->met ? "met" : "MISSED");
+        bool unsure = row->low < row->high && row->low <= row->target && row->target <= row->high;
+        fprintf(table, "%-10s %s %-9.9g %s%s%s\n", row->unit,
+                goal == BENCH_AT_MOST ? "<=" : ">=", row->target, row->met ? "met" : "MISSED",
+                spread, unsure ? ", within the noise" : "");
     }
     fflush(table);
 }
 
-void bench_report(bench_run *run, bench_row row, const char *format, ...) {
-    result kept = {.value = row.value, .target = NAN, .met = true};
-    va_list arguments;
-    va_start(arguments, format);
+LS_PRINTF(4, 0)
+static void add_row(bench_run *run, bench_spread figure, bench_row row, const char *format,
+                    va_list arguments) {
+    result kept = {
+        .value = figure.median, .target = NAN, .low = figure.low, .high = figure.high, .met = true};
     ls_text_vformat(kept.name, sizeof kept.name, format, arguments);
-    va_end(arguments);
     ls_text_format(kept.unit, sizeof kept.unit, "%s", row.unit != NULL ? row.unit : "");
     if (row.goal != BENCH_NO_TARGET) {
         kept.target = row.target;
-        kept.met = row.goal == BENCH_AT_MOST ? row.value <= row.target : row.value >= row.target;
+        kept.met = row.goal == BENCH_AT_MOST ? kept.value <= row.target : kept.value >= row.target;
         run->targets++;
         run->missed += !kept.met;
     }
@@ -45,6 +54,21 @@ void bench_report(bench_run *run, bench_row row, const char *format, ...) {
     if (run->results.failed) {
         bench_fail(run, "Out of memory.");
     }
+}
+
+void bench_report(bench_run *run, bench_row row, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_row(run, (bench_spread){row.value, NAN, NAN}, row, format, arguments);
+    va_end(arguments);
+}
+
+void bench_report_spread(bench_run *run, bench_spread figure, bench_row row, const char *format,
+                         ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_row(run, figure, row, format, arguments);
+    va_end(arguments);
 }
 
 void bench_fail(bench_run *run, const char *format, ...) {
@@ -96,6 +120,10 @@ void bench_write_json(const bench_run *run, FILE *file) {
         json_text(&json, "unit", row.unit);
         json_number(&json, "target", row.target);
         json_bool(&json, "met", row.met);
+        if (!isnan(row.low)) {
+            json_number(&json, "low", row.low);
+            json_number(&json, "high", row.high);
+        }
         json_end_object(&json);
     }
     json_end_array(&json);
