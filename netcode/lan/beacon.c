@@ -10,7 +10,8 @@ enum {
 };
 
 ls_result ls_beacon_open(ls_beacon *beacon, ls_error *error) {
-    beacon->listed_at = beacon->served_at = beacon->paid_until = LS_LONG_AGO;
+    beacon->listed_at = beacon->served_at = LS_LONG_AGO;
+    beacon->answers = (ls_rate_limit){0};
     return ls_udp_open(&beacon->udp, NULL, LS_DISCOVERY_PORT, LS_UDP_SHARED, error);
 }
 
@@ -47,14 +48,14 @@ void ls_beacon_serve(ls_beacon *beacon, ls_time now, ls_enet *enet, const ls_adv
                         ls_udp_receive(&beacon->udp, &asker, query, sizeof query, &size);
          count++) {
         uint64_t nonce = 0;
-        ls_time paid = ls_most(beacon->paid_until, now - ANSWER_BURST) + ANSWER_COST;
-        if (paid <= now && ls_query_read((ls_bytes){query, size}, &nonce) &&
+        if (ls_rate_limit_balance(&beacon->answers, now, ANSWER_BURST) >= ANSWER_COST &&
+            ls_query_read((ls_bytes){query, size}, &nonce) &&
             is_neighbour(beacon, now, ls_enet_address(enet).host, asker.host)) {
             uint8_t storage[LS_QUERY_SIZE];
             ls_buffer answer = ls_buffer_over(storage, sizeof storage);
             ls_advert_write(&answer, advert, nonce);
             ls_enet_send_bare(enet, asker, ls_buffer_bytes(&answer));
-            beacon->paid_until = paid;
+            ls_rate_limit_charge(&beacon->answers, now, ANSWER_COST, ANSWER_BURST);
         }
     }
 }

@@ -4,6 +4,7 @@
 
 #include "lan/advert.h"
 #include "lan/interfaces.h"
+#include "link/rate_limit.h"
 #include "transport/enet.h"
 #include "transport/udp.h"
 
@@ -15,7 +16,7 @@ typedef struct ls_beacon {
     ls_interfaces interfaces;
     ls_time listed_at;
     ls_time served_at;
-    ls_time paid_until;
+    ls_rate_limit answers;
 } ls_beacon;
 
 ls_result ls_beacon_open(ls_beacon *beacon, ls_error *error);

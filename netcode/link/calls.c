@@ -152,13 +152,9 @@ static bool install(ls_mesh *mesh, ls_link *link, const ls_call *call, uint64_t 
 }
 
 static bool afford_answer(ls_mesh *mesh) {
-    ls_time paid = ls_most(mesh->answers_paid_until, mesh->now - ANSWER_BURST) + ANSWER_COST;
-    if (paid > mesh->now) {
-        mesh->drops[LS_DROP_FLOOD]++;
-        return false;
-    }
-    mesh->answers_paid_until = paid;
-    return true;
+    bool allowed = ls_rate_limit_take(&mesh->answers, mesh->now, ANSWER_COST, ANSWER_BURST);
+    mesh->drops[LS_DROP_FLOOD] += !allowed;
+    return allowed;
 }
 
 /* No call is kept for it, so no later and shorter message can have it sent again. */

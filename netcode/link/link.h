@@ -4,6 +4,7 @@
 #define LS_LINK_LINK_H
 
 #include "link/flow.h"
+#include "link/rate_limit.h"
 #include "secure/session.h"
 
 #include <lockstep/transport.h>

@@ -65,9 +65,10 @@ typedef struct ls_mesh {
 
     ls_call *calls[LS_MAX_CALLS];
     int32_t call_count;
-    bool is_deaf;      /* to calls: its credentials are not yet those of a match */
-    bool links_in_use; /* by a caller further up the stack, so none may be restarted */
-    ls_time answers_paid_until;
+    bool is_deaf;               /* to calls: its credentials are not yet those of a match */
+    bool links_in_use;          /* by a caller further up the stack, so none may be restarted */
+    ls_rate_limit answers;      /* to strangers' calls */
+    ls_time answers_paid_until; /* unused */
 
     int64_t drops[LS_DROP_CAUSES];
     int64_t bytes_sent;

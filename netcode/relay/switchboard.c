@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "link/rate_limit.h"
 #include "secure/identity.h"
 #include "transport/impairment.h"
 
@@ -24,7 +25,7 @@ typedef struct member {
     ENetAddress outer;
     ENetAddress inner;
     ls_time renewed_at;
-    ls_time paid_until;
+    ls_rate_limit traffic;
     struct room *room;
     struct member *next; /* in its room, in the order of arrival */
 } member;
@@ -143,7 +144,6 @@ static void enter(ls_switchboard *board, room *place, member *newcomer, uint64_t
     *newcomer = (member){
         .pass = (random & ~INDEX_MASK) | (INDEX_MASK + 1) | (uint64_t)(newcomer - board->members),
         .id = id,
-        .paid_until = LS_LONG_AGO,
         .room = place,
     };
     member **link = &place->first;
@@ -219,14 +219,15 @@ static void take_join(ls_switchboard *board, const ls_relay_message *join, ENetA
     post(board, from, &answer);
 }
 
+/* One datagram may overdraw the limit, so that even the lowest rate lets a large one through. */
 static bool afford(ls_switchboard *board, member *sender, size_t bytes) {
-    ls_time from = ls_most(sender->paid_until, board->now - BURST);
-    if (from > board->now) {
+    if (ls_rate_limit_balance(&sender->traffic, board->now, BURST) < 0) {
         board->totals.over_rate++;
         return false;
     }
     int64_t rate = board->limits.bytes_per_s;
-    sender->paid_until = from + ((int64_t)(bytes + LS_UDP_OVERHEAD) * LS_SECOND + rate - 1) / rate;
+    ls_time cost = ((int64_t)(bytes + LS_UDP_OVERHEAD) * LS_SECOND + rate - 1) / rate;
+    ls_rate_limit_charge(&sender->traffic, board->now, cost, BURST);
     return true;
 }
 

@@ -20,7 +20,7 @@ typedef struct ls_view_client {
     ls_fifo queue;
     uint64_t entered; /* the offset in `queue` of the first that the game has not been given */
     uint64_t received, refused;
-    ls_time paid_until;
+    ls_rate_limit command_rate;
 } ls_view_client;
 
 typedef struct ls_queued_command {

@@ -132,7 +132,7 @@ static bool opened(void *context, ls_link *link) {
     client->player = authority->caller_seat;
     client->parting = LS_LEAVE_AWAY;
     client->shown_turns = -1;
-    client->paid_until = LS_LONG_AGO;
+    client->command_rate = (ls_rate_limit){0};
     client->queue.allocator = &station->allocator;
     memcpy(client->name, authority->caller_name, sizeof client->name);
     ls_view_ring_init(&client->ring, &station->layout, &station->allocator);

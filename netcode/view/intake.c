@@ -4,14 +4,8 @@
 #include "timeline/event_codec.h"
 
 static bool afford_command(const ls_authority *authority, ls_view_client *client) {
-    ls_time now = authority->station.mesh.now;
-    ls_time paid = ls_most(client->paid_until, now - LS_SECOND) +
-                   LS_SECOND / authority->def.commands_per_second;
-    if (paid > now) {
-        return false;
-    }
-    client->paid_until = paid;
-    return true;
+    return ls_rate_limit_take(&client->command_rate, authority->station.mesh.now,
+                              LS_SECOND / authority->def.commands_per_second, LS_SECOND);
 }
 
 static bool may_send(const ls_view_client *client, const ls_event *event) {

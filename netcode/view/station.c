@@ -56,7 +56,6 @@ static ls_result start_mesh(ls_station *station, const ls_station_def *def, ls_e
                                .overhead = transport->overhead};
     mesh->now = ls_station_now(station);
     mesh->silence = (silence_ms != 0 ? silence_ms : USUAL_SILENCE_MS) * LS_MILLISECOND;
-    mesh->answers_paid_until = LS_LONG_AGO;
 
     ls_credentials *own = &mesh->credentials;
     ls_key_random(&own->entropy.seed);

@@ -212,7 +212,6 @@ void impostor_open(impostor *self, ls_bytes input) {
         .credentials.incarnation = 1,
         .timely = true,
         .silence = 60 * LS_SECOND,
-        .answers_paid_until = LS_LONG_AGO,
     };
     take_new_identity(&self->mesh.credentials);
 }
