@@ -70,9 +70,9 @@ ls_result ls_replay_head_read(ls_bytes payload, const ls_allocator *allocator, l
     head->schema_hash = ls_read_u64(&reader);
     head->initial_checksum = ls_read_u64(&reader);
     *setup = NULL;
-    ls_result result = ls_setup_read(&reader, allocator, setup, NULL);
-    if (result == LS_ERROR_MEMORY) {
-        return LS_FAIL_MEMORY(error);
+    ls_result result = ls_setup_read(&reader, allocator, setup, error);
+    if (result == LS_ERROR_MEMORY || result == LS_ERROR_VERSION) {
+        return result;
     }
     if (result != LS_OK || !ls_reader_done(&reader)) {
         ls_setup_free(allocator, *setup);

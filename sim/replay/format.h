@@ -10,7 +10,7 @@
 #define LS_REPLAY_MAX_TURNS (INT64_C(1) << 40)
 
 enum {
-    LS_REPLAY_VERSION = 1,
+    LS_REPLAY_VERSION = 2, /* version 1 differs only in its setup, which says so itself */
     LS_REPLAY_MAGIC_SIZE = 4,
     LS_REPLAY_PREAMBLE_SIZE = 8,
     LS_CHUNK_HEADER_SIZE = 33,

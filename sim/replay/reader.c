@@ -110,7 +110,7 @@ static ls_result read_preamble(ls_replay_reader *reader, ls_error *error) {
     if (version > LS_REPLAY_VERSION) {
         return LS_FAIL(error, LS_ERROR_VERSION,
                        "The replay has a newer format, version %" PRIu32
-                       "; this library reads version %d.",
+                       "; this library reads up to version %d.",
                        version, LS_REPLAY_VERSION);
     }
     return version == 0 ? ls_replay_damaged(&(ls_chunk){0}, "its version is 0", error) : LS_OK;

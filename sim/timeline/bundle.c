@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 enum {
-    FORMAT_VERSION = 1
+    FORMAT_VERSION = 2 /* version 1 differs only in its setup, which says so itself */
 };
 
 static const char signature[3] = {'L', 'S', 'B'};
@@ -98,10 +98,10 @@ static ls_result open_bundle(ls_bytes bytes, ls_reader *reader, ls_error *error)
     if (!ls_bundle_may_start(bytes)) {
         return LS_FAIL(error, LS_ERROR_DAMAGED, "This is not a desync bundle.");
     }
-    if (version != FORMAT_VERSION) {
+    if (version < 1 || version > FORMAT_VERSION) {
         return LS_FAIL(error, LS_ERROR_VERSION,
-                       "The bundle has format version %d, and this library reads version %d.",
-                       version, FORMAT_VERSION);
+                       "The bundle has format version %d, and this library reads 1 to %d.", version,
+                       FORMAT_VERSION);
     }
     if (reader->left >= sizeof hash) {
         reader->left -= sizeof hash;

@@ -9,7 +9,9 @@ enum {
     MOST_TURN_RATE = 1000000,
     SMALLEST_STORED_SEAT = 4,
     SEAT_FILLED = 1,
-    SEAT_BOT = 2
+    SEAT_BOT = 2,
+    HAS_SEATS = 1,
+    HAS_RULES_VERSION = 2 /* the first release stored none, and its rules are version 1 */
 };
 
 /* One allocation: this, the seats, then each payload aligned for any type. */
@@ -39,6 +41,20 @@ static ls_result check_seat(const ls_seat *seat, int32_t index, ls_error *error)
     return LS_OK;
 }
 
+static ls_result check_rules_version(int64_t version, ls_error *error) {
+    if (version < 1 || version > LS_RULES_VERSION) {
+        return LS_FAIL(error, version < 1 ? LS_ERROR_ARGUMENT : LS_ERROR_VERSION,
+                       "The match is played by version %" PRId64
+                       " of the library's rules; this library has versions 1 to %d.",
+                       version, LS_RULES_VERSION);
+    }
+    return LS_OK;
+}
+
+static int64_t rules_version_of(const ls_setup *setup) {
+    return setup->rules_version == 0 ? LS_RULES_VERSION : setup->rules_version;
+}
+
 static ls_result check(const ls_setup *setup, ls_error *error) {
     if (setup->players < 0 || setup->players > setup->max_players ||
         setup->max_players > LS_MAX_PLAYERS) {
@@ -59,7 +75,7 @@ static ls_result check(const ls_setup *setup, ls_error *error) {
     if (setup->settings == NULL && setup->settings_size > 0) {
         return LS_FAIL(error, LS_ERROR_ARGUMENT, "The setup has a settings_size but no settings.");
     }
-    ls_result result = LS_OK;
+    ls_result result = check_rules_version(setup->rules_version, error);
     for (int32_t i = 0; setup->seats != NULL && i < setup->max_players && result == LS_OK; i++) {
         result = check_seat(&setup->seats[i], i, error);
     }
@@ -80,6 +96,7 @@ ls_result ls_setup_copy(const ls_setup *from, const ls_allocator *allocator, ls_
     ls_setup given = *from;
     given.max_players = given.max_players == 0 ? given.players : given.max_players;
     given.turn_rate = given.turn_rate == 0 ? LS_DEFAULT_TURN_RATE : given.turn_rate;
+    given.rules_version = rules_version_of(from);
     *setup = NULL;
     ls_result result = check(&given, error);
     if (result != LS_OK) {
@@ -128,7 +145,8 @@ void ls_setup_write(ls_buffer *buffer, const ls_setup *setup) {
     ls_write_varint(buffer, (uint64_t)setup->turn_rate);
     ls_write_varint(buffer, (uint64_t)setup->turns);
     ls_write_blob(buffer, setup->settings, setup->settings_size);
-    ls_write_u8(buffer, setup->seats != NULL ? 1 : 0);
+    ls_write_u8(buffer, HAS_RULES_VERSION | (setup->seats != NULL ? HAS_SEATS : 0));
+    ls_write_varint(buffer, (uint64_t)rules_version_of(setup));
     for (int32_t i = 0; setup->seats != NULL && i < seats; i++) {
         const ls_seat *seat = &setup->seats[i];
         ls_write_u8(buffer,
@@ -166,8 +184,12 @@ ls_result ls_setup_read(ls_reader *reader, const ls_allocator *allocator, ls_set
     ls_bytes settings = ls_read_blob(reader, (size_t)LS_MAX_SETTINGS_SIZE);
     found.settings = settings.data;
     found.settings_size = settings.size;
-    size_t seat_count = ls_read_bounded(reader, 1) == 1 ? (size_t)found.max_players : 0;
-    if (found.players > found.max_players || seat_count > reader->left / SMALLEST_STORED_SEAT) {
+    uint64_t parts = ls_read_bounded(reader, HAS_SEATS | HAS_RULES_VERSION);
+    found.rules_version =
+        (parts & HAS_RULES_VERSION) != 0 ? (int64_t)ls_read_bounded(reader, INT64_MAX) : 1;
+    size_t seat_count = (parts & HAS_SEATS) != 0 ? (size_t)found.max_players : 0;
+    if (found.rules_version == 0 || found.players > found.max_players ||
+        seat_count > reader->left / SMALLEST_STORED_SEAT) {
         ls_reader_fail(reader);
         seat_count = 0;
     }

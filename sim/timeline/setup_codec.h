@@ -10,7 +10,7 @@
 ls_result ls_setup_copy(const ls_setup *from, const ls_allocator *allocator, ls_setup **setup,
                         ls_error *error);
 void ls_setup_write(ls_buffer *buffer, const ls_setup *setup);
-/* The result owns its memory. */
+/* The result owns its memory. LS_ERROR_VERSION if its rules are newer than this library. */
 ls_result ls_setup_read(ls_reader *reader, const ls_allocator *allocator, ls_setup **setup,
                         ls_error *error);
 /* For results of ls_setup_read and ls_setup_copy, or NULL. */

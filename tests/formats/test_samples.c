@@ -71,6 +71,10 @@ static void a_save_gives_each_identity_its_seat_back(void **state) {
         process_run(0, WITH_GAME("replay", "dump", SAMPLE("match.lsr"), "--turn", "690"));
     test_process *now = process_run(0, WITH_GAME("replay", "dump", resumed, "--turn", "690"));
     assert_string_equal(now->out.text, then->out.text);
+    test_process *info =
+        process_run(0, ARGUMENTS(lockstep_path(), "replay", "info", resumed, "--json"));
+    assert_json(info, "rules_version", "1");
+    process_free(info);
     process_free(now);
     process_free(then);
     process_free(ana);
@@ -83,6 +87,22 @@ static void a_bundle_names_its_field_and_reruns(void **state) {
     assert_contains(run->out.text, "tallies[1].orders: 2097171, 19");
     assert_contains(run->out.text, "A rerun parts from the writer on turn 400.");
     process_free(run);
+}
+
+/* The first release recorded these. In Skirmish's, armies cross under a stream of orders, one
+ * joins late with its base on top of other units, and one surrenders. */
+static void replays_of_the_examples_run_under_their_own_rules(void **state) {
+    (void)state;
+    static const char *const SAMPLES[][3] = {
+        {"tests/formats/examples/skirmish-1.lsr", "skirmish", "b4b488ba496e52c2"},
+        {"tests/formats/examples/scenario-1.lsr", "scenario", "58a4e2ece5eae985"}};
+    for (size_t i = 0; i < sizeof SAMPLES / sizeof SAMPLES[0]; i++) {
+        test_process *run = process_run(0, ARGUMENTS(lockstep_path(), "replay", "verify",
+                                                     source_path(SAMPLES[i][0]), "--game",
+                                                     SAMPLES[i][1], "--json"));
+        assert_json(run, "checksum", SAMPLES[i][2]);
+        process_free(run);
+    }
 }
 
 /* The replays above run the image. A game that ships the source instead keeps its replays only
@@ -112,6 +132,7 @@ int main(void) {
         cmocka_unit_test(a_snapshot_restores_every_region),
         cmocka_unit_test(a_save_gives_each_identity_its_seat_back),
         cmocka_unit_test(a_bundle_names_its_field_and_reruns),
+        cmocka_unit_test(replays_of_the_examples_run_under_their_own_rules),
         cmocka_unit_test(a_script_image_loads_and_its_source_still_gives_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -15,6 +15,7 @@ static void print_json(const ls_replay_reader *replay) {
     json_begin_object(&json, NULL);
     json_text(&json, "game", replay->head.game);
     json_integer(&json, "game_version", replay->head.game_version);
+    json_integer(&json, "rules_version", replay->setup->rules_version);
     json_bool(&json, "imported", replay->head.imported);
     json_integer(&json, "players", replay->setup->players);
     json_integer(&json, "turn_rate", replay->setup->turn_rate);
@@ -71,6 +72,7 @@ static void print_text(const ls_replay_reader *replay) {
         printf("game       %s, version %" PRIu32 "\n", replay->head.game,
                replay->head.game_version);
     }
+    printf("rules      version %" PRId64 "\n", setup->rules_version);
     printf("players    %" PRId32, setup->players);
     for (int32_t i = 0, named = 0; setup->seats != NULL && i < setup->max_players; i++) {
         char name[LS_NAME_SIZE];

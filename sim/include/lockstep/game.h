@@ -11,6 +11,8 @@ LS_BEGIN_DECLS
 #define LS_DEFAULT_TURN_RATE 60
 #define LS_MAX_SETTINGS_SIZE (1024 * 1024)
 #define LS_MAX_SEAT_INFO_SIZE 4096
+/* The newest version of the library's own rules: what its RTS kit computes inside a world. */
+#define LS_RULES_VERSION 2
 
 /* Has a fixed size. */
 typedef struct ls_seat {
@@ -34,6 +36,9 @@ struct ls_setup {
     size_t settings_size;
     const ls_seat *seats; /* `max_players` of them, or NULL */
     bool schema_only;     /* only the regions added will be looked at, so loading may be skipped */
+    /* 1 to LS_RULES_VERSION; 0: the newest. A replay, a save or a bundle keeps the one that it was
+     * made with, and the setup that a game is given has it filled in. */
+    int64_t rules_version;
 };
 
 typedef struct ls_turn {

@@ -46,7 +46,8 @@ LS_API ls_replay *ls_replay_open_sized(const ls_replay_def *def, ls_error *error
                                        size_t game_size);
 
 /* Starts at the first position, playing at normal speed. NULL on failure: LS_ERROR_FILE, _DAMAGED,
- * _VERSION (a newer format) or _OTHER_GAME. A file that is merely cut short opens. */
+ * _VERSION (a newer format, or newer rules) or _OTHER_GAME. A file that is merely cut short opens.
+ */
 static inline ls_replay *ls_replay_open(const ls_replay_def *def, ls_error *error) {
     return ls_replay_open_sized(def, error, sizeof(ls_replay_def), sizeof(ls_game));
 }

@@ -1,5 +1,6 @@
 #include "fixture.h"
 #include "replay/reader.h"
+#include "replay/writer.h"
 #include "support/test.h"
 
 static ls_result verify(const ls_game *game, ls_bytes file, ls_replay_info *status,
@@ -69,6 +70,20 @@ static void every_altered_byte_is_reported(void **state) {
                                              : "damaged at byte");
     }
     ls_buffer_free(&peer.file);
+}
+
+static void newer_rules_are_not_taken_for_damage(void **state) {
+    (void)state;
+    ls_buffer file = {0};
+    ls_replay_writer writer;
+    ls_replay_writer_start(&writer, &file, NULL, 1);
+    ls_replay_write_head(&writer, &(ls_replay_head){.imported = true},
+                         &(ls_setup){.players = 1, .rules_version = 1000});
+    ls_replay_writer_free(&writer);
+    ls_error error;
+    assert_int_equal(verify(&ledger_game, ls_buffer_bytes(&file), NULL, &error), LS_ERROR_VERSION);
+    assert_contains(error.text, "version 1000 of the library's rules");
+    ls_buffer_free(&file);
 }
 
 static void a_seek_goes_round_a_damaged_snapshot(void **state) {
@@ -172,6 +187,7 @@ int main(void) {
         cmocka_unit_test(a_file_cut_at_any_byte_plays_its_whole_turns),
         cmocka_unit_test(a_blank_tail_counts_as_a_cut),
         cmocka_unit_test(every_altered_byte_is_reported),
+        cmocka_unit_test(newer_rules_are_not_taken_for_damage),
         cmocka_unit_test(a_seek_goes_round_a_damaged_snapshot),
         cmocka_unit_test(another_game_is_named),
         cmocka_unit_test(sound_checks_do_not_excuse_nonsense),

@@ -137,6 +137,41 @@ static void a_setup_survives_and_no_prefix_reads(void **state) {
                   LS_ERROR_ARGUMENT);
 }
 
+static ls_result read_rules_version(ls_bytes bytes, int64_t *version, ls_error *error) {
+    ls_reader reader = ls_reader_over(bytes);
+    ls_setup *setup = NULL;
+    ls_result result = ls_setup_read(&reader, NULL, &setup, error);
+    *version = setup != NULL ? setup->rules_version : 0;
+    ls_setup_free(NULL, setup);
+    return result;
+}
+
+static void a_setup_keeps_its_rules_and_newer_ones_are_refused(void **state) {
+    (void)state;
+    static const struct {
+        int64_t given, kept;
+    } CASES[] = {{0, LS_RULES_VERSION}, {1, 1}, {LS_RULES_VERSION + 1, 0}};
+    int64_t version;
+    ls_error error;
+    for (size_t i = 0; i < sizeof CASES / sizeof CASES[0]; i++) {
+        ls_buffer bytes = {0};
+        ls_setup_write(&bytes, &(ls_setup){.players = 1, .rules_version = CASES[i].given});
+        assert_int_equal(read_rules_version(ls_buffer_bytes(&bytes), &version, &error),
+                         CASES[i].kept != 0 ? LS_OK : LS_ERROR_VERSION);
+        assert_int_equal(version, CASES[i].kept);
+        ls_buffer_free(&bytes);
+    }
+    assert_contains(error.text, "of the library's rules");
+
+    static const uint8_t FIRST_RELEASE[] = {9, 0, 0, 0, 0, 0, 0, 0, 1, 1, 30, 0, 0, 0};
+    assert_result(
+        read_rules_version((ls_bytes){FIRST_RELEASE, sizeof FIRST_RELEASE}, &version, NULL), LS_OK);
+    assert_int_equal(version, 1);
+    ls_setup *setup;
+    assert_result(ls_setup_copy(&(ls_setup){.rules_version = -1}, NULL, &setup, NULL),
+                  LS_ERROR_ARGUMENT);
+}
+
 static void games_of_other_sizes_are_taken_in(void **state) {
     (void)state;
     ls_game game;
@@ -163,6 +198,7 @@ int main(void) {
         cmocka_unit_test(whatever_reads_is_a_valid_event),
         cmocka_unit_test(step_sees_the_events_aligned),
         cmocka_unit_test(a_setup_survives_and_no_prefix_reads),
+        cmocka_unit_test(a_setup_keeps_its_rules_and_newer_ones_are_refused),
         cmocka_unit_test(games_of_other_sizes_are_taken_in),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -167,10 +167,11 @@ static ls_result check_replay(const importer *import, const json_node *chunks, l
 static ls_result write_chunks(importer *import, ls_error *error) {
     const json_node *native = native_part(import->dump);
     const json_node *chunks = json_member(import->json, native, "chunks");
-    if (json_to_number(import->json, json_member(import->json, native, "version")) !=
-        LS_REPLAY_VERSION) {
+    int64_t version;
+    if (!json_to_integer(import->json, json_member(import->json, native, "version"), 1,
+                         LS_REPLAY_VERSION, &version)) {
         return json_fail(import->json, native, error,
-                         "the match was exported from a replay format other than version %d",
+                         "the match was exported from a replay format other than 1 to %d",
                          LS_REPLAY_VERSION);
     }
     JSON_FOR_EACH(entry, chunks) {
