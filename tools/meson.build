@@ -3,6 +3,12 @@ tool_sources = []
 tool_commands = []
 tool_dependencies = []
 
+# The part of cli/ that the playlog library needs, and so must be declared before it.
+cli_text = declare_dependency(
+  link_with: static_library('cli-text', 'cli/encoding.c', 'cli/json.c',
+    dependencies: [sim_internal, cc.find_library('m', required: false)]),
+  include_directories: include_directories('.'))
+
 subdir('play')
 subdir('lan')
 subdir('check')

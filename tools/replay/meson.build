@@ -2,10 +2,9 @@ cc.has_header('jsmn.h', required: true)
 
 # A library, since the benchmark and the tests convert playlogs too.
 playlog_sources = files(
+  'json/canonical.c',
   'json/document.c',
-  'json/encoding.c',
   'json/parse.c',
-  'json/spelling.c',
   'playlog/dump.c',
   'playlog/foreign_export.c',
   'playlog/foreign_import.c',
@@ -18,7 +17,8 @@ playlog_sources = files(
 )
 playlog_internal = declare_dependency(
   link_with: static_library('playlog', playlog_sources,
-    dependencies: [netcode_internal, cc.find_library('m', required: false)]),
+    dependencies: [netcode_internal, cli_text, cc.find_library('m', required: false)]),
+  dependencies: cli_text,
   include_directories: include_directories('.'))
 
 tool_sources += files('diff.c', 'dump.c', 'info.c', 'playlog_command.c', 'replay_command.c', 'verify.c')

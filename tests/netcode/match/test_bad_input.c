@@ -75,6 +75,7 @@ static void a_passphrase_file_reads_the_same_however_it_was_saved(void **state) 
         BYTES("\xEF\xBB\xBF\xC3\xA9 x\r\n\r\n"),
         BYTES("\xFF\xFE\xE9\0 \0x\0\r\0\n\0"),
         BYTES("\xFE\xFF\0\xE9\0 \0x"),
+        BYTES("\xFF\xFE\0\0\xE9\0\0\0 \0\0\0x\0\0\0"),
     };
     char text[PASSPHRASE_CAPACITY];
     ls_error error;

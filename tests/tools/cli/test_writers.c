@@ -28,6 +28,19 @@ static void json_keeps_text_and_numbers_exact(void **state) {
                               "\"sum\": \"00000000000000ab\"}\n");
 }
 
+static void json_can_be_spelled_as_javascript_does(void **state) {
+    (void)state;
+    char text[128] = "";
+    ls_buffer buffer = ls_buffer_over((uint8_t *)text, sizeof text - 1);
+    json_writer json = {.buffer = &buffer, .like_javascript = true};
+    json_begin_object(&json, NULL);
+    json_key_sized(&json, "a\0", 2);
+    json_text(&json, NULL, "\n\x1b\x7f\xed\xa0\x80\xff");
+    json_number(&json, "b", 1e-7);
+    json_end_object(&json);
+    assert_string_equal(text, "{\"a\\u0000\":\"\\n\\u001b\x7f\\ud800\xef\xbf\xbd\",\"b\":1e-7}");
+}
+
 static void html_text_stays_text(void **state) {
     (void)state;
     char text[128] = "";
@@ -85,6 +98,7 @@ static void an_output_replaces_a_file_only_when_committed(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(json_keeps_text_and_numbers_exact),
+        cmocka_unit_test(json_can_be_spelled_as_javascript_does),
         cmocka_unit_test(html_text_stays_text),
         cmocka_unit_test(plots_span_the_axes_and_leave_gaps),
         cmocka_unit_test(an_output_replaces_a_file_only_when_committed),

@@ -3,7 +3,7 @@
 #include "support/files.h"
 #include "support/process.h"
 #include "support/test.h"
-#include "json/spelling.h"
+#include "json/canonical.h"
 
 #include <stdlib.h>
 
@@ -122,7 +122,7 @@ static void numbers_are_spelled_as_javascript_spells_them(void **state) {
     for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++) {
         char text[64] = "";
         ls_buffer buffer = ls_buffer_over((uint8_t *)text, sizeof text);
-        spell_number(&buffer, strtod(numbers[i], NULL));
+        json_number(&(json_writer){.buffer = &buffer}, NULL, strtod(numbers[i], NULL));
         assert_string_equal(text, numbers[i]);
     }
 }

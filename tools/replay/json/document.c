@@ -1,7 +1,5 @@
 #include "json/document.h"
 
-#include "json/encoding.h"
-
 #include <stdlib.h>
 
 const json_node *json_item(const json_node *array, size_t index) {
@@ -54,6 +52,22 @@ bool json_to_integer(const json_document *document, const json_node *node, int64
     }
     *value = (int64_t)number;
     return true;
+}
+
+/* The code point of a surrogate pair, or 0 if these are not one. */
+static uint32_t join_surrogates(uint32_t high, uint32_t low) {
+    bool pair = (high >> 10) == (0xd800 >> 10) && (low >> 10) == (0xdc00 >> 10);
+    return pair ? 0x10000 + ((high & 0x3ff) << 10) + (low & 0x3ff) : 0;
+}
+
+/* An escape may give an unpaired surrogate, which is encoded like any other code point. */
+static void write_code_point(ls_buffer *to, uint32_t code_point) {
+    static const uint8_t leads[] = {0x00, 0xc0, 0xe0, 0xf0};
+    int more = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
+    ls_write_u8(to, (uint8_t)(leads[more] | code_point >> (6 * more)));
+    while (more-- > 0) {
+        ls_write_u8(to, (uint8_t)(0x80 | (code_point >> (6 * more) & 0x3f)));
+    }
 }
 
 static uint32_t escaped_unit(const char *escape) {

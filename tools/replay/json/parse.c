@@ -3,7 +3,7 @@
 #include "json/document.h"
 
 #include "base/error.h"
-#include "json/encoding.h"
+#include "cli/encoding.h"
 
 #include <math.h>
 #include <stdlib.h>

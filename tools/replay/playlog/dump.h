@@ -4,7 +4,7 @@
 
 #include "replay/reader.h"
 #include "replay/writer.h"
-#include "json/spelling.h"
+#include "json/canonical.h"
 
 #define PLAYLOG_MAX_FRAME (INT32_MAX - 1)
 
@@ -22,25 +22,20 @@ ls_result playlog_dump_read(playlog_dump *dump, ls_bytes file, ls_error *error);
 /* Of a tick in any of its forms, or of a start point. */
 int64_t playlog_frame(const playlog_dump *dump, const json_node *tick);
 
-/* Writes the text of a tick list. Starts as {.file = file}. */
+/* Writes a dump's outline. The caller writes the events and the start points with `json`. */
 typedef struct playlog_printer {
-    FILE *file;
-    ls_buffer text;
+    json_writer json;
     int64_t frame; /* of the tick that is open */
-    bool has_list, has_ticks, in_events, has_events;
+    bool has_list, in_tick;
 } playlog_printer;
 
 void playlog_begin_ticks(playlog_printer *printer, int64_t from, int64_t end);
-/* The caller then spells the event into `text`. Frames never go down. */
-void playlog_begin_event(playlog_printer *printer, int64_t frame);
+/* Before each event. Frames never go down. */
+void playlog_enter_tick(playlog_printer *printer, int64_t frame);
 /* After any events of that frame. */
 void playlog_print_storage(playlog_printer *printer, int64_t frame, ls_bytes storage);
-/* The caller then spells the start points, with commas between them. */
 void playlog_begin_start_points(playlog_printer *printer);
-/* Moves what is in `text` to the file. */
-void playlog_drain(playlog_printer *printer);
-/* Frees the printer. Returns `result`, or an error of its own. */
-ls_result playlog_finish(playlog_printer *printer, ls_result result, ls_error *error);
+void playlog_finish(playlog_printer *printer);
 
 typedef ls_result playlog_event_visitor(void *context, int64_t turn, const ls_event *event,
                                         ls_error *error);

@@ -53,10 +53,10 @@ static void print_storage_before(exporter *export, int64_t turn) {
 static ls_result print_event(void *context, int64_t turn, const ls_event *event, ls_error *error) {
     exporter *export = context;
     print_storage_before(export, turn);
-    playlog_begin_event(export->printer, turn);
+    playlog_enter_tick(export->printer, turn);
     ls_bytes verbatim = ls_read_blob(&export->remarks, LS_MAX_CHUNK_SIZE);
     if (verbatim.size > 0) {
-        ls_write_bytes(&export->printer->text, verbatim.data, verbatim.size);
+        json_raw(&export->printer->json, NULL, (const char *)verbatim.data, verbatim.size);
         return LS_OK;
     }
     ls_fix rounded[PLAYLOG_MOST_COORDINATES];
@@ -72,7 +72,7 @@ static ls_result print_event(void *context, int64_t turn, const ls_event *event,
     ls_bytes player = event->player == LS_NO_PLAYER
                           ? (ls_bytes){(const uint8_t *)"null", strlen("null")}
                           : ((const ls_bytes *)export->ids.data)[event->player];
-    playlog_spell_event(&export->printer->text, event, player, exact, (ls_bytes){0});
+    playlog_write_event(&export->printer->json, event, player, exact, (ls_bytes){0});
     return LS_OK;
 }
 
@@ -80,15 +80,11 @@ static ls_result print_start_points(ls_replay_reader *replay, playlog_printer *p
                                     ls_error *error) {
     ls_buffer payload = {0};
     ls_result result = LS_OK;
-    const char *comma = "";
     playlog_begin_start_points(printer);
     for (size_t i = 0; i < replay->chunk_count && result == LS_OK; i++) {
         if (replay->chunks[i].kind == LS_CHUNK_START_POINT) {
             result = ls_replay_read_chunk(replay, &replay->chunks[i], &payload, error);
-            spell(&printer->text, comma);
-            ls_write_bytes(&printer->text, payload.data, payload.size);
-            playlog_drain(printer);
-            comma = ",";
+            json_raw(&printer->json, NULL, (const char *)payload.data, payload.size);
         }
     }
     ls_buffer_free(&payload);

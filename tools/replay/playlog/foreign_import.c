@@ -32,14 +32,14 @@ typedef struct importer {
     number_table numbers;
 } importer;
 
-static ls_bytes spelling_of(importer *import, const json_node *node) {
+static ls_bytes canonical_text(importer *import, const json_node *node) {
     import->text.size = 0;
-    spell_value(&import->text, &import->dump->json, node);
+    json_write_canonical(&import->text, &import->dump->json, node);
     return ls_buffer_bytes(&import->text);
 }
 
-static void write_spelling(importer *import, const json_node *node, ls_buffer *to) {
-    ls_bytes text = spelling_of(import, node);
+static void write_canonical_blob(importer *import, const json_node *node, ls_buffer *to) {
+    ls_bytes text = canonical_text(import, node);
     ls_write_blob(to, text.data, text.size);
 }
 
@@ -49,7 +49,7 @@ static ls_result find_player(importer *import, const json_node *id, int32_t *pla
     if (json_is(id, JSON_NULL)) {
         return LS_OK;
     }
-    ls_bytes text = spelling_of(import, id);
+    ls_bytes text = canonical_text(import, id);
     if (import->text.failed || import->ids.failed) {
         return LS_FAIL_MEMORY(error);
     }
@@ -120,7 +120,7 @@ static ls_result write_head(importer *import, ls_error *error) {
     const json_document *json = &import->dump->json;
     const json_node *start = import->dump->start;
     const json_node *arguments = json_member(json, start, "globalArgs");
-    ls_bytes settings = arguments != NULL ? spelling_of(import, arguments) : (ls_bytes){0};
+    ls_bytes settings = arguments != NULL ? canonical_text(import, arguments) : (ls_bytes){0};
     if (settings.size > LS_MAX_SETTINGS_SIZE) {
         return json_fail(json, arguments, error, "globalArgs is over the limit of %d KiB",
                          LS_MAX_SETTINGS_SIZE >> 10);
@@ -150,7 +150,7 @@ static ls_result write_tick(importer *import, const json_node *tick, ls_error *e
         }
         ls_event_write(&import->events, &import->read.event);
         if (!import->read.is_exact) {
-            write_spelling(import, node, &import->remarks);
+            write_canonical_blob(import, node, &import->remarks);
             continue;
         }
         ls_write_blob(&import->remarks, NULL, 0);
@@ -161,7 +161,7 @@ static ls_result write_tick(importer *import, const json_node *tick, ls_error *e
     }
     if (storage != NULL && storage->count > 0) {
         ls_write_varint(&import->storage, (uint64_t)frame);
-        write_spelling(import, storage, &import->storage);
+        write_canonical_blob(import, storage, &import->storage);
     }
     ls_run_add_events(&import->writer->run, frame, ls_buffer_bytes(&import->events));
     if (import->events.size > 0 && import->writer->run.events.size >= RUN_BYTES) {
@@ -195,7 +195,7 @@ static ls_result write_body(importer *import, ls_error *error) {
     ls_replay_write_run(import->writer, dump->end);
     JSON_FOR_EACH(point, dump->start_points) {
         ls_replay_write_chunk(import->writer, LS_CHUNK_START_POINT, playlog_frame(dump, point),
-                              spelling_of(import, point));
+                              canonical_text(import, point));
     }
     write_annex(import);
     ls_replay_write_chunk(import->writer, LS_CHUNK_END, dump->end, (ls_bytes){0});

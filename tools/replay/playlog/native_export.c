@@ -10,17 +10,18 @@
 typedef struct exporter {
     ls_replay_reader *replay;
     playlog_printer *printer;
-    ls_buffer data, body, appendix, payload;
+    ls_buffer data, body, appendix, payload, base64;
 } exporter;
 
-static void spell_base64(ls_buffer *to, ls_bytes bytes) {
+static void write_base64(exporter *export, json_writer *json, const char *key, ls_bytes bytes) {
     size_t room = sodium_base64_encoded_len(bytes.size, NATIVE_BASE64);
-    spell(to, "\"");
-    if (bytes.size > 0 && ls_buffer_reserve(to, room)) {
-        sodium_bin2base64((char *)to->data + to->size, room, bytes.data, bytes.size, NATIVE_BASE64);
-        to->size += room - 1;
+    if (bytes.size == 0) {
+        json_text(json, key, "");
+    } else if (ls_buffer_reserve(&export->base64, room)) {
+        char *text = (char *)export->base64.data;
+        sodium_bin2base64(text, room, bytes.data, bytes.size, NATIVE_BASE64);
+        json_text_sized(json, key, text, room - 1);
     }
-    spell(to, "\"");
 }
 
 static bool fits_its_slots(const ls_event *event) {
@@ -48,14 +49,20 @@ static ls_result print_event(void *context, int64_t turn, const ls_event *event,
     export->data.size = export->body.size = export->appendix.size = 0;
     if (!fits_its_slots(event)) {
         ls_event_write_body(&export->body, event);
-        spell_base64(&export->appendix, ls_buffer_bytes(&export->body));
+        write_base64(export, &(json_writer){.buffer = &export->appendix, .like_javascript = true},
+                     NULL, ls_buffer_bytes(&export->body));
     }
     ls_event shown = *event;
     shown.extra_size = 0;
     if (event->kind == LS_EVENT_MESSAGE || event->kind == LS_EVENT_OPERATION) {
-        spell(&export->data, event->kind == LS_EVENT_OPERATION ? "[" : "");
-        spell_base64(&export->data, (ls_bytes){event->data, event->size});
-        spell(&export->data, event->kind == LS_EVENT_OPERATION ? "]" : "");
+        json_writer data = {.buffer = &export->data, .like_javascript = true};
+        if (event->kind == LS_EVENT_OPERATION) {
+            json_begin_array(&data, NULL);
+        }
+        write_base64(export, &data, NULL, (ls_bytes){event->data, event->size});
+        if (event->kind == LS_EVENT_OPERATION) {
+            json_end_array(&data);
+        }
         shown.data = export->data.data;
         shown.size = export->data.size;
     }
@@ -63,8 +70,8 @@ static ls_result print_event(void *context, int64_t turn, const ls_event *event,
     if (event->player != LS_NO_PLAYER) {
         ls_text_format(player, sizeof player, "\"%d\"", (int)event->player);
     }
-    playlog_begin_event(export->printer, turn);
-    playlog_spell_event(&export->printer->text, &shown,
+    playlog_enter_tick(export->printer, turn);
+    playlog_write_event(&export->printer->json, &shown,
                         (ls_bytes){(const uint8_t *)player, strlen(player)}, NULL,
                         ls_buffer_bytes(&export->appendix));
     bool failed = export->data.failed || export->body.failed || export->appendix.failed;
@@ -77,27 +84,23 @@ static bool becomes_start_point(const ls_chunk *chunk) {
 }
 
 static ls_result print_chunk(exporter *export, const ls_chunk *chunk, ls_error *error) {
-    ls_buffer *text = &export->printer->text;
+    json_writer *json = &export->printer->json;
     ls_result result = LS_OK;
-    spell(text, chunk == export->replay->chunks ? "[" : ",[");
-    spell_integer(text, chunk->kind);
-    spell(text, ",");
-    spell_integer(text, chunk->turns);
-    spell(text, ",");
-    spell_integer(text, chunk->count);
-    spell(text, ",");
+    json_begin_array(json, NULL);
+    json_integer(json, NULL, chunk->kind);
+    json_integer(json, NULL, chunk->turns);
+    json_integer(json, NULL, chunk->count);
     if (becomes_start_point(chunk)) {
-        spell(text, "null");
+        json_null(json, NULL);
     } else if (chunk->kind == LS_CHUNK_TURNS) {
         ls_run run;
         result = ls_replay_read_run(export->replay, chunk, &export->payload, &run, error);
-        spell_base64(text, run.checks);
+        write_base64(export, json, NULL, run.checks);
     } else {
         result = ls_replay_read_chunk(export->replay, chunk, &export->payload, error);
-        spell_base64(text, ls_buffer_bytes(&export->payload));
+        write_base64(export, json, NULL, ls_buffer_bytes(&export->payload));
     }
-    spell(text, "]");
-    playlog_drain(export->printer);
+    json_end_array(json);
     return result;
 }
 
@@ -114,52 +117,63 @@ static int32_t shown_fps(const exporter *export) {
     return rate < MOST_FPS ? rate : MOST_FPS;
 }
 
+/* Leaves the start point and its data open. */
+static void begin_start_point(exporter *export, int64_t turns) {
+    json_writer *json = &export->printer->json;
+    json_begin_object(json, NULL);
+    json_integer(json, "frame", turns);
+    json_number(json, "timestamp", (double)turns * 1000 / shown_fps(export));
+    json_begin_object(json, "data");
+}
+
+static void end_objects(json_writer *json, int count) {
+    while (count-- > 0) {
+        json_end_object(json);
+    }
+}
+
 static ls_result print_first_start_point(exporter *export, ls_error *error) {
-    ls_buffer *text = &export->printer->text;
-    spell(text, "{\"frame\":0,\"timestamp\":0,\"data\":{\"seed\":");
-    spell_integer(text, shown_seed(export));
-    spell(text, ",\"fps\":");
-    spell_integer(text, shown_fps(export));
-    spell(text, ",\"startedAt\":0,\"globalArgs\":{\"" NATIVE_KEY "\":{\"version\":");
-    spell_integer(text, LS_REPLAY_VERSION);
-    spell(text, ",\"chunks\":[");
+    json_writer *json = &export->printer->json;
+    begin_start_point(export, 0);
+    json_integer(json, "seed", shown_seed(export));
+    json_integer(json, "fps", shown_fps(export));
+    json_integer(json, "startedAt", 0);
+    json_begin_object(json, "globalArgs");
+    json_begin_object(json, NATIVE_KEY);
+    json_integer(json, "version", LS_REPLAY_VERSION);
+    json_begin_array(json, "chunks");
     ls_result result = LS_OK;
     for (size_t i = 0; i < export->replay->chunk_count && result == LS_OK; i++) {
         result = print_chunk(export, &export->replay->chunks[i], error);
     }
-    spell(text, "]}}}}");
+    json_end_array(json);
+    end_objects(json, 4);
     return result;
 }
 
 /* The world has a generator of its own, so Akashic's has never been drawn from. */
-static void spell_generator(ls_buffer *text, int64_t seed) {
-    static const char *const names[] = {
-        "{\"_state0U\":", ",\"_state0L\":", ",\"_state1U\":", ",\"_state1L\":"};
+static void print_generator(json_writer *json, int64_t seed) {
+    static const char *const names[] = {"_state0U", "_state0L", "_state1U", "_state1L"};
     ls_xorshift generator;
     ls_xorshift_seed(&generator, (uint64_t)seed);
-    spell(text, "{\"_seed\":");
-    spell_integer(text, seed);
-    spell(text, ",\"_xorshift\":");
+    json_begin_object(json, "randGenSer");
+    json_integer(json, "_seed", seed);
+    json_begin_object(json, "_xorshift");
     for (size_t i = 0; i < 4; i++) {
-        spell(text, names[i]);
-        spell_integer(text, (int32_t)(uint32_t)(generator.state[i / 2] >> (i % 2 == 0 ? 32 : 0)));
+        json_integer(json, names[i],
+                     (int32_t)(uint32_t)(generator.state[i / 2] >> (i % 2 == 0 ? 32 : 0)));
     }
-    spell(text, "}}");
+    end_objects(json, 2);
 }
 
 static ls_result print_snapshot(exporter *export, const ls_chunk *chunk, ls_error *error) {
-    ls_buffer *text = &export->printer->text;
+    json_writer *json = &export->printer->json;
     ls_result result = ls_replay_read_chunk(export->replay, chunk, &export->payload, error);
-    spell(text, ",{\"frame\":");
-    spell_integer(text, chunk->turns);
-    spell(text, ",\"timestamp\":");
-    spell_number(text, (double)chunk->turns * 1000 / shown_fps(export));
-    spell(text, ",\"data\":{\"randGenSer\":");
-    spell_generator(text, shown_seed(export));
-    spell(text, ",\"nextEntityId\":0,\"gameSnapshot\":");
-    spell_base64(text, ls_buffer_bytes(&export->payload));
-    spell(text, "}}");
-    playlog_drain(export->printer);
+    begin_start_point(export, chunk->turns);
+    print_generator(json, shown_seed(export));
+    json_integer(json, "nextEntityId", 0);
+    write_base64(export, json, "gameSnapshot", ls_buffer_bytes(&export->payload));
+    end_objects(json, 2);
     return result;
 }
 
@@ -177,6 +191,10 @@ ls_result playlog_export_native(ls_replay_reader *replay, playlog_printer *print
             result = print_snapshot(&export, &replay->chunks[i], error);
         }
     }
+    if (result == LS_OK && export.base64.failed) {
+        result = LS_FAIL_MEMORY(error);
+    }
+    ls_buffer_free(&export.base64);
     ls_buffer_free(&export.data);
     ls_buffer_free(&export.body);
     ls_buffer_free(&export.appendix);

@@ -34,10 +34,13 @@ ls_result playlog_export(ls_replay_reader *replay, FILE *to, ls_error *error) {
         return LS_FAIL(error, LS_ERROR_LIMIT, "The replay goes past a playlog's last frame, %d.",
                        PLAYLOG_MAX_FRAME);
     }
-    playlog_printer printer = {.file = to};
+    playlog_printer printer = {.json = {.file = to, .like_javascript = true}};
     ls_result result = replay->head.imported ? playlog_export_foreign(replay, &printer, error)
                                              : playlog_export_native(replay, &printer, error);
-    return playlog_finish(&printer, result, error);
+    if (result == LS_OK) {
+        playlog_finish(&printer);
+    }
+    return result;
 }
 
 static ls_result visit_run(const ls_chunk *chunk, ls_run *run, playlog_event_visitor *visit,

@@ -1,70 +1,57 @@
 #include "playlog/dump.h"
 
-#include "base/error.h"
-
-void playlog_drain(playlog_printer *printer) {
-    if (printer->text.size > 0) {
-        fwrite(printer->text.data, 1, printer->text.size, printer->file);
-        printer->text.size = 0;
-    }
-}
-
 void playlog_begin_ticks(playlog_printer *printer, int64_t from, int64_t end) {
+    json_writer *json = &printer->json;
+    json_begin_object(json, NULL);
     printer->has_list = from < end;
-    spell(&printer->text, printer->has_list ? "{\"tickList\":[" : "{\"tickList\":null");
     if (printer->has_list) {
-        spell_integer(&printer->text, from);
-        spell(&printer->text, ",");
-        spell_integer(&printer->text, end - 1);
-        spell(&printer->text, ",[");
+        json_begin_array(json, "tickList");
+        json_integer(json, NULL, from);
+        json_integer(json, NULL, end - 1);
+        json_begin_array(json, NULL);
+    } else {
+        json_null(json, "tickList");
     }
 }
 
 static void end_tick(playlog_printer *printer) {
-    spell(&printer->text, printer->in_events ? "]]" : "");
-    printer->in_events = printer->has_events = false;
+    if (printer->in_tick) {
+        json_end_array(&printer->json);
+        json_end_array(&printer->json);
+    }
+    printer->in_tick = false;
 }
 
-static void enter_tick(playlog_printer *printer, int64_t frame) {
-    if (printer->in_events && printer->frame == frame) {
+void playlog_enter_tick(playlog_printer *printer, int64_t frame) {
+    if (printer->in_tick && printer->frame == frame) {
         return;
     }
     end_tick(printer);
-    playlog_drain(printer);
-    spell(&printer->text, printer->has_ticks ? ",[" : "[");
-    spell_integer(&printer->text, frame);
-    spell(&printer->text, ",[");
+    json_begin_array(&printer->json, NULL);
+    json_integer(&printer->json, NULL, frame);
+    json_begin_array(&printer->json, NULL);
     printer->frame = frame;
-    printer->has_ticks = printer->in_events = true;
-}
-
-void playlog_begin_event(playlog_printer *printer, int64_t frame) {
-    enter_tick(printer, frame);
-    playlog_drain(printer);
-    spell(&printer->text, printer->has_events ? "," : "");
-    printer->has_events = true;
+    printer->in_tick = true;
 }
 
 void playlog_print_storage(playlog_printer *printer, int64_t frame, ls_bytes storage) {
-    enter_tick(printer, frame);
-    spell(&printer->text, "],");
-    ls_write_bytes(&printer->text, storage.data, storage.size);
-    spell(&printer->text, "]");
-    printer->in_events = false;
+    playlog_enter_tick(printer, frame);
+    json_end_array(&printer->json);
+    json_raw(&printer->json, NULL, (const char *)storage.data, storage.size);
+    json_end_array(&printer->json);
+    printer->in_tick = false;
 }
 
 void playlog_begin_start_points(playlog_printer *printer) {
     end_tick(printer);
-    spell(&printer->text, printer->has_list ? "]]" : "");
-    spell(&printer->text, ",\"startPoints\":[");
+    if (printer->has_list) {
+        json_end_array(&printer->json);
+        json_end_array(&printer->json);
+    }
+    json_begin_array(&printer->json, "startPoints");
 }
 
-ls_result playlog_finish(playlog_printer *printer, ls_result result, ls_error *error) {
-    spell(&printer->text, "]}\n");
-    playlog_drain(printer);
-    if (result == LS_OK && printer->text.failed) {
-        result = LS_FAIL_MEMORY(error);
-    }
-    ls_buffer_free(&printer->text);
-    return result;
+void playlog_finish(playlog_printer *printer) {
+    json_end_array(&printer->json);
+    json_end_object(&printer->json);
 }

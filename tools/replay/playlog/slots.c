@@ -107,7 +107,7 @@ static ls_vec2 read_pair(slot_reader *reader, double *exact) {
 static void read_json(slot_reader *reader, ls_buffer *to) {
     const json_node *slot = reader->slots[reader->next++];
     if (!json_is(slot, JSON_NULL)) {
-        spell_value(to, reader->json, slot);
+        json_write_canonical(to, reader->json, slot);
     }
 }
 
@@ -190,21 +190,20 @@ void playlog_event_free(playlog_event *event) {
 
 /* Nulls are held back, so that those at the end are left out. */
 typedef struct slot_writer {
-    ls_buffer *to;
+    json_writer *to;
     size_t nulls;
 } slot_writer;
 
-static ls_buffer *begin_slot(slot_writer *writer) {
+static json_writer *begin_slot(slot_writer *writer) {
     for (; writer->nulls > 0; writer->nulls--) {
-        spell(writer->to, ",null");
+        json_null(writer->to, NULL);
     }
-    spell(writer->to, ",");
     return writer->to;
 }
 
 static void write_json(slot_writer *writer, const void *text, size_t size) {
     if (size > 0) {
-        ls_write_bytes(begin_slot(writer), text, size);
+        json_raw(begin_slot(writer), NULL, text, size);
     } else {
         writer->nulls++;
     }
@@ -212,7 +211,7 @@ static void write_json(slot_writer *writer, const void *text, size_t size) {
 
 static void write_optional(slot_writer *writer, bool present, int32_t value) {
     if (present) {
-        spell_integer(begin_slot(writer), value);
+        json_integer(begin_slot(writer), NULL, value);
     } else {
         writer->nulls++;
     }
@@ -225,41 +224,40 @@ static void write_own_slots(slot_writer *writer, const ls_event *event, const do
         break;
     case LS_EVENT_JOIN:
     case LS_EVENT_PLAYER_INFO:
-        spell_string(begin_slot(writer), (ls_bytes){event->data, event->size});
+        json_text_sized(begin_slot(writer), NULL, event->data, event->size);
         write_json(writer, event->extra, event->extra_size);
         break;
     case LS_EVENT_TIMESTAMP:
-        spell_integer(begin_slot(writer), event->time_ms);
+        json_integer(begin_slot(writer), NULL, event->time_ms);
         break;
     case LS_EVENT_OPERATION:
-        spell_integer(begin_slot(writer), event->operation);
+        json_integer(begin_slot(writer), NULL, event->operation);
         write_json(writer, event->data, event->size);
         break;
     case LS_EVENT_MESSAGE:
-        begin_slot(writer);
-        ls_write_bytes(writer->to, event->size > 0 ? event->data : "null",
-                       event->size > 0 ? event->size : strlen("null"));
+        json_raw(begin_slot(writer), NULL, event->size > 0 ? event->data : "null",
+                 event->size > 0 ? event->size : strlen("null"));
         break;
     default:
-        spell_integer(begin_slot(writer), event->pointer);
+        json_integer(begin_slot(writer), NULL, event->pointer);
         for (size_t i = 0, count = playlog_coordinates(event, rounded); i < count; i++) {
-            spell_number(begin_slot(writer),
-                         coordinates != NULL ? coordinates[i] : ls_fix_to_double(rounded[i]));
+            json_number(begin_slot(writer), NULL,
+                        coordinates != NULL ? coordinates[i] : ls_fix_to_double(rounded[i]));
         }
         write_optional(writer, event->flags & LS_EVENT_FLAG_HAS_ENTITY, event->entity);
         write_optional(writer, event->flags & LS_EVENT_FLAG_HAS_BUTTON, event->button);
     }
 }
 
-void playlog_spell_event(ls_buffer *to, const ls_event *event, ls_bytes player,
+void playlog_write_event(json_writer *to, const ls_event *event, ls_bytes player,
                          const double *coordinates, ls_bytes appendix) {
     slot_writer writer = {.to = to};
-    spell(to, "[");
-    spell_integer(to, event->kind);
-    spell_integer(begin_slot(&writer), event->priority | (event->flags & FLAG_BITS));
-    ls_write_bytes(begin_slot(&writer), player.data, player.size);
+    json_begin_array(to, NULL);
+    json_integer(to, NULL, event->kind);
+    json_integer(begin_slot(&writer), NULL, event->priority | (event->flags & FLAG_BITS));
+    json_raw(to, NULL, (const char *)player.data, player.size);
     write_own_slots(&writer, event, coordinates);
     writer.nulls++; /* the local slot */
     write_json(&writer, appendix.data, appendix.size);
-    spell(to, "]");
+    json_end_array(to);
 }

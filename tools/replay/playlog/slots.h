@@ -3,7 +3,7 @@
 #ifndef TOOLS_PLAYLOG_SLOTS_H
 #define TOOLS_PLAYLOG_SLOTS_H
 
-#include "json/spelling.h"
+#include "json/canonical.h"
 
 #include <lockstep/event.h>
 
@@ -31,7 +31,7 @@ void playlog_event_free(playlog_event *event);
 
 /* `player` is JSON. `appendix` may be empty, or JSON to put after the last slot that Akashic uses.
  */
-void playlog_spell_event(ls_buffer *to, const ls_event *event, ls_bytes player,
+void playlog_write_event(json_writer *to, const ls_event *event, ls_bytes player,
                          const double *coordinates, ls_bytes appendix);
 const json_node *playlog_appendix(const json_node *node, ls_event_kind kind);
 
