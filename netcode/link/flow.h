@@ -3,8 +3,8 @@
 #ifndef LS_LINK_FLOW_H
 #define LS_LINK_FLOW_H
 
+#include "base/fifo.h"
 #include "link/congestion.h"
-#include "link/fifo.h"
 
 enum {
     LS_FLOW_RANGES = 48,

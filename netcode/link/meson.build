@@ -1,2 +1,2 @@
 netcode_sources += files(
-  'calls.c', 'congestion.c', 'flow.c', 'gauge.c', 'link.c', 'mesh.c', 'packet.c', 'fifo.c')
+  'calls.c', 'congestion.c', 'flow.c', 'gauge.c', 'link.c', 'mesh.c', 'packet.c')

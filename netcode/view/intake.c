@@ -103,7 +103,7 @@ void ls_authority_enter_commands(ls_authority *authority, ls_view_client *client
         authority->totals.commands++;
         authority->totals.late += queued.turn < authority->open_turn;
         queued.turn = authority->open_turn;
-        memcpy(queue->data + (record.data - queue->data), &queued, sizeof queued);
+        memcpy(ls_fifo_at(queue, next - record.size), &queued, sizeof queued);
     }
 }
 

@@ -47,7 +47,7 @@ static ls_result run_aside(ls_timeline *timeline, ls_error *error) {
     bool saved = false;
     ls_execution how = {.changes = &timeline->aside, .aside = true};
     bool committed = ls_timeline_execute(timeline, how, &saved);
-    ls_world_forget(world, &timeline->aside, timeline->aside.back);
+    ls_world_forget(world, &timeline->aside, timeline->aside.end);
     if (!committed || world->swept_pages > 0) {
         ls_world_revert(world);
     }

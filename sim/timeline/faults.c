@@ -29,7 +29,7 @@ ls_result ls_timeline_corrupt(ls_timeline *timeline, const ls_corruption *corrup
         return LS_FAIL(error, LS_ERROR_NOT_FOUND, "The world of %s has no place named \"%.128s\".",
                        timeline->name, corruption->place);
     }
-    fault *queued = ls_deque_push(&timeline->faults, sizeof *queued);
+    fault *queued = ls_fifo_push(&timeline->faults, sizeof *queued);
     if (queued == NULL) {
         return LS_FAIL_MEMORY(error);
     }
@@ -82,14 +82,14 @@ static void strike(ls_timeline *timeline, const fault *due) {
     ls_text_format(timeline->last_corrupted, sizeof timeline->last_corrupted, "%s", place.name);
 }
 
-static void remove_fault(ls_deque *faults, fault *at) {
-    memmove(at, ls_deque_pop_back(faults, sizeof *at), sizeof *at);
+static void remove_fault(ls_fifo *faults, fault *at) {
+    memmove(at, ls_fifo_pop_back(faults, sizeof *at), sizeof *at);
 }
 
 void ls_faults_strike(ls_timeline *timeline, bool sticky_only) {
-    ls_deque *faults = &timeline->faults;
-    for (uint64_t end = faults->back; end > faults->front; end -= sizeof(fault)) {
-        fault *pending = ls_deque_at(faults, end - sizeof *pending);
+    ls_fifo *faults = &timeline->faults;
+    for (uint64_t end = faults->end; end > faults->start; end -= sizeof(fault)) {
+        fault *pending = ls_fifo_at(faults, end - sizeof *pending);
         if (pending->asked.turn == ls_world_turns(&timeline->world) &&
             (pending->asked.sticky || !sticky_only)) {
             strike(timeline, pending);
@@ -101,9 +101,9 @@ void ls_faults_strike(ls_timeline *timeline, bool sticky_only) {
 }
 
 void ls_faults_expire(ls_timeline *timeline, int64_t turns) {
-    ls_deque *faults = &timeline->faults;
-    for (uint64_t end = faults->back; end > faults->front; end -= sizeof(fault)) {
-        fault *pending = ls_deque_at(faults, end - sizeof *pending);
+    ls_fifo *faults = &timeline->faults;
+    for (uint64_t end = faults->end; end > faults->start; end -= sizeof(fault)) {
+        fault *pending = ls_fifo_at(faults, end - sizeof *pending);
         if (pending->asked.turn < turns) {
             remove_fault(faults, pending);
         }
@@ -112,8 +112,8 @@ void ls_faults_expire(ls_timeline *timeline, int64_t turns) {
 
 void ls_faults_note_stray(void *context, const ls_field_difference *field) {
     ls_timeline *timeline = context;
-    bool room = ls_deque_size(&timeline->strays) < MOST_WAITING_STRAYS * sizeof(stray);
-    stray *found = room ? ls_deque_push(&timeline->strays, sizeof *found) : NULL;
+    bool room = ls_fifo_size(&timeline->strays) < MOST_WAITING_STRAYS * sizeof(stray);
+    stray *found = room ? ls_fifo_push(&timeline->strays, sizeof *found) : NULL;
     if (found != NULL) {
         *found = (stray){.turn = timeline->history.turns - 1, .field = *field};
     }
@@ -122,8 +122,8 @@ void ls_faults_note_stray(void *context, const ls_field_difference *field) {
 }
 
 static const stray *take_stray(ls_timeline *timeline) {
-    ls_deque *strays = &timeline->strays;
-    return ls_deque_size(strays) == 0 ? NULL : ls_deque_pop_front(strays, sizeof(stray));
+    ls_fifo *strays = &timeline->strays;
+    return ls_fifo_size(strays) == 0 ? NULL : ls_fifo_pop_front(strays, sizeof(stray));
 }
 
 bool ls_timeline_take_stray_field(ls_timeline *timeline, ls_field_difference *field) {

@@ -19,9 +19,9 @@ typedef struct ls_history {
     int64_t turns;
     size_t size;
     size_t last_size; /* of the turn run last */
-    ls_deque records;
-    ls_deque changes;
-    ls_deque events;
+    ls_fifo records;
+    ls_fifo changes;
+    ls_fifo events;
 } ls_history;
 
 ls_history ls_history_empty(const ls_allocator *allocator);
@@ -29,7 +29,7 @@ void ls_history_free(ls_history *history, ls_world *world);
 
 static inline ls_record *ls_history_record(const ls_history *history, int64_t turn) {
     uint64_t index = (uint64_t)(turn - history->oldest);
-    return ls_deque_at(&history->records, history->records.front + index * sizeof(ls_record));
+    return ls_fifo_at(&history->records, history->records.start + index * sizeof(ls_record));
 }
 
 ls_bytes ls_history_events(const ls_history *history, int64_t turn);

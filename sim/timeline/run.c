@@ -96,11 +96,11 @@ bool ls_timeline_execute(ls_timeline *timeline, ls_execution how, bool *saved) {
                     .event_count = decoded->events.size / sizeof(ls_event),
                     .rerun = how.aside || link->turns < timeline->reached,
                     .skipping = how.skipping};
-    ls_deque_clear(&world->emitted);
+    ls_fifo_clear(&world->emitted);
     world->phase = LS_PHASE_STEP;
     timeline->game.step(world, &turn);
     *saved = !world->has_objects || ls_objects_save(timeline);
-    if (ls_deque_size(&timeline->faults) > 0) {
+    if (ls_fifo_size(&timeline->faults) > 0) {
         ls_faults_strike(timeline, how.aside);
     }
     bool committed = ls_world_commit(world, how.changes);
@@ -157,7 +157,7 @@ static void pass_on_effects(ls_timeline *timeline, bool skipping) {
     ls_world *world = &timeline->world;
     ls_effects *effects = &timeline->effects;
     int64_t turn = timeline->history.turns - 1;
-    if (ls_deque_size(&world->emitted) > 0 || ls_deque_size(&effects->doubtful) > 0) {
+    if (ls_fifo_size(&world->emitted) > 0 || ls_fifo_size(&effects->doubtful) > 0) {
         bool over = turn + 1 >= ls_timeline_end(timeline);
         ls_effects_take(effects, &world->emitted, skipping, over ? INT64_MAX : turn);
     }
@@ -209,7 +209,7 @@ void ls_timeline_settle(ls_timeline *timeline, int64_t turns) {
     timeline->settled = turns;
     trim_history(timeline);
     ls_effects_settle(&timeline->effects, turns);
-    if (ls_deque_size(&timeline->faults) > 0) {
+    if (ls_fifo_size(&timeline->faults) > 0) {
         ls_faults_expire(timeline, timeline->history.oldest);
     }
 }

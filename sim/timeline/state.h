@@ -28,11 +28,11 @@ struct ls_timeline {
     bool broken; /* the game's objects do not match the world; only a load mends that */
     bool has_context;
     ls_image base;   /* the world at 0 */
-    ls_deque aside;  /* changes that are not for history */
+    ls_fifo aside;   /* changes that are not for history */
     ls_buffer saved; /* where `save` writes */
     ls_buffer encoded;
-    ls_deque faults;
-    ls_deque strays;
+    ls_fifo faults;
+    ls_fifo strays;
     char last_corrupted[128];
     ls_replica *replica;
     ls_image viewed;
@@ -45,7 +45,7 @@ struct ls_timeline {
 /* ---- run.c ---- */
 
 typedef struct ls_execution {
-    ls_deque *changes;
+    ls_fifo *changes;
     bool aside; /* the turn is not part of the match: no effects, findings or stray faults */
     bool skipping;
 } ls_execution;

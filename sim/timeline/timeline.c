@@ -18,7 +18,7 @@ static void start_empty(ls_timeline *timeline, const ls_timeline_def *def) {
     timeline->logger = def->logger;
     timeline->history = ls_history_empty(allocator);
     timeline->effects = ls_effects_empty(allocator);
-    timeline->aside = timeline->faults = timeline->strays = (ls_deque){.allocator = allocator};
+    timeline->aside = timeline->faults = timeline->strays = (ls_fifo){.allocator = allocator};
     timeline->saved = timeline->encoded = (ls_buffer){.allocator = allocator};
     timeline->decoded = (ls_decoded){timeline->saved, timeline->saved, timeline->saved};
 }
@@ -68,7 +68,7 @@ static ls_result commit_base(ls_timeline *timeline, ls_error *error) {
         return LS_FAIL_MEMORY(error);
     }
     /* The pages that these changes replaced were all empty. */
-    ls_deque_free(&timeline->aside);
+    ls_fifo_free(&timeline->aside);
     world->kept.link.previous = world->layout_hash;
     world->kept.link.checksum = ls_image_chain(&world->kept);
     return ls_image_pin(world, &world->kept, &timeline->base) ? LS_OK : LS_FAIL_MEMORY(error);
@@ -140,9 +140,9 @@ void ls_timeline_destroy(ls_timeline *timeline) {
     ls_effects_free(&timeline->effects);
     ls_image_release(world, &timeline->base);
     ls_image_release(world, &timeline->viewed);
-    ls_deque_free(&timeline->aside);
-    ls_deque_free(&timeline->faults);
-    ls_deque_free(&timeline->strays);
+    ls_fifo_free(&timeline->aside);
+    ls_fifo_free(&timeline->faults);
+    ls_fifo_free(&timeline->strays);
     ls_buffer_free(&timeline->saved);
     ls_buffer_free(&timeline->encoded);
     ls_buffer_free(&timeline->decoded.bytes);

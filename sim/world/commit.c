@@ -43,9 +43,9 @@ static void end_streaming(void) {
 #endif
 }
 
-static bool record(ls_world *world, ls_deque *changes, const ls_store *store, size_t index,
+static bool record(ls_world *world, ls_fifo *changes, const ls_store *store, size_t index,
                    ls_slot slot) {
-    ls_change *change = ls_deque_push(changes, sizeof *change);
+    ls_change *change = ls_fifo_push(changes, sizeof *change);
     if (change == NULL) {
         ls_page_drop(&world->pool, slot.page);
         return false;
@@ -56,7 +56,7 @@ static bool record(ls_world *world, ls_deque *changes, const ls_store *store, si
     return true;
 }
 
-static bool commit_page(ls_world *world, ls_deque *changes, const ls_store *store, size_t page) {
+static bool commit_page(ls_world *world, ls_fifo *changes, const ls_store *store, size_t page) {
     const uint8_t *live = ls_store_page(store, page);
     const ls_slot *kept = &world->kept.slots[store->first_page + page];
     if (store->page_size <= LARGEST_COMPARED_PAGE &&
@@ -94,7 +94,7 @@ static size_t lowest_bit(uint64_t bits) {
 #endif
 }
 
-static bool commit_declared(ls_world *world, ls_deque *changes, ls_store *store, size_t pages) {
+static bool commit_declared(ls_world *world, ls_fifo *changes, ls_store *store, size_t pages) {
     for (size_t word = 0; word * 64 < store->page_count; word++) {
         for (uint64_t bits = store->declared[word]; bits != 0; bits &= bits - 1) {
             size_t page = word * 64 + lowest_bit(bits);
@@ -109,7 +109,7 @@ static bool commit_declared(ls_world *world, ls_deque *changes, ls_store *store,
 }
 
 /* Pages past the last item are always empty in an image, whatever was written there. */
-static bool commit_count(ls_world *world, ls_deque *changes, const ls_store *store, size_t index) {
+static bool commit_count(ls_world *world, ls_fifo *changes, const ls_store *store, size_t index) {
     size_t old_pages = ls_store_pages_for(store, (size_t)world->kept.slots[index].value);
     for (size_t page = ls_store_pages_for(store, store->count); page < old_pages; page++) {
         size_t slot = store->first_page + page;
@@ -122,7 +122,7 @@ static bool commit_count(ls_world *world, ls_deque *changes, const ls_store *sto
     return record(world, changes, store, index, (ls_slot){.value = store->count});
 }
 
-static bool commit_stores(ls_world *world, ls_deque *changes, size_t first, size_t end) {
+static bool commit_stores(ls_world *world, ls_fifo *changes, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
         ls_store *store = &world->stores[i];
         size_t count_slot = world->page_count + i;
@@ -143,12 +143,12 @@ static bool commit_stores(ls_world *world, ls_deque *changes, size_t first, size
     return true;
 }
 
-static bool commit_all(ls_world *world, ls_deque *changes) {
+static bool commit_all(ls_world *world, ls_fifo *changes) {
     if (world->past == NULL || world->phase != LS_PHASE_STEP) {
         return commit_stores(world, changes, 0, world->store_count);
     }
     /* The game's past is itself state, and is written from what the other regions changed. */
-    uint64_t start = changes->back;
+    uint64_t start = changes->end;
     if (!commit_stores(world, changes, 0, world->past->first_store)) {
         return false;
     }
@@ -156,13 +156,13 @@ static bool commit_all(ls_world *world, ls_deque *changes) {
     return commit_stores(world, changes, world->past->first_store, world->store_count);
 }
 
-bool ls_world_commit(ls_world *world, ls_deque *changes) {
-    uint64_t start = changes->back;
+bool ls_world_commit(ls_world *world, ls_fifo *changes) {
+    uint64_t start = changes->end;
     bool committed = commit_all(world, changes);
     if (world->streaming) {
         end_streaming();
     }
-    world->streaming = changes->back - start >= FEWEST_STREAMED_CHANGES * sizeof(ls_change);
+    world->streaming = changes->end - start >= FEWEST_STREAMED_CHANGES * sizeof(ls_change);
     return committed;
 }
 
@@ -177,17 +177,17 @@ static void show_slot(ls_world *world, ls_store *store, size_t index) {
     }
 }
 
-void ls_world_undo(ls_world *world, ls_deque *changes, uint64_t position) {
-    while (changes->back > position) {
-        const ls_change *change = ls_deque_pop_back(changes, sizeof *change);
+void ls_world_undo(ls_world *world, ls_fifo *changes, uint64_t position) {
+    while (changes->end > position) {
+        const ls_change *change = ls_fifo_pop_back(changes, sizeof *change);
         ls_page_drop(&world->pool, ls_image_exchange(&world->kept, change->slot, change->old).page);
         show_slot(world, &world->stores[change->store], change->slot);
     }
 }
 
-void ls_world_forget(ls_world *world, ls_deque *changes, uint64_t position) {
-    while (changes->front < position) {
-        const ls_change *change = ls_deque_pop_front(changes, sizeof *change);
+void ls_world_forget(ls_world *world, ls_fifo *changes, uint64_t position) {
+    while (changes->start < position) {
+        const ls_change *change = ls_fifo_pop_front(changes, sizeof *change);
         ls_page_drop(&world->pool, change->old.page);
     }
 }

@@ -231,9 +231,9 @@ static void add_page_runs(recorder *r, const ls_change *change) {
     }
 }
 
-static uint64_t add_runs(recorder r, const ls_deque *changes, uint64_t start) {
-    for (uint64_t at = start; at < changes->back; at += sizeof(ls_change)) {
-        const ls_change *change = ls_deque_at(changes, at);
+static uint64_t add_runs(recorder r, const ls_fifo *changes, uint64_t start) {
+    for (uint64_t at = start; at < changes->end; at += sizeof(ls_change)) {
+        const ls_change *change = ls_fifo_at(changes, at);
         if (r.world->stores[change->store].region.survives_rewind) {
             continue;
         }
@@ -246,7 +246,7 @@ static uint64_t add_runs(recorder r, const ls_deque *changes, uint64_t start) {
     return r.size;
 }
 
-void ls_past_record(ls_world *world, const ls_deque *changes, uint64_t start) {
+void ls_past_record(ls_world *world, const ls_fifo *changes, uint64_t start) {
     const ls_past *past = world->past;
     int64_t turn = ls_world_turns(world);
     ls_ring *ring = ls_store_declare(ls_past_store(world, LS_PAST_RING), 0, sizeof *ring);

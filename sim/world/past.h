@@ -51,6 +51,6 @@ static inline ls_store *ls_past_store(const ls_world *world, size_t which) {
 }
 
 /* Writes the turn that has just run into the ring, from its changes at `start` and after. */
-void ls_past_record(ls_world *world, const ls_deque *changes, uint64_t start);
+void ls_past_record(ls_world *world, const ls_fifo *changes, uint64_t start);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef LS_WORLD_STATE_H
 #define LS_WORLD_STATE_H
 
-#include "world/deque.h"
+#include "base/fifo.h"
 #include "world/image.h"
 
 #include <lockstep/world.h>
@@ -74,7 +74,7 @@ struct ls_world {
     ls_pool pool;
     ls_allocator callable; /* the pool's, with both functions filled in */
     struct ls_past *past;  /* NULL unless the game keeps one */
-    ls_deque emitted;      /* this turn's effects */
+    ls_fifo emitted;       /* this turn's effects */
     bool lost_effects;
     bool has_objects; /* the game keeps state outside its regions */
     const ls_setup *setup;

@@ -252,7 +252,7 @@ ls_result ls_world_seal(ls_world *world) {
 
 void ls_world_free(ls_world *world) {
     ls_image_release(world, &world->kept);
-    ls_deque_free(&world->emitted);
+    ls_fifo_free(&world->emitted);
     ls_pool_free(&world->pool);
 }
 
@@ -386,8 +386,8 @@ ls_result ls_world_emit(ls_world *world, uint32_t kind, const void *data, size_t
     if (data == NULL && size > 0) {
         return LS_ERROR_ARGUMENT;
     }
-    bool room = ls_deque_size(&world->emitted) < LS_MOST_EFFECTS * sizeof(ls_effect);
-    ls_effect *effect = room ? ls_deque_push(&world->emitted, sizeof *effect) : NULL;
+    bool room = ls_fifo_size(&world->emitted) < LS_MOST_EFFECTS * sizeof(ls_effect);
+    ls_effect *effect = room ? ls_fifo_push(&world->emitted, sizeof *effect) : NULL;
     if (effect == NULL) {
         /* Still LS_OK, since `step` must see the same result on every peer. */
         world->lost_effects = true;

@@ -1,1 +1,1 @@
-test_programs += [{'name': 'sim/base/bytes'}, {'name': 'sim/base/text'}]
+test_programs += [{'name': 'sim/base/bytes'}, {'name': 'sim/base/fifo'}, {'name': 'sim/base/text'}]

@@ -1,4 +1,4 @@
-#include "link/fifo.h"
+#include "base/fifo.h"
 
 #include "base/memory.h"
 
@@ -13,31 +13,34 @@ void ls_fifo_free(ls_fifo *queue) {
 }
 
 bool ls_fifo_reserve(ls_fifo *queue, size_t size) {
-    if (queue->head + size <= queue->capacity) {
+    if (size <= queue->capacity - (size_t)(queue->start - queue->origin)) {
         return true;
     }
-    size_t held = (size_t)(queue->reach - queue->start);
-    /* Sliding only when half is free keeps the cost per byte constant. */
-    if (size <= queue->capacity / 2) {
-        memmove(queue->data, queue->data + queue->head, held);
-        queue->head = 0;
-        return true;
-    }
-    size_t capacity = queue->capacity == 0 ? SMALLEST_CAPACITY : queue->capacity * 2;
-    while (capacity < size) {
-        capacity *= 2;
-    }
-    uint8_t *data = ls_allocate_raw(queue->allocator, capacity);
-    if (data == NULL) {
+    if (size > SIZE_MAX / 8) {
         return false;
     }
-    if (held > 0) {
-        memcpy(data, queue->data + queue->head, held);
+    /* Sliding only when half is free keeps the cost per byte constant. */
+    size_t capacity = queue->capacity;
+    uint8_t *data = queue->data;
+    if (size > capacity / 2) {
+        capacity = capacity == 0 ? SMALLEST_CAPACITY : capacity * 2;
+        while (capacity < size) {
+            capacity *= 2;
+        }
+        data = ls_allocate_raw(queue->allocator, capacity);
+        if (data == NULL) {
+            return false;
+        }
     }
-    ls_release(queue->allocator, queue->data, queue->capacity);
+    if (queue->reach > queue->start) {
+        memmove(data, ls_fifo_at(queue, queue->start), (size_t)(queue->reach - queue->start));
+    }
+    if (data != queue->data) {
+        ls_release(queue->allocator, queue->data, queue->capacity);
+    }
     queue->data = data;
     queue->capacity = capacity;
-    queue->head = 0;
+    queue->origin = queue->start;
     return true;
 }
 
@@ -52,7 +55,7 @@ bool ls_fifo_store(ls_fifo *queue, uint64_t offset, ls_bytes bytes) {
         }
         queue->reach = offset + bytes.size;
     }
-    memcpy(queue->data + queue->head + at, bytes.data, bytes.size);
+    memcpy(ls_fifo_at(queue, offset), bytes.data, bytes.size);
     return true;
 }
 
@@ -87,14 +90,11 @@ void ls_fifo_drop(ls_fifo *queue, uint64_t offset) {
     if (offset <= queue->start) {
         return;
     }
-    if (offset < queue->reach) {
-        queue->head += (size_t)(offset - queue->start);
-    } else {
+    if (offset >= queue->reach) {
         if (queue->capacity > LARGEST_IDLE_CAPACITY) {
             ls_fifo_free(queue);
         }
-        queue->head = 0;
-        queue->reach = offset;
+        queue->origin = queue->reach = offset;
     }
     queue->start = offset;
     if (queue->end < offset) {
