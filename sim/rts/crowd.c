@@ -4,6 +4,8 @@
 #include "base/memory.h"
 #include "rts/arguments.h"
 #include "rts/grid.h"
+#include "rts/rescue.h"
+#include "rts/rules.h"
 #include "rts/steering.h"
 #include "rts/units.h"
 
@@ -11,6 +13,8 @@
 
 enum {
     SPAN = 2048,
+    MOST_LOOKS = 1024,  /* in a turn, for units that are held up */
+    MOST_REQUESTS = 32, /* from those, for room */
     /* Every unit steers once in this many turns, to notice a finished route or a filling goal.
      * Neighbouring slots do so together, which leaves most pages of the world untouched. */
     REVIEW_TURNS = 16,
@@ -25,6 +29,7 @@ struct ls_crowd {
     uint32_t *cells; /* by rank, as are x and y */
     uint16_t *x, *y;
     uint32_t *pushes;
+    ls_vec2 directions[LS_DIRECTIONS];
 
     /* For this turn. */
     ls_world *world;
@@ -62,6 +67,9 @@ static void bind(ls_crowd *crowd, ls_world *world) {
     crowd->routes = ls_routes_edit(world);
     crowd->steering = (ls_steering){.terrain = ls_terrain_read(world),
                                     .routes = ls_routes_read(world),
+                                    .old_walls = ls_old_walls_read(world),
+                                    .gives_way = !ls_has_first_rules(world),
+                                    .directions = crowd->directions,
                                     .spacing_shift = crowd->grid->cells.shift,
                                     .clock = (uint16_t)(ls_world_turns(world) / LS_CLOCK_TURNS),
                                     .positions = ls_units_edit_positions(world),
@@ -120,7 +128,8 @@ ls_crowd *ls_crowd_create_sized(ls_world *world, const ls_crowd_def *given, size
     if (ls_world_add(world, &STRIDES, grid.capacity) != LS_OK ||
         ls_world_add(world, &COURSES, grid.capacity) != LS_OK ||
         ls_world_add(world, &MOTIONS, grid.capacity) != LS_OK ||
-        ls_world_add(world, &CHANGES_SEEN, 1) != LS_OK) {
+        ls_world_add(world, &CHANGES_SEEN, 1) != LS_OK ||
+        (!ls_has_first_rules(world) && ls_old_walls_add(world, &terrain) != LS_OK)) {
         return NULL;
     }
     ls_error error;
@@ -130,6 +139,9 @@ ls_crowd *ls_crowd_create_sized(ls_world *world, const ls_crowd_def *given, size
         return NULL;
     }
     crowd->parallel = def.parallel;
+    for (int i = 0; i < LS_DIRECTIONS; i++) {
+        crowd->directions[i] = ls_vec2_from_angle((ls_angle)(i << 8));
+    }
     bind(crowd, world);
     return crowd;
 }
@@ -183,6 +195,9 @@ static void line_up(void *data, uint32_t span) {
 ls_grid *ls_crowd_begin(ls_crowd *crowd, ls_world *world) {
     bind(crowd, world);
     crowd->begun = true;
+    if (ls_world_turns(world) == 0) { /* the map that `init` drew */
+        ls_old_walls_update(world, &crowd->steering.terrain);
+    }
     ls_grid_build(crowd->grid, crowd->steering.positions, ls_units_read(world).slots);
     for_each_span(crowd, line_up, crowd->grid->count);
     return crowd->grid;
@@ -216,7 +231,10 @@ static void walk(void *data, uint32_t span) {
     ls_steer_each(steering, listed, count, crowd->pushes);
 
     if (!crowd->review_all) {
-        first += crowd->turn % REVIEW_TURNS * REVIEW_GROUP;
+        /* Units that are locked together quiver, and at a fixed period a review could always catch
+         * them apart. */
+        uint32_t shuffle = steering->gives_way ? crowd->turn / REVIEW_TURNS : 0;
+        first += (crowd->turn ^ shuffle) % REVIEW_TURNS * REVIEW_GROUP;
         end = at_most(first + REVIEW_GROUP, end);
     }
     count = 0;
@@ -255,6 +273,38 @@ static void give_spots(const ls_crowd *crowd) {
     }
 }
 
+static void ask_for_room(const ls_crowd *crowd, uint32_t walker) {
+    const ls_grid *grid = crowd->grid;
+    const uint32_t *cell =
+        grid->starts + ls_cell_of(&grid->cells, crowd->steering.positions[walker]);
+    for (int row = -1; row <= 1; row++) {
+        const uint32_t *starts = cell + row * (ptrdiff_t)grid->cells.stride;
+        for (uint32_t rank = starts[-1]; rank < at_most(starts[2], starts[-1] + LS_WINDOW);
+             rank++) {
+            uint32_t slot = grid->order[rank];
+            if (crowd->steering.motions[slot] == LS_MOTION_REST && can_move(crowd, slot)) {
+                ls_step_aside(&crowd->steering, slot, walker);
+            }
+        }
+    }
+}
+
+/* Pushing alone cannot shift a plug of units at rest, so they step aside for one that they hold up.
+ * Each turn looks at a sample, which keeps the cost flat when a whole army is queueing. */
+static void make_way(const ls_crowd *crowd) {
+    const ls_steering *steering = &crowd->steering;
+    uint32_t slot = (uint32_t)((uint64_t)ls_shake(crowd->turn) * crowd->slots >> 32);
+    uint32_t looks = at_most((crowd->slots + 3) / 4, MOST_LOOKS);
+    for (uint32_t requests = MOST_REQUESTS; looks > 0 && requests > 0; looks--) {
+        if (steering->motions[slot] == LS_MOTION_ROUTE && can_move(crowd, slot) &&
+            ls_is_held_up(steering, steering->strides[slot], crowd->pushes[slot], 1)) {
+            ask_for_room(crowd, slot);
+            requests--;
+        }
+        slot = slot + 1 < crowd->slots ? slot + 1 : 0;
+    }
+}
+
 void ls_crowd_move(ls_crowd *crowd) {
     ls_world *world = crowd->world;
     /* The grid would be an earlier turn's, which a rollback does not restore. */
@@ -274,6 +324,12 @@ void ls_crowd_move(ls_crowd *crowd) {
     for_each_span(crowd, separate, crowd->grid->count);
     for_each_span(crowd, walk, crowd->slots);
     give_spots(crowd);
+    if (crowd->steering.gives_way) {
+        make_way(crowd);
+    }
+    if (crowd->review_all) {
+        ls_old_walls_update(world, &crowd->steering.terrain);
+    }
     if (crowd->turn % REVIEW_TURNS == REVIEW_TURNS / 4) { /* away from turns that games favour */
         count_members(crowd);
     }

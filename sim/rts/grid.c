@@ -85,18 +85,21 @@ ls_result ls_grid_build(ls_grid *grid, const ls_vec2 *points, uint32_t count) {
 
     grid->kernels->locate(&grid->cells, points, grid->located, 0, count);
     memset(starts, 0, starts_size(grid));
-    for (uint32_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         __builtin_prefetch(&starts[located[i + LS_LOOK_AHEAD]], 1);
         starts[located[i]]++;
     }
     grid->kernels->accumulate(starts, 1, grid->cells.count + 1);
     /* Filling each cell from its end turns the ends into starts. */
-    for (uint32_t i = count; i-- > 0;) {
-        if (i >= LS_LOOK_AHEAD) {
-            __builtin_prefetch(&starts[located[i - LS_LOOK_AHEAD]], 1);
-            __builtin_prefetch(&order[starts[located[i - LS_LOOK_AHEAD / 2]]], 1);
-        }
-        order[--starts[located[i]]] = i;
+    size_t left = count;
+    while (left > LS_LOOK_AHEAD) {
+        left--;
+        __builtin_prefetch(&starts[located[left - LS_LOOK_AHEAD]], 1);
+        __builtin_prefetch(&order[starts[located[left - LS_LOOK_AHEAD / 2]]], 1);
+        order[--starts[located[left]]] = (uint32_t)left;
+    }
+    while (left-- > 0) {
+        order[--starts[located[left]]] = (uint32_t)left;
     }
     grid->points = points;
     grid->count = starts[grid->cells.count];

@@ -131,6 +131,18 @@ static inline uint32_t ls_push_from(int32_t x, int32_t y, int32_t weight, uint32
     return ((uint32_t)x & 0xfff) | ((uint32_t)y & 0xfff) << 12 | drag << 24;
 }
 
+static inline int32_t ls_push_x(uint32_t push) {
+    return (int32_t)(push << 20) >> 20;
+}
+
+static inline int32_t ls_push_y(uint32_t push) {
+    return (int32_t)(push << 8) >> 20;
+}
+
+static inline int32_t ls_push_drive(uint32_t push) {
+    return LS_FULL_DRIVE - (int32_t)(push >> 24);
+}
+
 /* What a unit would walk in a turn if nobody were in its way. */
 typedef struct ls_stride {
     int16_t x, y;
@@ -155,9 +167,9 @@ typedef struct ls_walkers {
 static inline ls_vec2 ls_walk_target(const ls_walkers *all, uint32_t slot) {
     uint32_t push = all->pushes[slot];
     ls_stride stride = all->strides[slot];
-    int32_t x = (int32_t)(push << 20) >> 20;
-    int32_t y = (int32_t)(push << 8) >> 20;
-    int32_t drive = LS_FULL_DRIVE - (int32_t)(push >> 24);
+    int32_t x = ls_push_x(push);
+    int32_t y = ls_push_y(push);
+    int32_t drive = ls_push_drive(push);
     bool still =
         stride.x == 0 && stride.y == 0 && (x < 0 ? -x : x) + (y < 0 ? -y : y) < LS_LEAST_PUSH;
     int32_t scale = still ? 0 : 1 << all->push_shift;

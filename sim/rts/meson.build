@@ -1,5 +1,5 @@
 sim_sources += files('arguments.c', 'crowd.c', 'grid.c', 'grid_query.c', 'kernels.c', 'kernels_avx2.c',
-  'kernels_neon.c', 'kernels_portable.c', 'kernels_reference.c', 'route_builder.c', 'routes.c',
+  'kernels_neon.c', 'kernels_portable.c', 'kernels_reference.c', 'rescue.c', 'route_builder.c', 'routes.c',
   'selection.c', 'sort.c', 'steering.c', 'terrain.c', 'units.c', 'vision.c')
 
 # MinGW's gcc puts 32-byte vectors on a stack that is aligned to 16. The assembler can make up for it.

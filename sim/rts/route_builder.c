@@ -9,7 +9,8 @@
 
 enum {
     TILE_TIME = 64,
-    BUCKET_TIME = 4
+    BUCKET_TIME = 4,
+    RING_WORK = 4 /* of a budget, to search a ring, for each tile of its radius */
 };
 
 _Static_assert((LS_MAX_TILE_COST + 2) * TILE_TIME < LS_WAVE_BUCKETS * BUCKET_TIME,
@@ -31,10 +32,22 @@ static inline void enqueue(const ls_route_builder *builder, uint32_t tile, uint3
     *head = tile + 1;
 }
 
-void ls_route_builder_start(const ls_route_builder *builder, ls_vec2 goal) {
+void ls_route_builder_start(const ls_route_builder *builder) {
     const ls_terrain *terrain = builder->terrain;
+    ls_vec2 goal = builder->goal;
+    uint32_t *marks = builder->marks;
     memset(builder->wave, 0, sizeof *builder->wave);
-    memset(builder->marks, 0, tile_count(terrain) * sizeof *builder->marks);
+    if (builder->searched == NULL) {
+        memset(marks, 0, tile_count(terrain) * sizeof *marks);
+    } else {
+        /* A wall that falls behind the wave must not look like a part of the map that is cut off.
+         */
+        const uint8_t *tiles = terrain->tiles;
+        for (size_t tile = 0, count = tile_count(terrain); tile < count; tile++) {
+            marks[tile] = tiles[tile] > LS_MAX_TILE_COST ? QUEUED : 0;
+        }
+        *builder->searched = 0;
+    }
     if (ls_terrain_at(terrain, goal) <= LS_MAX_TILE_COST) {
         enqueue(builder, (uint32_t)((goal.y >> 16) * terrain->width + (goal.x >> 16)), 0);
     }
@@ -65,6 +78,13 @@ static inline int32_t slope(uint32_t time, uint32_t before, uint32_t after) {
     return before <= after ? -fall : fall;
 }
 
+static inline uint8_t stored_heading(const ls_route_builder *builder, ls_angle heading) {
+    if (builder->searched == NULL) {
+        return (uint8_t)((heading + 128) >> 8);
+    }
+    return (uint8_t)((heading + 256) >> 9 << 1 | (*builder->searched != 0 ? LS_FLOW_CUT_OFF : 0));
+}
+
 /* A tile is queued for the soonest that it could be reached, which is by a diagonal front. If only
  * one axis has been reached by then, it waits once more, for the time along that axis. Together
  * these stand in for moving a tile up the queue. False if it waits. */
@@ -93,7 +113,7 @@ static bool settle(const ls_route_builder *builder, uint32_t tile) {
     ls_angle heading = ls_atan2(slope(time, above, below), slope(time, left, right));
     ls_fix ring = ls_fix_sqrt((ls_fix)builder->wave->settled++) >> 8;
     builder->flows[tile] =
-        (ls_flow){(uint8_t)((heading + 128) >> 8), (uint8_t)(ls_fix_min(ring, 254) + 1)};
+        (ls_flow){stored_heading(builder, heading), (uint8_t)(ls_fix_min(ring, 254) + 1)};
     for (int i = 0; i < 4; i++) {
         if (marks[beside[i]] == 0 && terrain->tiles[beside[i]] <= LS_MAX_TILE_COST) {
             enqueue(builder, beside[i], time + crossing_time(terrain->tiles[beside[i]]) * 45 / 64);
@@ -102,8 +122,8 @@ static bool settle(const ls_route_builder *builder, uint32_t tile) {
     return true;
 }
 
-/* A rebuilt field overwrites the old one, which units go on using; this drops what is left of it.
- */
+/* A rebuilt field overwrites the old one, which units go on using. In the first rules it may not
+ * cover it all, and this drops what is left. */
 static void forget_unreached(const ls_route_builder *builder) {
     for (size_t tile = 0, count = tile_count(builder->terrain); tile < count; tile++) {
         if (builder->marks[tile] == 0) {
@@ -112,7 +132,84 @@ static void forget_unreached(const ls_route_builder *builder) {
     }
 }
 
-bool ls_route_builder_run(const ls_route_builder *builder, int64_t *budget) {
+static bool is_unreached(const ls_route_builder *builder, size_t tile) {
+    return builder->marks[tile] == 0 && builder->terrain->tiles[tile] <= LS_MAX_TILE_COST;
+}
+
+static bool any_is_unreached(const ls_route_builder *builder) {
+    for (size_t tile = 0, count = tile_count(builder->terrain); tile < count; tile++) {
+        if (is_unreached(builder, tile)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Of the unreached tiles from `radius` to just short of `radius` + 1 from the goal's, the nearest;
+ * or -1. */
+static int32_t nearest_unreached(const ls_route_builder *builder, int32_t radius) {
+    const ls_terrain *terrain = builder->terrain;
+    int32_t found = -1;
+    int32_t least = INT32_MAX;
+    for (int32_t down = 0, outer = radius; down <= radius; down++) {
+        while (outer * outer + down * down >= (radius + 1) * (radius + 1)) {
+            outer--;
+        }
+        for (int32_t across = outer;
+             across >= 0 && across * across + down * down >= radius * radius; across--) {
+            for (int quarter = 0; quarter < 4; quarter++) {
+                int32_t x = (builder->goal.x >> 16) + (quarter & 1 ? across : -across);
+                int32_t y = (builder->goal.y >> 16) + (quarter & 2 ? down : -down);
+                if (ls_tile_is_on_map(terrain, x, y) && across * across + down * down < least &&
+                    is_unreached(builder, (size_t)y * (size_t)terrain->width + (size_t)x)) {
+                    found = y * terrain->width + x;
+                    least = across * across + down * down;
+                }
+            }
+        }
+    }
+    return found;
+}
+
+static void start_cut_off_wave(const ls_route_builder *builder, int32_t tile) {
+    int32_t width = builder->terrain->width;
+    builder->wave->bucket = builder->wave->settled = 0;
+    builder->marks[tile] = QUEUED;
+    settle(builder, (uint32_t)tile);
+    builder->flows[tile].heading =
+        stored_heading(builder, ls_atan2((builder->goal.y >> 16) - tile / width,
+                                         (builder->goal.x >> 16) - tile % width));
+}
+
+/* Between waves: looks outwards for a part of the map that needs one. True if none is left. */
+static bool is_complete(const ls_route_builder *builder, int64_t *budget) {
+    uint32_t *searched = builder->searched;
+    if (searched == NULL) {
+        forget_unreached(builder);
+        return true;
+    }
+    if (*searched == 0 && !any_is_unreached(builder)) {
+        return true;
+    }
+    const ls_terrain *terrain = builder->terrain;
+    ls_vec2 corner = {ls_fix_from_int(terrain->width), ls_fix_from_int(terrain->height)};
+    ls_vec2 back = ls_vec2_sub(corner, builder->goal);
+    ls_vec2 furthest = {ls_fix_max(builder->goal.x, back.x), ls_fix_max(builder->goal.y, back.y)};
+    uint32_t last =
+        (uint32_t)ls_fix_min(ls_fix_floor(ls_vec2_length(furthest)) + 2, 2 * LS_MAX_MAP_SIZE);
+    for (*searched += *searched == 0; *searched <= last && *budget > 0; ++*searched) {
+        *budget -= *searched * RING_WORK;
+        int32_t tile = nearest_unreached(builder, (int32_t)*searched);
+        if (tile >= 0) {
+            start_cut_off_wave(builder, tile);
+            return false;
+        }
+    }
+    return *searched > last;
+}
+
+/* True once the wave has died out. */
+static bool run_wave(const ls_route_builder *builder, int64_t *budget) {
     ls_wave *wave = builder->wave;
     size_t tiles = tile_count(builder->terrain);
     for (int empty = 0; empty < LS_WAVE_BUCKETS;) {
@@ -130,6 +227,14 @@ bool ls_route_builder_run(const ls_route_builder *builder, int64_t *budget) {
             empty++;
         }
     }
-    forget_unreached(builder);
     return true;
+}
+
+bool ls_route_builder_run(const ls_route_builder *builder, int64_t *budget) {
+    while (run_wave(builder, budget)) {
+        if (is_complete(builder, budget)) {
+            return true;
+        }
+    }
+    return false;
 }

@@ -23,9 +23,14 @@ typedef struct ls_route_builder {
     ls_wave *wave;
     uint32_t *marks; /* one for each tile */
     ls_flow *flows;
+    ls_vec2 goal;
+    /* 0 during the goal's own wave. After it, each part of the map that walls cut off gets a wave
+     * from its nearest tile, and this is the distance from the goal at which to look for the next.
+     * NULL in the first rules, which leave those parts without a flow. */
+    uint32_t *searched;
 } ls_route_builder;
 
-void ls_route_builder_start(const ls_route_builder *builder, ls_vec2 goal);
+void ls_route_builder_start(const ls_route_builder *builder);
 /* Settles tiles, taking the work from `budget`. True once the field is complete. */
 bool ls_route_builder_run(const ls_route_builder *builder, int64_t *budget);
 

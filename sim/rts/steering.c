@@ -1,11 +1,18 @@
 #include "rts/steering.h"
 
+#include "rts/rescue.h"
+
 enum {
-    RESCUE_TILES = 32,
     STEER_AHEAD = 8,
     SPOT_SHIFT = 10,
     JAM_DRAG = LS_FULL_DRIVE * 3 / 4,
-    PATIENCE = 4 /* times as long as the walk to a spot would take alone */
+    PATIENCE = 4, /* times as long as the walk to a spot would take alone */
+    DEGREE = 182,
+    /* A unit that is held up mostly bears right, so that opposing streams form lanes. The angle
+     * varies, since any fixed one has a jam of its own. */
+    LEAST_VEER = -15 * DEGREE,
+    MOST_VEER = 65 * DEGREE,
+    ASIDE = 130 * DEGREE /* outwards and back: in a corridor, the only room is behind the walker */
 };
 
 /* The square of the ring that holds this many units, at four to every five cells. */
@@ -48,7 +55,7 @@ static uint8_t follow_route(const ls_steering *all, uint32_t slot, uint32_t drag
     uint32_t ring = 0;
     ls_way way = ls_routes_way(&all->routes, &all->terrain, course->aim, all->positions[slot],
                                heading, &ring);
-    if (way == LS_WAY_NONE || way == LS_WAY_UNREACHABLE) {
+    if (way == LS_WAY_NONE || way == LS_WAY_UNREACHABLE) { /* the latter only in the first rules */
         return LS_MOTION_REST;
     }
     const ls_route_entry *route = &all->routes.routes[course->aim];
@@ -65,12 +72,30 @@ static uint8_t follow_route(const ls_steering *all, uint32_t slot, uint32_t drag
     return (int32_t)ring <= course->spot[0] ? LS_MOTION_REST : LS_MOTION_FILLING;
 }
 
-void ls_steer(const ls_steering *all, uint32_t slot, uint32_t drag) {
+static inline ls_stride stride_along(const ls_steering *all, ls_angle heading, int32_t speed) {
+    ls_vec2 direction =
+        (heading & 0xff) == 0 ? all->directions[heading >> 8] : ls_vec2_from_angle(heading);
+    return (ls_stride){(int16_t)ls_fix_mul(direction.x, speed),
+                       (int16_t)ls_fix_mul(direction.y, speed)};
+}
+
+void ls_step_aside(const ls_steering *all, uint32_t slot, uint32_t walker) {
+    ls_vec2 stride = {all->strides[walker].x, all->strides[walker].y};
+    ls_vec2 way = ls_vec2_sub(all->positions[slot], all->positions[walker]);
+    int64_t spacing = INT64_C(1) << all->spacing_shift;
+    if (ls_vec2_dot(stride, way).raw > 0 && ls_vec2_length_squared(way).raw < spacing * spacing) {
+        int32_t side = ls_vec2_cross(stride, way).raw > 0 ? ASIDE : -ASIDE;
+        all->strides[slot] = stride_along(all, (ls_angle)(ls_atan2(stride.y, stride.x) + side),
+                                          all->courses[slot].speed);
+    }
+}
+
+void ls_steer(const ls_steering *all, uint32_t slot, uint32_t push) {
     ls_vec2 *position = &all->positions[slot];
     all->strides[slot] = (ls_stride){0, 0};
     int32_t cost = ls_tile_cost(&all->terrain, position->x >> 16, position->y >> 16);
     if (cost > LS_MAX_TILE_COST) {
-        if (!ls_terrain_find_open(&all->terrain, position, RESCUE_TILES)) {
+        if (!ls_rescue(&all->terrain, all->old_walls, position)) {
             return;
         }
         cost = ls_terrain_at(&all->terrain, *position);
@@ -78,14 +103,19 @@ void ls_steer(const ls_steering *all, uint32_t slot, uint32_t drag) {
     uint8_t motion = all->motions[slot];
     ls_angle heading = all->courses[slot].aim;
     if (ls_has_route(motion)) {
-        motion = follow_route(all, slot, drag, &heading);
+        motion = follow_route(all, slot, push >> 24, &heading);
         all->motions[slot] = motion;
     }
     if (motion != LS_MOTION_REST) {
         int32_t speed = all->courses[slot].speed;
         speed = cost == 0 ? speed : (speed + cost) / (cost + 1);
-        all->strides[slot] = (ls_stride){(int16_t)ls_fix_mul(ls_cos(heading), speed),
-                                         (int16_t)ls_fix_mul(ls_sin(heading), speed)};
+        ls_stride stride = stride_along(all, heading, speed);
+        if (all->gives_way && ls_is_held_up(all, stride, push, 3) && motion != LS_MOTION_CLOSING) {
+            uint32_t chance = ls_shake(slot << 12 ^ all->clock) >> 16;
+            int32_t veer = LEAST_VEER + (int32_t)(chance * (MOST_VEER - LEAST_VEER) >> 16);
+            stride = stride_along(all, (ls_angle)((heading + veer) & 0xff00), speed);
+        }
+        all->strides[slot] = stride;
     }
 }
 
@@ -104,7 +134,7 @@ void ls_steer_each(const ls_steering *all, const uint32_t *slots, uint32_t count
         }
         if (ahead >= STEER_AHEAD) {
             uint32_t slot = slots[ahead - STEER_AHEAD];
-            ls_steer(all, slot, pushes[slot] >> 24);
+            ls_steer(all, slot, pushes[slot]);
         }
     }
 }

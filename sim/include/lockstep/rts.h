@@ -185,7 +185,7 @@ typedef enum ls_way {
     LS_WAY_PENDING = 1,    /* not worked out this far yet: the heading is straight at the goal */
     LS_WAY_FOUND = 2,      /* the heading follows the field */
     LS_WAY_GOAL = 3,       /* on the goal's tile: the heading is straight at the goal */
-    LS_WAY_UNREACHABLE = 4 /* walls are in the way */
+    LS_WAY_UNREACHABLE = 4 /* walls are in the way: the heading leads as near as it can */
 } ls_way;
 
 /* After ls_terrain_add. */
@@ -195,8 +195,8 @@ LS_API ls_result ls_routes_add(ls_world *world, uint32_t count);
 LS_API ls_result ls_route_request(ls_world *world, uint32_t route, ls_vec2 goal);
 /* Stops keeping the route up to date. Whoever still follows it comes to rest. */
 LS_API void ls_route_release(ls_world *world, uint32_t route);
-/* Works out about `tiles` more tiles: of new routes in the order requested, then of those that the
- * terrain has changed under. Call it once a turn. True if nothing is left to do. */
+/* Works out about `tiles` more tiles: of new routes in the order requested, by turns with those
+ * that the terrain has changed under. Call it once a turn. True if nothing is left to do. */
 LS_API bool ls_routes_work(ls_world *world, uint32_t tiles);
 /* Which way to go from a point, for movement of your own. `heading` may be NULL. */
 LS_API ls_way ls_route_way(const ls_world *world, uint32_t route, ls_vec2 from, ls_angle *heading);
@@ -236,7 +236,8 @@ LS_API void ls_crowd_destroy(ls_crowd *crowd);
  * which is the crowd's own and good for queries until ls_crowd_move. It lacks units made later. */
 LS_API ls_grid *ls_crowd_begin(ls_crowd *crowd, ls_world *world);
 /* Moves everyone by one turn. Afterwards nobody is in a wall: a unit that was built over is put on
- * open ground, if there is any within 32 tiles. Fails the world unless ls_crowd_begin came first.
+ * open ground within 32 tiles, on its own side of older walls. Fails the world unless
+ * ls_crowd_begin came first.
  */
 LS_API void ls_crowd_move(ls_crowd *crowd);
 
@@ -246,9 +247,9 @@ LS_API void ls_crowd_move(ls_crowd *crowd);
  * The speed is cut to LS_MAX_UNIT_SPEED. */
 LS_API void ls_crowd_enter(ls_crowd *crowd, uint32_t slot, ls_fix speed);
 /* A lone unit comes to rest on the goal, and a group in a disc around it, or in whatever room walls
- * leave there. A unit also rests, wherever it is, once the goal proves unreachable. */
+ * leave there. If walls are in the way, they gather as near as they can get. */
 LS_API void ls_crowd_follow(ls_crowd *crowd, uint32_t slot, uint32_t route);
-/* Walks that way until told otherwise. */
+/* Walks that way, veering round whoever holds it up, until told otherwise. */
 LS_API void ls_crowd_head(ls_crowd *crowd, uint32_t slot, ls_angle heading);
 /* Comes to rest where it is. */
 LS_API void ls_crowd_stop(ls_crowd *crowd, uint32_t slot);

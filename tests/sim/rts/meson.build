@@ -1,4 +1,7 @@
 rts_sandbox = files('sandbox.c')
-foreach name : ['crowd', 'grid', 'kernels', 'routes', 'selection', 'sort', 'terrain', 'units', 'vision']
+foreach name : ['grid', 'kernels', 'routes', 'selection', 'sort', 'terrain', 'units', 'vision']
   test_programs += {'name': 'sim/rts/' + name, 'sources': rts_sandbox}
+endforeach
+foreach name : ['crowd', 'traffic']
+  test_programs += {'name': 'sim/rts/' + name, 'sources': [rts_sandbox, files('field.c')]}
 endforeach

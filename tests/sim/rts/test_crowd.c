@@ -1,89 +1,5 @@
-#include "sim/rts/sandbox.h"
+#include "sim/rts/field.h"
 #include "support/allocator.h"
-
-enum {
-    WIDTH = 80,
-    HEIGHT = 50,
-    MOST = 2000
-};
-
-#define SPEED TILES(0.1)
-
-typedef struct {
-    ls_fix spacing;
-    ls_timeline *timeline;
-    ls_crowd *crowd;
-    void (*act)(ls_world *world, ls_crowd *crowd); /* in the next step only */
-    bool forgets_to_begin;
-} field;
-
-static ls_result init(ls_world *world, const ls_setup *setup) {
-    (void)setup;
-    field *f = ls_world_context(world);
-    ls_units_add(world, MOST);
-    ls_terrain_add(world, WIDTH, HEIGHT);
-    ls_routes_add(world, 2);
-    f->crowd = ls_crowd_create(world, &(ls_crowd_def){.spacing = f->spacing});
-    return LS_OK;
-}
-
-static void step(ls_world *world, const ls_turn *turn) {
-    (void)turn;
-    field *f = ls_world_context(world);
-    if (!f->forgets_to_begin) {
-        ls_crowd_begin(f->crowd, world);
-    }
-    if (f->act != NULL) {
-        f->act(world, f->crowd);
-        f->act = NULL;
-    }
-    ls_routes_work(world, 1000);
-    ls_crowd_move(f->crowd);
-}
-
-static void open_field(field *f, ls_fix spacing) {
-    static const ls_game game = {.name = "field", .init = init, .step = step};
-    *f = (field){.spacing = spacing};
-    f->timeline = ls_timeline_create(&(ls_timeline_def){.game = &game, .context = f}, NULL);
-    assert_non_null(f->timeline);
-}
-
-static void close_field(field *f) {
-    ls_crowd_destroy(f->crowd);
-    ls_timeline_destroy(f->timeline);
-}
-
-static ls_units units_of(const field *f) {
-    return ls_units_read(ls_timeline_world(f->timeline));
-}
-
-/* True if anyone moved, or means to. */
-static bool run_turn(field *f) {
-    ls_vec2 before[MOST];
-    memcpy(before, units_of(f).positions, sizeof before);
-    assert_int_equal(ls_timeline_advance(f->timeline, NULL, 0, NULL), LS_OK);
-    ls_units units = units_of(f);
-    ls_terrain terrain = ls_terrain_read(ls_timeline_world(f->timeline));
-    bool busy = memcmp(before, units.positions, sizeof before) != 0;
-    for (uint32_t slot = 0; slot < units.slots; slot++) {
-        if (ls_terrain_at(&terrain, units.positions[slot]) == LS_TILE_WALL) {
-            fail_msg("unit %u is in a wall", slot);
-        }
-        busy = busy || ls_crowd_motion(f->crowd, slot) == LS_MOTION_ROUTE;
-    }
-    return busy;
-}
-
-/* Acts, then runs until not one bit of a position changes. Returns the turns taken. */
-static int settle(field *f, void (*act)(ls_world *, ls_crowd *), int most_turns) {
-    f->act = act;
-    int turns = 0;
-    for (int still = 0; still < 20; turns++) {
-        assert_in_range(turns - still, 0, most_turns);
-        still = run_turn(f) ? 0 : still + 1;
-    }
-    return turns - 20;
-}
 
 static void assert_gathered(const field *f, ls_vec2 centre, double radius, double least_apart) {
     ls_units units = units_of(f);
@@ -198,23 +114,19 @@ static void units_on_one_point_or_in_a_wall_spread_out(void **state) {
 }
 
 static void send_nowhere(ls_world *world, ls_crowd *crowd) {
-    ls_terrain_fill(world, 30, 0, 1, HEIGHT, LS_TILE_WALL);
-    ls_route_request(world, 0, AT(60, 10));
-    add_block(world, crowd, 1, AT(5, 10), 0);
     add_block(world, crowd, 1, AT(5, 20), 1);
     add_block(world, crowd, 1, AT(5, 30), 65536);
     ls_crowd_enter(crowd, LS_NO_UNIT_SLOT, SPEED);
     ls_crowd_head(crowd, 3, 0);
 }
 
-static void without_a_way_units_rest(void **state) {
+static void without_a_route_units_rest(void **state) {
     (void)state;
     field f;
     open_field(&f, 0);
     settle(&f, send_nowhere, 25);
-    assert_in_range(units_of(&f).positions[0].x, TILES(5), TILES(7.5));
+    assert_int_equal(units_of(&f).positions[0].x, TILES(5));
     assert_int_equal(units_of(&f).positions[1].x, TILES(5));
-    assert_int_equal(units_of(&f).positions[2].x, TILES(5));
     close_field(&f);
 }
 
@@ -262,11 +174,10 @@ static void a_move_without_its_beginning_fails_the_world(void **state) {
 
 static ls_result make_a_crowd(ls_allocator allocator, void *context) {
     (void)context;
-    const ls_game game = {.name = "field", .init = init, .step = step};
     field f = {0};
     ls_error error = {0};
     f.timeline = ls_timeline_create(
-        &(ls_timeline_def){.game = &game, .context = &f, .allocator = allocator}, &error);
+        &(ls_timeline_def){.game = &FIELD_GAME, .context = &f, .allocator = allocator}, &error);
     if (f.timeline != NULL) {
         assert_non_null(f.crowd);
         ls_timeline_advance(f.timeline, NULL, 0, &error);
@@ -287,7 +198,7 @@ int main(void) {
         cmocka_unit_test(a_crowd_fills_a_corridor_from_its_end),
         cmocka_unit_test(crowds_that_meet_pass_each_other),
         cmocka_unit_test(units_on_one_point_or_in_a_wall_spread_out),
-        cmocka_unit_test(without_a_way_units_rest),
+        cmocka_unit_test(without_a_route_units_rest),
         cmocka_unit_test(no_crush_forces_anyone_through_a_wall),
         cmocka_unit_test(a_move_without_its_beginning_fails_the_world),
         cmocka_unit_test(no_memory_fails_the_world_even_if_init_ignores_it),

@@ -122,6 +122,69 @@ WORLD_TEST(routes_follow_walls_that_come_and_go) {
     assert_in_range((int)time_from(world, AT(5, 10)), 110, 129);
 }
 
+static ls_vec2 middle_of(int32_t tile) {
+    int32_t y = tile / SIZE;
+    return AT(tile % SIZE + 0.5, y + 0.5);
+}
+
+/* Follows route 0 until it points into a wall. */
+static ls_vec2 dead_end_from(const ls_world *world, ls_vec2 at) {
+    ls_terrain terrain = ls_terrain_read(world);
+    for (int steps = 0; steps < 4 * SIZE; steps++) {
+        ls_angle heading;
+        assert_int_equal(ls_route_way(world, 0, at, &heading), LS_WAY_UNREACHABLE);
+        ls_vec2 side = ls_vec2_from_angle((ls_angle)((heading + 0x2000) & 0xc000));
+        if (ls_terrain_at(&terrain, ls_vec2_add(at, side)) == LS_TILE_WALL) {
+            return at;
+        }
+        at = ls_vec2_add(at, side);
+    }
+    fail_msg("the flow goes round in a circle");
+    return at;
+}
+
+/* Walls cut the map into rooms of 7 by 7, so the nearest tile of each is known. */
+WORLD_TEST(each_part_that_is_cut_off_leads_to_its_nearest_tile) {
+    add_map(world);
+    for (int32_t line = 7; line < SIZE; line += 8) {
+        ls_terrain_fill(world, line, 0, 1, SIZE, LS_TILE_WALL);
+        ls_terrain_fill(world, 0, line, SIZE, 1, LS_TILE_WALL);
+    }
+    ls_vec2 goal = AT(10.5, 51.5);
+    ls_route_request(world, 0, goal);
+    finish_work(world, 50);
+    for (int32_t tile = 0; tile < SIZE * SIZE; tile++) {
+        ls_vec2 room = middle_of(tile & ~(7 * SIZE + 7));
+        ls_vec2 nearest = {ls_fix_clamp(goal.x, room.x, room.x + TILES(6)),
+                           ls_fix_clamp(goal.y, room.y, room.y + TILES(6))};
+        if (tile % 8 != 7 && tile / SIZE % 8 != 7 && ls_vec2_distance(nearest, goal) != 0) {
+            assert_int_equal(ls_vec2_distance(dead_end_from(world, middle_of(tile)), nearest), 0);
+        }
+    }
+}
+
+WORLD_TEST(new_and_stale_routes_take_turns) {
+    add_map(world);
+    ls_route_request(world, 0, AT(60, 10));
+    ls_route_request(world, 1, AT(60, 10));
+    finish_work(world, UINT32_MAX);
+    ls_terrain_fill(world, 30, 0, 1, SIZE, LS_TILE_WALL);
+    /* Orders come faster than they can be worked out. */
+    for (int turn = 0; turn < 12; turn++) {
+        ls_route_request(world, 2, AT(1, 1));
+        ls_routes_work(world, SIZE * SIZE / 4);
+    }
+    assert_int_equal(ls_route_way(world, 0, AT(5, 10), NULL), LS_WAY_UNREACHABLE);
+    assert_int_equal(ls_route_way(world, 1, AT(5, 10), NULL), LS_WAY_UNREACHABLE);
+    /* And so do buildings. */
+    ls_route_request(world, 2, AT(1, 1));
+    for (int turn = 0; turn < 12; turn++) {
+        ls_terrain_fill(world, 40, turn, 1, 1, LS_TILE_WALL);
+        ls_routes_work(world, SIZE * SIZE / 4);
+    }
+    assert_int_equal(ls_route_way(world, 2, AT(29, 63), NULL), LS_WAY_FOUND);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(open_ground_is_crossed_in_a_straight_line),
@@ -129,6 +192,8 @@ int main(void) {
         cmocka_unit_test(every_tile_of_a_random_map_leads_home_or_is_cut_off),
         cmocka_unit_test(work_goes_by_count_and_in_the_order_asked),
         cmocka_unit_test(routes_follow_walls_that_come_and_go),
+        cmocka_unit_test(each_part_that_is_cut_off_leads_to_its_nearest_tile),
+        cmocka_unit_test(new_and_stale_routes_take_turns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
