@@ -7,6 +7,10 @@
 /* Fails the world's creation, if that is still under way. Returns `code`. */
 ls_result ls_rts_fail(ls_world *world, ls_result code, const char *message);
 
+/* Fails the world's creation, or has this turn undone. Neither is state, as other peers may have
+ * the memory. Returns LS_ERROR_MEMORY. */
+ls_result ls_rts_out_of_memory(ls_world *world);
+
 static inline ls_result ls_rts_refuse(ls_world *world, const char *message) {
     return ls_rts_fail(world, LS_ERROR_ARGUMENT, message);
 }

@@ -6,3 +6,5 @@ sim_sources += files('arguments.c', 'crowd.c', 'grid.c', 'grid_query.c', 'kernel
 if host_machine.system() == 'windows' and cc.has_argument('-Wa,-muse-unaligned-vector-move')
   sim_arguments += ['-Wa,-muse-unaligned-vector-move', '-DLS_UNALIGNED_VECTOR_MOVES']
 endif
+
+subdir('nav')

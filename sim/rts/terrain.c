@@ -2,8 +2,6 @@
 
 #include "rts/arguments.h"
 
-#include <string.h>
-
 typedef struct {
     int32_t width;
     uint32_t changes;
@@ -15,10 +13,22 @@ static const ls_field shape_fields[] = {
     {0},
 };
 static const ls_field tile_fields[] = {LS_VALUE_FIELD(LS_TYPE_U8), {0}};
+static const ls_field edit_fields[] = {
+    LS_FIELD(ls_rect, x, LS_TYPE_I32),
+    LS_FIELD(ls_rect, y, LS_TYPE_I32),
+    LS_FIELD(ls_rect, width, LS_TYPE_I32),
+    LS_FIELD(ls_rect, height, LS_TYPE_I32),
+    {0},
+};
+/* A ring, indexed by the count of changes. */
+static const ls_region EDITS = {
+    .name = "rts.edit", .item_size = sizeof(ls_rect), .fields = edit_fields};
 static const ls_region SHAPE = {
     .name = "rts.terrain", .item_size = sizeof(terrain_shape), .fields = shape_fields};
-static const ls_region TILES = {
+const ls_region ls_tiles_region = {
     .name = "rts.tile", .item_size = 1, .fields = tile_fields, .tracked = true};
+const ls_region ls_heights_region = {
+    .name = "rts.height", .item_size = 1, .fields = tile_fields, .tracked = true};
 
 ls_result ls_terrain_add(ls_world *world, int32_t width, int32_t height) {
     if (!ls_map_size_is_valid(width, height)) {
@@ -29,7 +39,7 @@ ls_result ls_terrain_add(ls_world *world, int32_t width, int32_t height) {
         return result;
     }
     ((terrain_shape *)ls_world_edit(world, &SHAPE))->width = width;
-    return ls_world_add(world, &TILES, (size_t)width * (size_t)height);
+    return ls_world_add(world, &ls_tiles_region, (size_t)width * (size_t)height);
 }
 
 ls_terrain ls_terrain_read(const ls_world *world) {
@@ -37,36 +47,81 @@ ls_terrain ls_terrain_read(const ls_world *world) {
     if (shape == NULL || shape->width < 1) {
         return (ls_terrain){0};
     }
-    int32_t height = (int32_t)ls_world_count(world, &TILES) / shape->width;
+    int32_t height = (int32_t)ls_world_count(world, &ls_tiles_region) / shape->width;
     if (!ls_map_size_is_valid(shape->width, height)) {
         return (ls_terrain){0};
     }
     return (ls_terrain){.width = shape->width,
                         .height = height,
-                        .tiles = ls_world_read(world, &TILES),
+                        .tiles = ls_world_read(world, &ls_tiles_region),
                         .changes = shape->changes};
+}
+
+const uint8_t *ls_tile_bytes(const ls_world *world, const ls_region *region) {
+    bool whole = ls_world_count(world, region) >= ls_world_count(world, &ls_tiles_region);
+    return whole ? ls_world_read(world, region) : NULL;
+}
+
+ls_rect ls_rect_clip(ls_rect rect, int32_t width, int32_t height) {
+    int32_t left = ls_fix_max(rect.x, 0);
+    int32_t top = ls_fix_max(rect.y, 0);
+    int32_t right = ls_fix_min(ls_fix_add(rect.x, rect.width), width);
+    int32_t bottom = ls_fix_min(ls_fix_add(rect.y, rect.height), height);
+    return left < right && top < bottom ? (ls_rect){left, top, right - left, bottom - top}
+                                        : (ls_rect){0};
+}
+
+bool ls_tiles_fill(ls_world *world, const ls_region *region, ls_rect rect, uint8_t value) {
+    ls_terrain terrain = ls_terrain_read(world);
+    rect = ls_rect_clip(rect, terrain.width, terrain.height);
+    bool changed = false;
+    for (int32_t row = rect.y; row < rect.y + rect.height; row++) {
+        size_t count = (size_t)rect.width;
+        size_t first = (size_t)row * (size_t)terrain.width + (size_t)rect.x;
+        uint8_t *tiles = ls_world_edit_items(world, region, first, count);
+        for (size_t i = 0; tiles != NULL && i < count; i++) {
+            changed |= tiles[i] != value;
+            tiles[i] = value;
+        }
+    }
+    return changed;
+}
+
+void ls_terrain_edit(ls_world *world, const ls_region *region, ls_rect rect, uint8_t value) {
+    if (!ls_tiles_fill(world, region, rect, value)) {
+        return;
+    }
+    uint32_t changes = ++((terrain_shape *)ls_world_edit(world, &SHAPE))->changes;
+    ls_rect *edit = ls_world_edit_items(world, &EDITS, changes % LS_TERRAIN_EDITS, 1);
+    if (edit != NULL) {
+        *edit = rect;
+    }
 }
 
 void ls_terrain_fill(ls_world *world, int32_t x, int32_t y, int32_t width, int32_t height,
                      uint8_t cost) {
+    ls_terrain_edit(world, &ls_tiles_region, (ls_rect){x, y, width, height},
+                    cost > LS_MAX_TILE_COST ? LS_TILE_WALL : cost);
+}
+
+ls_result ls_terrain_keep_edits(ls_world *world) {
+    return ls_world_add(world, &EDITS, LS_TERRAIN_EDITS);
+}
+
+uint32_t ls_terrain_edits_since(const ls_world *world, uint32_t since,
+                                ls_rect edits[LS_TERRAIN_EDITS]) {
     ls_terrain terrain = ls_terrain_read(world);
-    int32_t left = ls_fix_max(x, 0);
-    int32_t right = ls_fix_min(ls_fix_add(x, width), terrain.width);
-    int32_t bottom = ls_fix_min(ls_fix_add(y, height), terrain.height);
-    cost = cost > LS_MAX_TILE_COST ? LS_TILE_WALL : cost;
-    bool changed = false;
-    for (int32_t row = ls_fix_max(y, 0); row < bottom && left < right; row++) {
-        size_t count = (size_t)(right - left);
-        size_t first = (size_t)row * (size_t)terrain.width + (size_t)left;
-        uint8_t *tiles = ls_world_edit_items(world, &TILES, first, count);
-        for (size_t i = 0; i < count; i++) {
-            changed |= tiles[i] != cost;
-        }
-        memset(tiles, cost, count);
+    const ls_rect *ring = ls_world_read(world, &EDITS);
+    uint32_t count = terrain.changes - since;
+    if (count > (ring == NULL ? 0 : LS_TERRAIN_EDITS)) {
+        edits[0] = (ls_rect){0, 0, terrain.width, terrain.height};
+        return 1;
     }
-    if (changed) {
-        ((terrain_shape *)ls_world_edit(world, &SHAPE))->changes++;
+    for (uint32_t i = 0; i < count; i++) {
+        edits[i] = ls_rect_clip(ring[(terrain.changes - i) % LS_TERRAIN_EDITS], terrain.width,
+                                terrain.height);
     }
+    return count;
 }
 
 uint8_t ls_terrain_at(const ls_terrain *terrain, ls_vec2 point) {

@@ -103,7 +103,8 @@ bool ls_timeline_execute(ls_timeline *timeline, ls_execution how, bool *saved) {
     if (ls_fifo_size(&timeline->faults) > 0) {
         ls_faults_strike(timeline, how.aside);
     }
-    bool committed = ls_world_commit(world, how.changes);
+    bool committed = !world->out_of_memory && ls_world_commit(world, how.changes);
+    world->out_of_memory = false;
     world->phase = LS_PHASE_IDLE;
     if (!committed) {
         return false;

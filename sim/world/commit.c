@@ -1,5 +1,6 @@
 #include "world/commit.h"
 
+#include "base/bits.h"
 #include "world/past.h"
 
 #include <string.h>
@@ -82,22 +83,10 @@ static bool commit_page(ls_world *world, ls_fifo *changes, const ls_store *store
     return record(world, changes, store, store->first_page + page, slot);
 }
 
-static size_t lowest_bit(uint64_t bits) {
-#ifdef __GNUC__
-    return (size_t)__builtin_ctzll(bits);
-#else
-    size_t index = 0;
-    for (; (bits & 1) == 0; bits >>= 1) {
-        index++;
-    }
-    return index;
-#endif
-}
-
 static bool commit_declared(ls_world *world, ls_fifo *changes, ls_store *store, size_t pages) {
     for (size_t word = 0; word * 64 < store->page_count; word++) {
         for (uint64_t bits = store->declared[word]; bits != 0; bits &= bits - 1) {
-            size_t page = word * 64 + lowest_bit(bits);
+            size_t page = word * 64 + (size_t)ls_lowest_bit(bits);
             if (page < pages && !commit_page(world, changes, store, page)) {
                 return false;
             }

@@ -76,6 +76,7 @@ struct ls_world {
     struct ls_past *past;  /* NULL unless the game keeps one */
     ls_fifo emitted;       /* this turn's effects */
     bool lost_effects;
+    bool out_of_memory; /* a cache could not grow during this turn, which must not stand */
     bool has_objects; /* the game keeps state outside its regions */
     const ls_setup *setup;
     void *context;

@@ -153,6 +153,11 @@ LS_API uint32_t ls_grid_nearest(const ls_grid *grid, ls_vec2 centre, ls_fix radi
 #define LS_MAX_TILE_COST 15
 #define LS_TILE_WALL 255
 
+/* Whole tiles. Has a fixed size. */
+typedef struct ls_rect {
+    int32_t x, y, width, height;
+} ls_rect;
+
 typedef struct ls_terrain {
     int32_t width, height;
     const uint8_t *tiles; /* row by row */

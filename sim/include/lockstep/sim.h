@@ -9,6 +9,7 @@
 #include <lockstep/latency.h>
 #include <lockstep/math.h>
 #include <lockstep/past.h>
+#include <lockstep/paths.h>
 #include <lockstep/replay.h>
 #include <lockstep/rts.h>
 #include <lockstep/schema.h>

@@ -1,0 +1,3 @@
+foreach name : ['paths']
+  test_programs += {'name': 'sim/nav/' + name, 'sources': files('field.c'), 'dependencies': path_judge}
+endforeach
