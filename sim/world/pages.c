@@ -14,7 +14,7 @@ struct ls_block {
 
 const uint8_t ls_zero_page[LS_PAGE_SIZE] = {0};
 
-static uint8_t *add_block(ls_pool *pool, size_t size, bool zeroed) {
+static uint8_t *add_block(ls_page_pool *pool, size_t size, bool zeroed) {
     size += sizeof(struct ls_block) + LS_ALIGNMENT;
     struct ls_block *block =
         zeroed ? ls_allocate(pool->allocator, size) : ls_allocate_raw(pool->allocator, size);
@@ -27,11 +27,11 @@ static uint8_t *add_block(ls_pool *pool, size_t size, bool zeroed) {
     return start + (LS_ALIGNMENT - (uintptr_t)start % LS_ALIGNMENT) % LS_ALIGNMENT;
 }
 
-void *ls_pool_allocate(ls_pool *pool, size_t size) {
+void *ls_page_pool_allocate(ls_page_pool *pool, size_t size) {
     return add_block(pool, size, true);
 }
 
-bool ls_pool_grow(ls_pool *pool, uint32_t size_class) {
+bool ls_page_pool_grow(ls_page_pool *pool, uint32_t size_class) {
     size_t count = FEWEST_PAGES_AT_ONCE + pool->made[size_class] / 2;
     if (count > MOST_PAGES_AT_ONCE) {
         count = MOST_PAGES_AT_ONCE;
@@ -50,11 +50,11 @@ bool ls_pool_grow(ls_pool *pool, uint32_t size_class) {
     return true;
 }
 
-void ls_pool_free(ls_pool *pool) {
+void ls_page_pool_free(ls_page_pool *pool) {
     while (pool->blocks != NULL) {
         struct ls_block *block = pool->blocks;
         pool->blocks = block->next;
         ls_release(pool->allocator, block, block->size);
     }
-    *pool = (ls_pool){.allocator = pool->allocator};
+    *pool = (ls_page_pool){.allocator = pool->allocator};
 }

@@ -21,19 +21,19 @@ typedef struct ls_page {
 } ls_page;
 
 /* Starts as `{.allocator = allocator}`. */
-typedef struct ls_pool {
+typedef struct ls_page_pool {
     const ls_allocator *allocator;
     struct ls_block *blocks;
     ls_page *free[LS_PAGE_CLASSES];
     size_t made[LS_PAGE_CLASSES];
-} ls_pool;
+} ls_page_pool;
 
 extern const uint8_t ls_zero_page[LS_PAGE_SIZE];
 
 /* Zeroed and aligned to LS_ALIGNMENT, or NULL. Released with the pool. */
-void *ls_pool_allocate(ls_pool *pool, size_t size);
-bool ls_pool_grow(ls_pool *pool, uint32_t size_class);
-void ls_pool_free(ls_pool *pool);
+void *ls_page_pool_allocate(ls_page_pool *pool, size_t size);
+bool ls_page_pool_grow(ls_page_pool *pool, uint32_t size_class);
+void ls_page_pool_free(ls_page_pool *pool);
 
 static inline size_t ls_page_size(uint32_t size_class) {
     return (size_t)LS_SMALLEST_PAGE << size_class;
@@ -45,8 +45,8 @@ static inline const uint8_t *ls_page_bytes(const ls_page *page) {
 }
 
 /* A page with one reference, to be filled through `bytes`; NULL without memory. */
-static inline ls_page *ls_page_take(ls_pool *pool, uint32_t size_class, uint8_t **bytes) {
-    if (pool->free[size_class] == NULL && !ls_pool_grow(pool, size_class)) {
+static inline ls_page *ls_page_take(ls_page_pool *pool, uint32_t size_class, uint8_t **bytes) {
+    if (pool->free[size_class] == NULL && !ls_page_pool_grow(pool, size_class)) {
         return NULL;
     }
     ls_page *page = pool->free[size_class];
@@ -62,7 +62,7 @@ static inline void ls_page_hold(ls_page *page) {
     }
 }
 
-static inline void ls_page_drop(ls_pool *pool, ls_page *page) {
+static inline void ls_page_drop(ls_page_pool *pool, ls_page *page) {
     if (page != NULL && --page->references == 0) {
         page->next_free = pool->free[page->size_class];
         pool->free[page->size_class] = page;

@@ -121,7 +121,7 @@ ls_result ls_world_keep_past_sized(ls_world *world, const ls_past_def *def, size
     }
     /* Made now, so that reading the past cannot fail on one peer alone. */
     past.replica = ls_replica_create(world, past.first_store);
-    world->past = past.replica == NULL ? NULL : ls_pool_allocate(&world->pool, sizeof past);
+    world->past = past.replica == NULL ? NULL : ls_page_pool_allocate(&world->pool, sizeof past);
     if (world->past == NULL) {
         (void)LS_FAIL_MEMORY(&error);
         return ls_world_refuse(world, &error);

@@ -6,16 +6,17 @@
 #define EDITED UINT64_MAX
 
 ls_replica *ls_replica_create(ls_world *world, size_t store_count) {
-    ls_replica *replica = ls_pool_allocate(&world->pool, sizeof *replica);
-    ls_store *stores = ls_pool_allocate(&world->pool, store_count * sizeof *stores);
-    uint64_t *shown = ls_pool_allocate(&world->pool, world->page_count * sizeof *shown);
+    ls_replica *replica = ls_page_pool_allocate(&world->pool, sizeof *replica);
+    ls_store *stores = ls_page_pool_allocate(&world->pool, store_count * sizeof *stores);
+    uint64_t *shown = ls_page_pool_allocate(&world->pool, world->page_count * sizeof *shown);
     if (replica == NULL || stores == NULL || shown == NULL) {
         return NULL;
     }
     for (size_t i = 0; i < store_count; i++) {
         stores[i] = world->stores[i];
         stores[i].declared = NULL;
-        stores[i].live = ls_pool_allocate(&world->pool, stores[i].page_count * stores[i].page_size);
+        stores[i].live =
+            ls_page_pool_allocate(&world->pool, stores[i].page_count * stores[i].page_size);
         if (stores[i].live == NULL) {
             return NULL;
         }

@@ -25,7 +25,7 @@ static const ls_field vec3_fields[] = {
 static const ls_field rng_fields[] = {LS_FIELD(ls_rng, state, LS_TYPE_U64), {0}};
 
 typedef struct adoption {
-    ls_pool *pool;
+    ls_page_pool *pool;
     size_t field_size;
     size_t fields_left;
     ls_error *error;
@@ -157,7 +157,7 @@ static ls_result adopt_fields(adoption *a, const ls_field **fields, const char *
                        DEEPEST_NESTING);
     }
     a->fields_left -= count;
-    ls_field *copy = ls_pool_allocate(a->pool, (count + 1) * (sizeof *copy + LS_NAME_SIZE));
+    ls_field *copy = ls_page_pool_allocate(a->pool, (count + 1) * (sizeof *copy + LS_NAME_SIZE));
     if (copy == NULL) {
         return LS_FAIL_MEMORY(a->error);
     }
@@ -182,7 +182,8 @@ static ls_result adopt_fields(adoption *a, const ls_field **fields, const char *
     return check_cover(a, copy, count, path, struct_size);
 }
 
-ls_result ls_schema_adopt(ls_region *region, size_t field_size, ls_pool *pool, ls_error *error) {
+ls_result ls_schema_adopt(ls_region *region, size_t field_size, ls_page_pool *pool,
+                          ls_error *error) {
     if (region->name == NULL || !is_name(region->name)) {
         return LS_FAIL(error, LS_ERROR_SCHEMA,
                        "The region \"%.80s\" needs a name of 1 to 63 letters, digits, '_' and '.'.",
@@ -191,7 +192,7 @@ ls_result ls_schema_adopt(ls_region *region, size_t field_size, ls_pool *pool, l
     if (region->item_size == 0) {
         return LS_FAIL(error, LS_ERROR_SCHEMA, "The region %s has no item_size.", region->name);
     }
-    char *name = ls_pool_allocate(pool, LS_NAME_SIZE);
+    char *name = ls_page_pool_allocate(pool, LS_NAME_SIZE);
     if (name == NULL) {
         return LS_FAIL_MEMORY(error);
     }

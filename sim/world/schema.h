@@ -8,7 +8,8 @@
 
 /* Checks `region` and points it at copies of its name and fields in the pool. The copied fields are
  * in order of offset and cover the item; those that are not single values have `fields`. */
-ls_result ls_schema_adopt(ls_region *region, size_t field_size, ls_pool *pool, ls_error *error);
+ls_result ls_schema_adopt(ls_region *region, size_t field_size, ls_page_pool *pool,
+                          ls_error *error);
 
 /* Folds an adopted region's name and layout into `hash`. */
 uint64_t ls_schema_hash(uint64_t hash, const ls_region *region);

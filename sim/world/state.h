@@ -71,7 +71,7 @@ struct ls_world {
     bool streaming; /* the last commit was large, so the next is likely to be */
     uint64_t schema_hash;
     uint64_t layout_hash; /* the schema and each region's largest count */
-    ls_pool pool;
+    ls_page_pool pool;
     ls_allocator callable; /* the pool's, with both functions filled in */
     struct ls_past *past;  /* NULL unless the game keeps one */
     ls_fifo emitted;       /* this turn's effects */

@@ -109,7 +109,7 @@ static bool reserve_store(ls_world *world) {
     }
     /* The old array stays in the pool, and with it any descriptor that was handed out. */
     size_t capacity = world->store_capacity == 0 ? 8 : 2 * world->store_capacity;
-    ls_store *stores = ls_pool_allocate(&world->pool, capacity * sizeof *stores);
+    ls_store *stores = ls_page_pool_allocate(&world->pool, capacity * sizeof *stores);
     if (stores == NULL) {
         return false;
     }
@@ -130,9 +130,9 @@ static bool allocate_store(ls_world *world, ls_store *store) {
     store->zero_hash = ls_hash(ls_zero_page, store->page_size);
     store->first_page = world->page_count;
     store->page_count = ls_store_pages_for(store, store->region.max_count);
-    store->live = ls_pool_allocate(&world->pool, store->page_count * store->page_size);
+    store->live = ls_page_pool_allocate(&world->pool, store->page_count * store->page_size);
     if (store->live != NULL && store->region.tracked) {
-        store->declared = ls_pool_allocate(&world->pool, (store->page_count + 63) / 64 * 8);
+        store->declared = ls_page_pool_allocate(&world->pool, (store->page_count + 63) / 64 * 8);
         return store->declared != NULL;
     }
     return store->live != NULL;
@@ -253,7 +253,7 @@ ls_result ls_world_seal(ls_world *world) {
 void ls_world_free(ls_world *world) {
     ls_image_release(world, &world->kept);
     ls_fifo_free(&world->emitted);
-    ls_pool_free(&world->pool);
+    ls_page_pool_free(&world->pool);
 }
 
 void *ls_store_declare(ls_store *store, size_t offset, size_t size) {
