@@ -11,6 +11,7 @@ subdir('world')
 subdir('timeline')
 subdir('replay')
 subdir('script')
+subdir('containers')
 subdir('rts')
 subdir('smooth')
 

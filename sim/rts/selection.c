@@ -109,7 +109,7 @@ ls_result ls_selection_read(const ls_world *world, const void *bytes, size_t siz
         return LS_ERROR_DAMAGED;
     }
     ls_units units = ls_units_read(world);
-    const ls_unit_record *records = ls_units_records(world);
+    const ls_slot_record *records = ls_units_records(world);
     for (uint32_t slot = 0, end = 0; read_run(&reader, &slot, &end);) {
         for (; slot < end && slot < units.slots; slot++) {
             if (units.ids[slot].bits != 0 && records[slot].serial < created) {

@@ -14,10 +14,11 @@ typedef struct ls_store {
     size_t count;
     uint64_t *declared; /* if tracked: a bit for each page named during this turn */
     bool any_declared;
-    bool internal; /* the library's own */
-    bool fixed;    /* the library relies on its count */
-    bool swept;    /* tracked, and looked at a few pages a turn */
-    bool watched;  /* tracked, but so small that it is looked at on every turn */
+    bool internal;     /* the library's own */
+    bool fixed;        /* the library relies on its count */
+    bool swept;        /* tracked, and looked at a few pages a turn */
+    bool watched;      /* tracked, but so small that it is looked at on every turn */
+    uint8_t container; /* if these are the items of a container, its kind */
     uint32_t page_class;
     size_t page_size;
     size_t first_page; /* in an image's slots */

@@ -1,0 +1,1 @@
+test_programs += {'name': 'sim/containers/containers', 'sources': files('../rts/sandbox.c')}
