@@ -44,6 +44,8 @@ void bench_fail(bench_run *run, const char *format, ...) LS_PRINTF(2, 3);
 
 /* The game given with --game, or else the example of this name. NULL after reporting a failure. */
 const struct ls_game *bench_game(bench_run *run, const char *example);
+/* The file given with --map, or NULL. */
+const char *bench_map(const bench_run *run);
 /* With --plots FOLDER, writes FOLDER/NAME.svg; see cli/plot.h. */
 void bench_plot(bench_run *run, const char *name, const struct plot *chart);
 

@@ -55,6 +55,8 @@ static int run_benchmarks(cli_call *call) {
     const cli_option options[] = {
         {"NAME", .help = names, .text = &name},
         {"--game", "G", "measure this game, in the benchmarks that take any", .text = &run.game},
+        {"--map", "FILE.map", "find paths on this Moving AI map, for the queries in FILE.map.scen",
+         .text = &run.map},
         {"--plots", "FOLDER", "write plots there as SVG", .text = &run.plot_folder},
         {"--json", .help = "end with the results as one line of JSON", .flag = &json},
         {0},

@@ -90,6 +90,10 @@ const struct ls_game *bench_game(bench_run *run, const char *example) {
     return game;
 }
 
+const char *bench_map(const bench_run *run) {
+    return run->map;
+}
+
 void bench_plot(bench_run *run, const char *name, const plot *chart) {
     if (run->plot_folder == NULL) {
         return;

@@ -10,6 +10,7 @@
 struct bench_run {
     FILE *table;
     const char *game;        /* may be NULL */
+    const char *map;         /* may be NULL */
     const char *plot_folder; /* may be NULL */
     ls_buffer results;
     size_t targets, missed;
