@@ -8,3 +8,4 @@ if host_machine.system() == 'windows' and cc.has_argument('-Wa,-muse-unaligned-v
 endif
 
 subdir('nav')
+subdir('movement')

@@ -9,6 +9,7 @@
 #include <lockstep/game.h>
 #include <lockstep/latency.h>
 #include <lockstep/math.h>
+#include <lockstep/movement.h>
 #include <lockstep/past.h>
 #include <lockstep/paths.h>
 #include <lockstep/replay.h>

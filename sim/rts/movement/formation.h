@@ -1,0 +1,25 @@
+/* Rows of units: who stands where on the march, and at the goal. */
+#ifndef LS_RTS_MOVEMENT_FORMATION_H
+#define LS_RTS_MOVEMENT_FORMATION_H
+
+#include "rts/movement/stage.h"
+
+enum {
+    LS_WIDEST_FRONTAGE = 128 * LS_FIX_ONE
+};
+
+/* At least one unit that can move. Each item's value is a slot; their order may change. */
+typedef struct ls_members {
+    ls_sort_item *items, *scratch;
+    uint32_t count;
+} ls_members;
+
+/* Gives each member a lane and a setback, such that few need cross. Wide bodies go to the rear.
+ * Returns half the width. */
+ls_fix ls_formation_draw_up(const ls_stage *stage, const ls_members *members, ls_vec2 heading,
+                            ls_fix frontage);
+/* Gives each member a place around the end of the group's path. Returns the work. */
+uint32_t ls_formation_give_places(const ls_stage *stage, const ls_members *members,
+                                  const ls_group *group, ls_vec2 heading);
+
+#endif

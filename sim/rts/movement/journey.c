@@ -1,0 +1,399 @@
+#include "rts/movement/journey.h"
+
+#include "rts/movement/errand.h"
+#include "rts/movement/march.h"
+
+enum {
+    /* Units with neighbouring slots are reviewed together, which suits the processor's cache. */
+    REVIEW_TURNS = 4,
+    REVIEW_BATCH = 16,
+    RETURN_TURNS = 32,
+    RETRY_TURNS = 64,
+
+    /* What a unit does after stalling for so many reviews. */
+    JOINS_MATE = 3,
+    JOINS_STUCK_MATE = 6,
+    ENDS_RETRY = 5,
+    PRESSES = 8,
+    DETOURS = 12,
+    FORGOES_PLACE = 24,
+    GIVES_UP = 150,
+
+    AT_POINT = LS_FIX_ONE / 64,
+    NEAR_GOAL = 3 * LS_FIX_ONE
+};
+
+typedef struct {
+    const ls_stage *stage;
+    uint32_t slot;
+    const ls_body_record *body;
+    ls_gait *gait;
+    ls_journey *journey;
+    ls_vec2 at;
+} unit;
+
+static unit unit_in(const ls_stage *stage, uint32_t slot) {
+    const ls_movement_state *state = &stage->state;
+    return (unit){stage,
+                  slot,
+                  &state->bodies[slot],
+                  &state->gaits[slot],
+                  &state->journeys[slot],
+                  stage->positions[slot]};
+}
+
+static bool is_due(const unit *self, uint32_t period) {
+    return (self->stage->turn + self->slot / REVIEW_BATCH) % period == 0;
+}
+
+static void finish(const unit *self, ls_progress progress) {
+    ls_gait *gait = self->gait;
+    gait->progress = (uint8_t)progress;
+    gait->flags = gait->want = gait->stall = gait->squeeze = 0;
+    gait->group = 0;
+    gait->side = 0;
+    self->journey->errand.barrier_count = 0;
+}
+
+static void drop_path(const unit *self) {
+    ls_journey *journey = self->journey;
+    journey->next = journey->count = journey->more = journey->errand.falls_short = 0;
+}
+
+/* Straight for its goal, until a review finds that blocked. */
+static void set_off(const unit *self) {
+    self->gait->flags |= LS_WALKING;
+    self->gait->pace = ls_speed_of(self->body);
+    self->gait->aim = self->journey->place;
+    self->journey->mark = self->at;
+    drop_path(self);
+}
+
+static bool has_waypoint(const ls_journey *journey) {
+    return journey->next < journey->count && journey->next < LS_WAYPOINTS;
+}
+
+static bool goes_straight(const unit *self) {
+    const ls_journey *journey = self->journey;
+    return self->gait->group == 0 && !has_waypoint(journey) && !journey->more &&
+           !journey->errand.falls_short;
+}
+
+/* ---- Goals with a range ---- */
+
+static bool find_goal(const unit *self, ls_vec2 from, ls_goal *goal) {
+    return ls_goal_of(self->stage, self->gait->order, &self->journey->errand, from,
+                      ls_radius_of(self->body), goal);
+}
+
+/* The nearest point that is well within range. */
+static ls_vec2 approach(const unit *self, const ls_goal *goal) {
+    ls_fix short_by = goal->reach - ls_range_margin(&self->journey->errand) * 3 / 2;
+    return ls_advance(
+        goal->point, ls_bearing_to(self->stage->tables, goal->point, self->at).direction, short_by);
+}
+
+static void watch_goal(const unit *self) {
+    ls_gait *gait = self->gait;
+    ls_errand *errand = &self->journey->errand;
+    ls_goal goal;
+    if (!find_goal(self, self->at, &goal)) {
+        finish(self, LS_PROGRESS_LOST);
+        return;
+    }
+    if (gait->progress == LS_PROGRESS_ARRIVED) {
+        if (ls_is_within(self->at, goal.point, goal.reach)) {
+            return;
+        }
+        gait->progress = LS_PROGRESS_MOVING;
+        set_off(self);
+    } else if (ls_is_within(self->at, goal.point,
+                            goal.reach - (gait->stall > 0 || !(gait->flags & LS_WALKING)
+                                              ? 0
+                                              : ls_range_margin(errand)))) {
+        finish(self, LS_PROGRESS_ARRIVED);
+        errand->detours = 0;
+        return;
+    }
+    if ((gait->flags & LS_WALKING) && goes_straight(self)) {
+        gait->aim = approach(self, &goal);
+    }
+}
+
+/* ---- Following a path ---- */
+
+/* A crowd cannot all touch a corner, so a unit passes one as soon as it sees the next. */
+static void pass_waypoints(const unit *self) {
+    ls_journey *journey = self->journey;
+    const bool crowded = self->gait->stall > 0 || self->gait->side != 0;
+    for (; has_waypoint(journey); journey->next++) {
+        const ls_vec2 *point = &journey->waypoints[journey->next];
+        bool is_last = journey->next + 1 >= journey->count || journey->next + 1 >= LS_WAYPOINTS;
+        ls_fix near = crowded ? 4 * LS_FIX_ONE : LS_FIX_ONE + ls_radius_of(self->body);
+        if (journey->errand.barrier_count > 0) { /* sight takes no account of barriers */
+            near = crowded ? LS_FIX_ONE : LS_FIX_HALF;
+        }
+        if (!ls_is_within(self->at, *point, AT_POINT) &&
+            (is_last || !ls_is_within(self->at, *point, near) ||
+             !ls_way_is_clear(self->stage, self->slot, point[1]))) {
+            return;
+        }
+        journey->mark = self->at;
+    }
+}
+
+/* The end of a path to a goal with a range is only one of the places that would do. */
+static void leave_path_early(const unit *self) {
+    ls_journey *journey = self->journey;
+    ls_goal goal;
+    if (journey->next + 1 >= journey->count && !journey->more && !journey->errand.falls_short &&
+        find_goal(self, self->at, &goal) &&
+        ls_is_within(self->at, goal.point, goal.reach + 8 * LS_FIX_ONE) &&
+        ls_way_is_clear(self->stage, self->slot, approach(self, &goal))) {
+        journey->next = journey->count;
+    }
+}
+
+static void end_of_path(const unit *self) {
+    ls_gait *gait = self->gait;
+    ls_journey *journey = self->journey;
+    ls_goal goal;
+    if (journey->more || gait->want >= LS_WANT_PATH) {
+        ls_ask(&gait->want, LS_WANT_PATH);
+    } else if (journey->errand.falls_short) {
+        if (gait->want == LS_WANT_NOTHING) {
+            finish(self, LS_PROGRESS_UNREACHABLE);
+        }
+    } else if (gait->order != LS_ORDER_POINT) {
+        gait->aim = find_goal(self, self->at, &goal) ? approach(self, &goal) : self->at;
+    } else if (ls_is_within(self->at, journey->place, AT_POINT)) {
+        finish(self, journey->beyond_reach ? LS_PROGRESS_UNREACHABLE : LS_PROGRESS_ARRIVED);
+    } else {
+        gait->aim = journey->place;
+    }
+}
+
+static void choose_aim(const unit *self) {
+    const ls_stage *stage = self->stage;
+    ls_gait *gait = self->gait;
+    ls_journey *journey = self->journey;
+    pass_waypoints(self);
+    if (gait->group != 0 && ls_march_steer(stage, self->slot, has_waypoint(journey))) {
+        return;
+    }
+    if (gait->group == 0 && gait->order != LS_ORDER_POINT && has_waypoint(journey)) {
+        leave_path_early(self);
+    }
+    if (has_waypoint(journey)) {
+        gait->aim = journey->waypoints[journey->next];
+    } else {
+        end_of_path(self);
+    }
+    if (!(gait->flags & LS_WALKING) || gait->want >= LS_WANT_PATH) {
+        return;
+    }
+    if (!ls_way_is_clear(stage, self->slot, gait->aim)) {
+        gait->want = LS_WANT_PATH;
+    } else if (gait->group == 0 && gait->want == LS_WANT_NOTHING &&
+               !(goes_straight(self) && ls_is_within(self->at, gait->aim, 12 * LS_FIX_ONE)) &&
+               ((journey->more && journey->next + 1 >= journey->count) ||
+                ls_errand_is_stale(stage, gait->order, &journey->errand, self->at))) {
+        gait->want = LS_WANT_REFRESH;
+    }
+}
+
+/* ---- Being held up ---- */
+
+/* Going round a goal gains no ground, though the aim goes round too. */
+static ls_fix way_from(const unit *self, ls_vec2 point) {
+    ls_goal goal;
+    if (self->gait->order != LS_ORDER_POINT && goes_straight(self) &&
+        find_goal(self, point, &goal)) {
+        return ls_fix_sub(ls_vec2_distance(point, goal.point), goal.reach);
+    }
+    return ls_vec2_distance(point, self->gait->aim);
+}
+
+/* The reviews that it takes to walk all round the goal. */
+static int32_t time_to_circle(const unit *self) {
+    const ls_errand *errand = &self->journey->errand;
+    ls_goal goal = {{0, 0}, 0};
+    find_goal(self, self->at, &goal);
+    int64_t way = 6 * ((int64_t)goal.reach + 2 * ls_radius_of(self->body)) +
+                  2 * ((int64_t)errand->extent.x + errand->extent.y);
+    return ls_fix_clamp(ls_fix_saturate(way / (REVIEW_TURNS * (self->gait->pace + 1))), DETOURS,
+                        GIVES_UP);
+}
+
+static void give_up_or_not(const unit *self, bool faces_firm) {
+    ls_gait *gait = self->gait;
+    const ls_journey *journey = self->journey;
+    const bool to_point = gait->order == LS_ORDER_POINT;
+    const bool near = goes_straight(self) && way_from(self, self->at) < NEAR_GOAL;
+    if (gait->progress == LS_PROGRESS_STUCK) {
+        if (gait->stall >= ENDS_RETRY) {
+            finish(self, LS_PROGRESS_STUCK);
+        }
+    } else if (near && !to_point) {
+        if (gait->stall >= time_to_circle(self)) {
+            finish(self, LS_PROGRESS_STUCK);
+        }
+    } else if (to_point && gait->stall >= DETOURS &&
+               (gait->progress == LS_PROGRESS_ARRIVED ||
+                ls_is_within(self->at, journey->place,
+                             2 * ls_radius_of(self->body) + LS_FIX_HALF))) {
+        self->journey->returns = 0; /* somebody stands on its place */
+        finish(self, journey->beyond_reach ? LS_PROGRESS_UNREACHABLE : LS_PROGRESS_ARRIVED);
+    } else if (faces_firm && gait->stall >= DETOURS && journey->errand.detours < LS_BARRIERS) {
+        gait->want = LS_WANT_DETOUR;
+    } else if (gait->stall >= (faces_firm ? DETOURS : GIVES_UP)) {
+        finish(self, LS_PROGRESS_STUCK);
+    }
+}
+
+static void review_progress(const unit *self) {
+    ls_gait *gait = self->gait;
+    ls_journey *journey = self->journey;
+    const uint8_t flags = gait->flags;
+    const bool retries = gait->progress == LS_PROGRESS_STUCK;
+    gait->flags &= (uint8_t) ~(LS_HINDERED | LS_FACES_ANY | LS_PRESSING);
+    if (gait->stall == 0 && !(flags & LS_HINDERED) && !retries) {
+        journey->mark = self->at;
+        return;
+    }
+    ls_fix enough = retries ? LS_FIX_ONE : ls_fix_min(ls_radius_of(self->body), 4 * gait->pace);
+    if (ls_fix_sub(way_from(self, journey->mark), way_from(self, self->at)) >= enough) {
+        journey->mark = self->at;
+        gait->stall = gait->stall >= PRESSES && (flags & LS_HINDERED) ? PRESSES : 0;
+        if (retries) {
+            gait->progress = LS_PROGRESS_MOVING;
+            journey->errand.detours = 0;
+        }
+    } else if (!(flags & LS_HINDERED)) {
+        gait->stall = (uint8_t)ls_fix_max(gait->stall - 1, 0);
+    } else if (gait->want < LS_WANT_DETOUR) {
+        gait->stall = (uint8_t)ls_fix_min(gait->stall + 1, UINT8_MAX);
+        give_up_or_not(self, flags & LS_FACES_FIRM);
+    }
+    gait->flags |= gait->stall >= PRESSES ? LS_PRESSING : 0;
+}
+
+static void review_rest(const unit *self) {
+    ls_gait *gait = self->gait;
+    ls_journey *journey = self->journey;
+    if (gait->progress == LS_PROGRESS_STUCK) {
+        if (is_due(self, RETRY_TURNS)) {
+            set_off(self);
+            gait->aim = self->at;
+            gait->want = LS_WANT_PATH;
+        }
+    } else if (gait->progress == LS_PROGRESS_UNREACHABLE && gait->order == LS_ORDER_UNIT) {
+        if (ls_errand_is_stale(self->stage, gait->order, &journey->errand, self->at)) {
+            gait->flags |= LS_WALKING;
+            gait->aim = self->at;
+            gait->want = LS_WANT_PATH;
+        }
+    } else if (gait->order == LS_ORDER_POINT && journey->returns > 0 && gait->stride.x == 0 &&
+               gait->stride.y == 0 &&
+               !ls_is_within(self->at, journey->place, ls_radius_of(self->body) / 2)) {
+        journey->returns--;
+        if (ls_way_is_clear(self->stage, self->slot, journey->place)) {
+            set_off(self);
+        }
+    }
+}
+
+void ls_journey_advance(const ls_stage *stage, uint32_t slot) {
+    const unit self = unit_in(stage, slot);
+    ls_gait *gait = self.gait;
+    const bool reviewed = is_due(&self, REVIEW_TURNS);
+    if (gait->order > LS_ORDER_POINT && gait->progress != LS_PROGRESS_LOST &&
+        (reviewed || (gait->flags & LS_WALKING) || gait->order == LS_ORDER_UNIT)) {
+        watch_goal(&self);
+    }
+    if (!(gait->flags & LS_WALKING)) {
+        if (gait->order >= LS_ORDER_POINT && is_due(&self, RETURN_TURNS)) {
+            review_rest(&self);
+        }
+        return;
+    }
+    if (reviewed) {
+        review_progress(&self);
+    }
+    if ((gait->flags & LS_WALKING) && (reviewed || ls_is_within(self.at, gait->aim, AT_POINT))) {
+        choose_aim(&self);
+    }
+}
+
+/* ---- On the calling thread ---- */
+
+uint32_t ls_journey_search(const ls_stage *stage, uint32_t slot) {
+    const unit self = unit_in(stage, slot);
+    ls_gait *gait = self.gait;
+    ls_journey *journey = self.journey;
+    ls_errand *errand = &journey->errand;
+    uint32_t work = 0;
+    if (gait->want >= LS_WANT_DETOUR) {
+        gait->want = LS_WANT_NOTHING;
+        if (!ls_errand_add_barrier(stage, slot, errand, &work)) {
+            errand->detours = LS_BARRIERS;
+            return work;
+        }
+        errand->detours++;
+        gait->stall = 0;
+        journey->mark = self.at;
+    }
+    ls_path_info path = ls_errand_search(stage, gait->order, errand, self.body, self.at,
+                                         journey->place, journey->waypoints, LS_WAYPOINTS);
+    journey->next = 0;
+    journey->more = path.count > LS_WAYPOINTS;
+    journey->count = (uint8_t)(journey->more ? LS_WAYPOINTS : path.count);
+    gait->want = LS_WANT_NOTHING;
+    gait->aim = path.count > 0 ? journey->waypoints[0] : self.at;
+    if (gait->progress == LS_PROGRESS_WAITING || (gait->progress == LS_PROGRESS_UNREACHABLE &&
+                                                  gait->order == LS_ORDER_UNIT && path.count > 0)) {
+        gait->progress = LS_PROGRESS_MOVING;
+    }
+    return work + path.work;
+}
+
+/* A swap shortens the sum of the squared distances, so swaps come to an end. */
+static bool swap_places(const unit *self, const unit *mate) {
+    ls_vec2 own = self->journey->place;
+    ls_vec2 theirs = mate->journey->place;
+    if (self->gait->group != 0 || self->gait->order != LS_ORDER_POINT ||
+        mate->body->radius != self->body->radius || mate->gait->progress == LS_PROGRESS_STUCK ||
+        ls_vec2_dot(ls_vec2_sub(mate->at, self->at), ls_vec2_sub(own, theirs)).raw <= 0 ||
+        !ls_is_within(mate->at, theirs, 2 * ls_radius_of(mate->body))) {
+        return false;
+    }
+    self->journey->place = theirs;
+    mate->journey->place = own;
+    set_off(self);
+    set_off(mate);
+    self->gait->stall = 0;
+    return true;
+}
+
+void ls_journey_meet_mate(const ls_stage *stage, uint32_t slot) {
+    const unit self = unit_in(stage, slot);
+    if (!ls_has_body(stage, self.gait->bumped)) {
+        return;
+    }
+    const unit mate = unit_in(stage, self.gait->bumped);
+    if (mate.gait->tag != self.gait->tag || mate.gait->order != self.gait->order ||
+        (mate.gait->flags & LS_WALKING) || swap_places(&self, &mate)) {
+        self.gait->flags &= (uint8_t)~LS_FACES_MATE;
+        return;
+    }
+    const ls_progress outcome = mate.gait->progress;
+    const bool has_own_place = self.gait->order == LS_ORDER_POINT &&
+                               !ls_same_point(self.journey->place, self.journey->errand.point);
+    int patience = outcome == LS_PROGRESS_STUCK ? JOINS_STUCK_MATE
+                   : has_own_place              ? FORGOES_PLACE
+                                                : JOINS_MATE;
+    if (self.gait->stall >= patience) {
+        self.journey->returns = 0;
+        finish(&self, outcome);
+    }
+}
