@@ -89,7 +89,8 @@ static double count_instructions(int turns) {
     double count = 0;
     for (char line[256]; output != NULL && fgets(line, sizeof line, output) != NULL;) {
         const char *found = strstr(line, "Collected :");
-        count = found != NULL ? strtod(found + strlen("Collected :"), NULL) : count;
+        /* The seed runs in a process of its own, and each process tells its count. */
+        count += found != NULL ? strtod(found + strlen("Collected :"), NULL) : 0;
     }
     return output != NULL && pclose(output) == 0 ? count : 0;
 }

@@ -29,6 +29,8 @@ ls_result ls_arena_init(ls_arena *arena, const ls_arena_def *def, ls_error *erro
     memset(arena, 0, sizeof *arena);
     arena->def = *def;
     arena->watched_game = *def->game;
+    arena->bystander = (ls_arena_peer){.arena = arena, .unwatched = true};
+    arena->watched_game.init = ls_witness_init;
     arena->watched_game.step = ls_witness_step;
     arena->began_at = def->use_enet ? ls_system_time() : 0;
     ls_rng_seed(&arena->rng, def->seed);
@@ -41,21 +43,14 @@ ls_result ls_arena_init(ls_arena *arena, const ls_arena_def *def, ls_error *erro
     return LS_OK;
 }
 
-static void free_sightings(ls_arena_peer *peer) {
-    for (size_t i = 0; i < LS_WITNESSED_TURNS && peer->sightings != NULL; i++) {
-        ls_buffer_free(&peer->sightings[i].entries);
-    }
-    ls_release(NULL, peer->sightings, LS_WITNESSED_TURNS * sizeof(ls_sighting));
-    peer->sightings = NULL;
-}
-
 void ls_arena_kill(ls_arena_peer *peer) {
     if (peer->match == NULL) {
         return;
     }
     ls_match_free(peer->match);
     peer->match = NULL;
-    free_sightings(peer);
+    peer->ended_at = ls_arena_now(peer->arena);
+    ls_witness_forget_sightings(peer);
     ls_delay_line_free(&peer->arena->net.sockets[peer->machine].line);
     if (peer->live_bytes != 0) {
         ls_arena_violate(peer->arena, 5, peer, "%zu bytes were never given back.",
@@ -64,7 +59,7 @@ void ls_arena_kill(ls_arena_peer *peer) {
 }
 
 static void free_peer(ls_arena_peer *peer) {
-    free_sightings(peer);
+    ls_witness_forget_sightings(peer);
     ls_buffer_free(&peer->recording);
     ls_fifo_free(&peer->commands);
     ls_release(NULL, peer, sizeof *peer);
@@ -78,6 +73,7 @@ ls_result ls_arena_free(ls_arena *arena, ls_error *error) {
     arena->life_count = 0;
     ls_simnet_free(&arena->net);
     ls_buffer_free(&arena->history);
+    ls_buffer_free(&arena->upheld);
     ls_release(NULL, arena->command, LS_MAX_COMMAND_SIZE);
     if (error != NULL && arena->violation.code != LS_OK) {
         *error = arena->violation;
@@ -98,17 +94,27 @@ static void release_counted(void *context, void *memory, size_t size) {
     ls_release(NULL, memory, size);
 }
 
-static void write_log(void *context, ls_log_level level, const char *text) {
-    const ls_arena_peer *peer = context;
-    int64_t ms = ls_arena_now(peer->arena) / LS_MILLISECOND;
-    ls_log(&peer->arena->def.logger, level, "%4" PRId64 ".%03d peer %d: %s", ms / 1000,
-           (int)(ms % 1000), peer->machine, text);
+void ls_arena_log(const ls_arena *arena, ls_log_level level, int32_t machine, const char *format,
+                  ...) {
+    char text[LS_TEXT_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    ls_text_vformat(text, sizeof text, format, arguments);
+    va_end(arguments);
+    int64_t ms = ls_arena_now(arena) / LS_MILLISECOND;
+    ls_log(&arena->def.logger, level, "%4" PRId64 ".%03d peer %d: %s", ms / 1000, (int)(ms % 1000),
+           machine, text);
 }
 
-/* No two machines' clocks show the same time. */
+static void write_log(void *context, ls_log_level level, const char *text) {
+    const ls_arena_peer *peer = context;
+    ls_arena_log(peer->arena, level, peer->machine, "%s", text);
+}
+
+/* No two machines' clocks show the same time. Each moves on during a step. */
 static ls_time clock_of(void *context) {
     const ls_arena_peer *peer = context;
-    ls_time now = ls_arena_now(peer->arena);
+    ls_time now = ls_arena_now(peer->arena) + peer->arena->net.sockets[peer->machine].busy;
     return now + now * peer->drift_ppm / LS_MILLION +
            (peer->life + 1) * 1234567 * LS_MILLISECOND / 10;
 }
@@ -120,7 +126,14 @@ static ls_time stopwatch_of(void *context) {
 void ls_arena_set_drift(ls_arena_peer *peer, int32_t ppm) {
     peer->drift_ppm = ppm;
     peer->frame_period =
-        LS_SECOND * FRAME_SCALE * LS_MILLION / (LS_MILLION + ppm) / peer->arena->def.frame_rate;
+        LS_SECOND * FRAME_SCALE * LS_MILLION / (LS_MILLION + ppm) / peer->frame_rate;
+}
+
+void ls_arena_set_frame_rate(ls_arena_peer *peer, int32_t frame_rate) {
+    peer->frame_rate = frame_rate;
+    peer->frames_began = peer->next_update;
+    peer->frames = 0;
+    ls_arena_set_drift(peer, peer->drift_ppm);
 }
 
 bool ls_arena_is_at(const ls_arena_peer *peer, const ls_address *address) {
@@ -139,6 +152,7 @@ static const ls_conditions *link_from(void *context, const ls_address *from) {
     for (int32_t machine = 0; machine < arena->def.machines; machine++) {
         const ls_arena_peer *peer = arena->on[machine];
         if (peer != NULL && ls_arena_is_at(peer, from)) {
+            *ls_simnet_last_sender(&arena->net, machine, to->machine) = *from;
             return ls_simnet_link(&arena->net, machine, to->machine);
         }
     }
@@ -196,12 +210,16 @@ ls_arena_peer *ls_arena_start(ls_arena *arena, int32_t machine, const ls_match_d
     if (arena->on[machine] != NULL) {
         ls_arena_kill(arena->on[machine]);
     }
+    for (int32_t from = 0; from < arena->def.machines; from++) {
+        ls_simnet_last_sender(&arena->net, from, machine)->size = 0;
+    }
     *peer = (ls_arena_peer){.arena = arena,
                             .life = arena->life_count,
                             .machine = machine,
                             .def = *def,
                             .plays_bot = arena->def.game->bot != NULL,
                             .unwatched = arena->def.unwitnessed,
+                            .frame_rate = arena->def.frame_rate,
                             .bot_turn = -1,
                             .first_command = 1};
     ls_rng_seed(&peer->rng, ls_rng_next(&arena->rng));
@@ -258,13 +276,15 @@ static void play_bot(ls_arena_peer *peer) {
 
 static void update(ls_arena_peer *peer) {
     ls_arena *arena = peer->arena;
-    ls_result before = peer->result;
+    bool finishes = false;
     play_bot(peer);
     peer->result = peer->pumps_only ? ls_match_pump(peer->match) : ls_match_update(peer->match, 0);
     peer->status = ls_match_status(peer->match);
+    arena->net.sockets[peer->machine].busy = 0;
     ls_witness_update(peer);
     for (ls_notice notice; ls_match_poll(peer->match, &notice);) {
         ls_witness_notice(peer, &notice);
+        finishes |= notice.kind == LS_NOTICE_FINISHED;
         if (notice.kind == LS_NOTICE_ERROR) {
             ls_error_set(&peer->failure, notice.code, "%s", notice.text);
         }
@@ -272,7 +292,8 @@ static void update(ls_arena_peer *peer) {
             arena->def.on_notice(arena->def.context, peer, &notice);
         }
     }
-    if (before == LS_OK && peer->result == LS_FINISHED && peer->match->node.play.finished) {
+    if (finishes) {
+        peer->finished = true;
         ls_witness_finish(peer);
     }
     if (arena->def.on_update != NULL) {

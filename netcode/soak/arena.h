@@ -4,12 +4,12 @@
 #define LS_SOAK_ARENA_H
 
 #include "match/state.h"
+#include "timeline/driver.h"
 #include "transport/simnet.h"
 
 enum {
     LS_MAX_MACHINES = 96,
-    LS_MAX_LIVES = 1024, /* peers ever started in one arena */
-    LS_WITNESSED_TURNS = 4096
+    LS_MAX_LIVES = 1024 /* peers ever started in one arena */
 };
 
 typedef struct ls_arena ls_arena;
@@ -18,8 +18,7 @@ typedef struct ls_arena ls_arena;
 typedef struct ls_sighting {
     int64_t turn;
     uint64_t world;
-    uint64_t events;
-    ls_buffer entries; /* its joins and commands */
+    ls_buffer events; /* encoded */
 } ls_sighting;
 
 /* One life of one peer: a restart is another. */
@@ -32,6 +31,7 @@ typedef struct ls_arena_peer {
     ls_status status; /* after its last update */
     ls_result result;
     ls_error failure;
+    ls_time ended_at;
 
     /* Set these at any time. */
     bool plays_bot;
@@ -40,7 +40,9 @@ typedef struct ls_arena_peer {
     ls_time step_cost;
     ls_time held_until;
 
+    bool finished; /* it was told that the match has finished */
     int32_t drift_ppm;
+    int32_t frame_rate;
     ls_time frame_period; /* times 1024 */
     ls_time frames_began;
     int64_t frames;
@@ -51,11 +53,13 @@ typedef struct ls_arena_peer {
 
     size_t live_bytes;
     size_t allocations;
-    size_t world_bytes;
+    size_t world_bytes; /* without the ballast */
     ls_buffer recording;
-    ls_sighting *sightings;
+    ls_sighting *sightings; /* a ring of the turns from `checked` on */
+    size_t sighting_capacity;
     int64_t checked;
-    ls_fifo commands; /* the hashes of those accepted and not yet seen to run */
+    bool has_new_world; /* it has taken one, and run no turn on it yet */
+    ls_fifo commands;   /* the hashes of those accepted and not yet seen to run */
     uint64_t first_command;
 } ls_arena_peer;
 
@@ -65,6 +69,7 @@ typedef struct ls_arena_def {
     uint64_t seed;
     int32_t frame_rate;
     size_t max_datagram;
+    size_t ballast; /* bytes that are added to the game's world, and filled on turn 0 */
     bool use_enet;
     bool unwitnessed; /* for measuring the library alone */
     bool records;
@@ -72,6 +77,8 @@ typedef struct ls_arena_def {
     void *context;
     void (*on_notice)(void *context, ls_arena_peer *peer, const ls_notice *notice);
     void (*on_update)(void *context, ls_arena_peer *peer);
+    /* The first peer has agreed on a turn. The world after the last turn comes as one more. */
+    void (*on_agreed)(void *context, ls_arena_peer *peer, const ls_sighting *sighting);
 } ls_arena_def;
 
 struct ls_arena {
@@ -88,7 +95,12 @@ struct ls_arena {
     /* The match as the first peer to agree each turn saw it. */
     ls_buffer history;
     int64_t first_turn;
-    ls_arena_peer *sitting[LS_SLOTS];
+    ls_arena_peer *sitting[LS_MAX_MATCH_PLAYERS];
+    ls_buffer upheld; /* the ls_corruptions that became part of it */
+
+    /* Stands for the peer in a timeline that the harness runs itself. */
+    ls_arena_peer bystander;
+    ls_timeline *bystanders_timeline;
     ls_error violation; /* the first */
 };
 
@@ -110,6 +122,7 @@ void ls_arena_kill(ls_arena_peer *peer);
 /* The peer can be called at this address now. */
 bool ls_arena_is_at(const ls_arena_peer *peer, const ls_address *address);
 void ls_arena_set_drift(ls_arena_peer *peer, int32_t ppm);
+void ls_arena_set_frame_rate(ls_arena_peer *peer, int32_t frame_rate);
 /* Both directions of every link of one machine, or of all if it is negative. */
 void ls_arena_set_links(ls_arena *arena, int32_t machine, const ls_conditions *conditions);
 /* Runs every update that falls before this time, or until an invariant breaks. */
@@ -117,10 +130,14 @@ void ls_arena_run_until(ls_arena *arena, ls_time time);
 /* ls_match_send, made known to the witness. */
 ls_result ls_arena_send(ls_arena_peer *peer, const void *command, size_t size);
 
+/* A line in the log, with the time and the machine. */
+void ls_arena_log(const ls_arena *arena, ls_log_level level, int32_t machine, const char *format,
+                  ...) LS_PRINTF(4, 5);
 void ls_arena_violate(ls_arena *arena, int32_t invariant, const ls_arena_peer *peer,
                       const char *format, ...) LS_PRINTF(4, 5);
 
 /* witness.c */
+ls_result ls_witness_init(ls_world *world, const ls_setup *setup);
 void ls_witness_step(ls_world *world, const ls_turn *turn);
 void ls_witness_took_world(void *context, int64_t turns);
 void ls_witness_command(ls_arena_peer *peer, const void *command, size_t size);
@@ -128,8 +145,19 @@ void ls_witness_notice(ls_arena_peer *peer, const ls_notice *notice);
 void ls_witness_update(ls_arena_peer *peer);
 /* For a peer that has finished: its last world, and its commands. */
 void ls_witness_finish(ls_arena_peer *peer);
-/* The recording gives the bytes that the peers agreed on before this turn, and others after it. */
-bool ls_witness_agreed_on_fault(const ls_arena_peer *peer, int64_t turn);
+void ls_witness_forget_sightings(ls_arena_peer *peer);
+/* Forgets the match, so that the same peers can play another. */
+void ls_witness_reset(ls_arena *arena);
+
+/* The most turns that any peer has agreed on. */
+int64_t ls_witness_agreed(const ls_arena *arena);
+/* As in ls_sighting.world. */
+uint64_t ls_witness_hash(const ls_world *world);
+/* The life of the peer that the arena gave this name, or -1. */
+int32_t ls_witness_life_named(const ls_arena *arena, const char *name);
+/* For a timeline of `watched_game` that is no peer's. While it is `bystanders_timeline`, it suffers
+ * the corruptions that were upheld. */
+ls_allocator ls_witness_bystander(ls_arena *arena);
 /* LS_OK if the recording plays to the peer's last checksum. `reached` is where it got to. */
 ls_result ls_witness_replay(ls_arena_peer *peer, int64_t *reached, ls_error *error);
 

@@ -1,304 +1,382 @@
-/* Carrying out a schedule. */
+/* Every kind of fault: a row of TYPES, and the functions that the row names. */
 #include "soak/trial.h"
+
+#include "base/memory.h"
 
 #include <lockstep/lobby.h>
 
-#define LONGEST_AMBUSH (3 * LS_SECOND)
+#include <assert.h>
 
-static ls_conditions join_halves(const ls_conditions *a, const ls_conditions *b) {
-    return (ls_conditions){.latency_us = a->latency_us + b->latency_us,
-                           .jitter_us = a->jitter_us + b->jitter_us,
-                           .loss_ppm = a->loss_ppm + b->loss_ppm,
-                           .burst_ppm = a->burst_ppm + b->burst_ppm,
-                           .burst_us = a->burst_us + b->burst_us,
-                           .duplicate_ppm = a->duplicate_ppm + b->duplicate_ppm,
-                           .reorder_ppm = a->reorder_ppm + b->reorder_ppm};
+static void add_latency(const ls_planned_fault *fault, ls_conditions *link) {
+    link->latency_us += fault->amount * 1000;
 }
 
-void ls_trial_set_links(ls_trial *trial) {
-    const ls_schedule *schedule = &trial->schedule;
-    const ls_simnet *net = &trial->arena.net;
-    for (int32_t from = 0; from < schedule->machines; from++) {
-        for (int32_t to = 0; to < schedule->machines; to++) {
-            *ls_simnet_link(net, from, to) =
-                trial->def.conditions != NULL
-                    ? *trial->def.conditions
-                    : join_halves(&schedule->plans[from].access, &schedule->plans[to].access);
-        }
-    }
-    for (size_t i = 0; i < trial->def.link_count; i++) {
-        const ls_soak_link *link = &trial->def.links[i];
-        *ls_simnet_link(net, link->from, link->to) = link->conditions;
-    }
-    for (int32_t i = 0; i < schedule->fault_count; i++) {
-        for (int32_t pair = 0; pair < net->machines * net->machines; pair++) {
-            ls_fault_apply(&schedule->faults[i], pair / net->machines, pair % net->machines,
-                           &net->conditions[pair]);
-        }
-    }
+static void add_loss(const ls_planned_fault *fault, ls_conditions *link) {
+    link->loss_ppm = (int32_t)ls_most(link->loss_ppm, (int64_t)fault->amount * LS_PERCENT);
 }
 
-void ls_trial_start_peer(ls_trial *trial, int32_t machine, int32_t call) {
-    const ls_machine_plan *plan = &trial->schedule.plans[machine];
-    ls_match_def def = trial->match;
-    def.spectate = trial->machines[machine].spectates;
-    if (def.prediction == 0 && (trial->game.checksum == NULL || trial->game.load != NULL)) {
-        def.prediction = plan->prediction;
-    }
-    ls_arena_peer *peer = ls_arena_start(&trial->arena, machine, &def, call, &trial->failure);
-    if (peer != NULL) {
-        ls_arena_set_drift(peer, plan->drift_ppm);
-        trial->machines[machine].wanted = true;
-        trial->machines[machine].sampled = peer->status;
-        trial->machines[machine].settled_bytes = 0;
-    }
+static void add_bursts(const ls_planned_fault *fault, ls_conditions *link) {
+    link->burst_ppm = 2 * LS_PERCENT;
+    link->burst_us = fault->amount * 1000;
 }
 
-void ls_trial_rejoin(ls_trial *trial, int32_t machine) {
-    int32_t call = -1;
-    uint32_t candidates = 0;
-    for (int32_t other = 0; other < trial->schedule.machines; other++) {
-        const ls_arena_peer *peer = ls_running_on(trial, other);
-        if (other != machine && peer != NULL && peer->status.player >= 0 && peer->result >= LS_OK &&
-            ls_rng_below(&trial->rng, ++candidates) == 0) {
-            call = other;
-        }
-    }
-    if (call >= 0) {
-        trial->arena.net.sockets[machine].port += (uint8_t)ls_rng_below(&trial->rng, 2);
-        ls_trial_start_peer(trial, machine, call);
-    }
+static void add_jitter(const ls_planned_fault *fault, ls_conditions *link) {
+    link->jitter_us += fault->amount * 1000;
 }
 
-void ls_trial_note_epoch(ls_trial *trial, const ls_arena_peer *peer) {
-    const ls_epoch *epoch = &peer->match->node.epoch;
-    if (epoch->number > trial->epoch) {
-        trial->epoch = epoch->number;
-        trial->floor = epoch->floor;
-        trial->present = epoch->present;
-        LS_EACH_SEAT (slot, epoch->present) {
-            trial->incarnations[slot] = epoch->chairs[slot].incarnation;
-        }
-    }
+static void add_duplicates(const ls_planned_fault *fault, ls_conditions *link) {
+    link->duplicate_ppm = fault->amount * LS_PERCENT;
 }
 
-bool ls_trial_survives_without(const ls_trial *trial, const ls_arena_peer *victim) {
-    ls_seats alive = 0;
-    bool world_is_held = false;
-    for (int32_t machine = 0; machine < trial->schedule.machines; machine++) {
-        const ls_arena_peer *peer = ls_running_on(trial, machine);
-        if (peer == NULL || peer == victim || !trial->machines[machine].wanted) {
-            continue;
-        }
-        world_is_held |= peer->status.player >= 0 && peer->status.agreed_turn >= trial->floor;
-        LS_EACH_SEAT (slot, trial->present) {
-            if (trial->incarnations[slot] == peer->match->node.mesh.credentials.incarnation) {
-                alive |= ls_only(slot);
-            }
-        }
-    }
-    return world_is_held && ls_is_quorum(alive, trial->present);
+static void add_reordering(const ls_planned_fault *fault, ls_conditions *link) {
+    link->reorder_ppm = fault->amount * LS_PERCENT;
 }
 
-bool ls_trial_is_stranded(const ls_trial *trial, const ls_arena_peer *peer) {
-    const ls_node *node = &peer->match->node;
-    if (node->epoch.number == 0 || node->epoch.number == trial->epoch) {
-        return false;
-    }
-    for (int32_t machine = 0; machine < trial->schedule.machines; machine++) {
-        const ls_arena_peer *other = ls_running_on(trial, machine);
-        if (other == NULL || other == peer || other->match->node.epoch.number != trial->epoch) {
-            continue;
-        }
-        LS_EACH_SEAT (slot, node->epoch.present | node->epoch.away) {
-            if (ls_arena_is_at(other, &node->hints[slot])) {
-                return false;
-            }
-        }
-        LS_EACH_SEAT (slot, other->match->node.epoch.away) {
-            if (ls_arena_is_at(peer, &other->match->node.hints[slot])) {
-                return false;
-            }
-        }
-    }
-    return true;
+static void limit_rate(const ls_planned_fault *fault, ls_conditions *link) {
+    link->bytes_per_s = fault->amount * 1000;
 }
 
-static void announce(ls_trial *trial, const ls_planned_fault *fault, int32_t machine) {
-    char text[128];
-    ls_fault_describe(fault, text, sizeof text);
-    ls_soak_fault told = {fault->kind, ls_arena_now(&trial->arena), fault->duration, machine, text};
-    int64_t ms = told.time_us / LS_MILLISECOND;
-    ls_log(&trial->def.logger, LS_LOG_INFO, "%4d.%03d peer %d: FAULT %s, for %d ms",
-           (int)(ms / 1000), (int)(ms % 1000), machine, text,
-           (int)(fault->duration / LS_MILLISECOND));
-    if (trial->def.on_fault != NULL) {
-        trial->def.on_fault(trial->def.context, &told);
-    }
+static void cut_link(const ls_planned_fault *fault, ls_conditions *link) {
+    (void)fault;
+    link->loss_ppm = LS_MILLION;
 }
 
-static void activate(ls_trial *trial, ls_planned_fault *fault) {
-    fault->stage = LS_FAULT_ACTIVE;
-    fault->at = ls_arena_now(&trial->arena) - trial->started_at;
-    if (fault->kind != LS_FAULT_PARTITION) {
-        announce(trial, fault, fault->machine);
-        return;
-    }
-    for (int32_t machine = 0; machine < trial->schedule.machines; machine++) {
-        if ((fault->side >> (machine % 64) & 1) != 0) {
-            announce(trial, fault, machine);
-        }
-    }
+static bool reaches_one_way(const ls_planned_fault *fault, int32_t from, int32_t to) {
+    int32_t near_end = fault->variant ? to : from;
+    int32_t far_end = fault->variant ? from : to;
+    return near_end == fault->machine && (fault->other == LS_EVERYONE || far_end == fault->other);
 }
 
-/* A fault that would kill a quorum outright tests nothing, so it is passed over. */
-static bool may_remove(const ls_trial *trial, const ls_arena_peer *peer) {
-    return peer != NULL && peer->result == LS_OK && trial->machines[peer->machine].wanted &&
-           ls_trial_survives_without(trial, peer);
+static bool reaches_across(const ls_planned_fault *fault, int32_t from, int32_t to) {
+    return (fault->bits >> (from % 64) & 1) != (fault->bits >> (to % 64) & 1);
 }
 
-static void crash(ls_trial *trial, ls_planned_fault *fault, ls_arena_peer *victim) {
-    fault->machine = victim->machine;
-    trial->machines[victim->machine].wanted = false;
-    activate(trial, fault);
-    ls_arena_kill(victim);
-}
-
-static bool is_at_moment(const ls_node *node, ls_moment moment) {
-    if (moment == LS_MID_BALLOT) {
-        return node->play.leader.phase != LS_BALLOT_IDLE || node->decided_here;
-    }
-    for (int32_t i = 0; i < node->mesh.link_count; i++) {
-        const ls_contact *contact = node->mesh.links[i]->contact;
-        if (contact != NULL && contact->feed.sender != NULL) {
-            return true;
-        }
-    }
-    return node->play.intake.receiver != NULL;
-}
-
-void ls_trial_spring_traps(ls_trial *trial, ls_arena_peer *peer) {
-    for (int32_t i = 0; trial->armed > 0 && i < trial->schedule.fault_count; i++) {
-        ls_planned_fault *fault = &trial->schedule.faults[i];
-        const ls_node *node = &peer->match->node;
-        bool fresh = node->play.leader.phase != LS_BALLOT_IDLE || node->adopted_at == ls_now(node);
-        /* Not always at the first chance, so that every stage of the work gets its crashes. */
-        if (fault->stage == LS_FAULT_ARMED && is_at_moment(node, fault->moment) &&
-            (fault->moment == LS_MID_TRANSFER || fresh) && ls_rng_below(&trial->rng, 4) == 0 &&
-            may_remove(trial, peer)) {
-            trial->armed--;
-            crash(trial, fault, peer);
-            return;
-        }
-    }
-}
-
-/* False if the fault does not apply just now. */
-static bool strike(ls_trial *trial, ls_planned_fault *fault) {
-    ls_arena_peer *peer = ls_running_on(trial, fault->machine);
-    bool restorable = trial->game.checksum == NULL || trial->game.load != NULL;
-    switch (fault->kind) {
-    case LS_FAULT_LATE_JOIN:
-    case LS_FAULT_SPECTATOR:
-        trial->machines[fault->machine].spectates = fault->kind == LS_FAULT_SPECTATOR;
-        trial->machines[fault->machine].wanted = restorable;
-        return restorable;
-    case LS_FAULT_LEAVE:
-        if (!may_remove(trial, peer)) {
-            return false;
-        }
-        trial->machines[fault->machine].wanted = false;
-        return ls_match_leave(peer->match) == LS_OK;
-    case LS_FAULT_SLOW_CPU:
-        if (peer != NULL) {
-            peer->step_cost = LS_SECOND * fault->amount / 100 / trial->match.turn_rate;
-        }
-        return peer != NULL;
-    case LS_FAULT_HITCH:
-        if (peer != NULL) {
-            peer->held_until =
-                ls_most(peer->held_until, ls_arena_now(&trial->arena) + fault->duration);
-        }
-        return peer != NULL;
-    case LS_FAULT_CORRUPTION:
-        fault->turn = peer != NULL ? peer->status.turn + 1 : -1;
-        return peer != NULL && restorable &&
-               ls_match_corrupt(peer->match, fault->turn, NULL, fault->variant) == LS_OK;
-    case LS_FAULT_PAUSE:
-        return peer != NULL && ls_match_set_paused(peer->match, true) == LS_OK;
-    default:
-        return true;
-    }
-}
-
-static void begin(ls_trial *trial, ls_planned_fault *fault) {
-    ls_arena_peer *peer = ls_running_on(trial, fault->machine);
-    bool kills = fault->kind == LS_FAULT_CRASH || fault->kind == LS_FAULT_RESTART;
-    if (kills && fault->moment != LS_AT_ONCE) {
-        fault->stage = LS_FAULT_ARMED;
-        trial->armed++;
-    } else if (kills && may_remove(trial, peer)) {
-        crash(trial, fault, peer);
-    } else if (!kills && strike(trial, fault)) {
-        activate(trial, fault);
-    } else {
-        fault->stage = LS_FAULT_OVER;
-    }
-}
-
-static void end(ls_trial *trial, ls_planned_fault *fault) {
-    ls_arena_peer *peer = ls_running_on(trial, fault->machine);
-    fault->stage = LS_FAULT_OVER;
-    if (fault->kind == LS_FAULT_RESTART) {
-        trial->machines[fault->machine].wanted = true;
-    } else if (fault->kind == LS_FAULT_SLOW_CPU && peer != NULL) {
-        peer->step_cost = 0;
-    } else if (fault->kind == LS_FAULT_OUTAGE && fault->variant && fault->other == LS_EVERYONE &&
-               !trial->moved) {
-        /* Once only: two peers that have both moved could never find each other again. */
+/* Once only: two peers that have both moved could never find each other again. */
+static void move_port(ls_trial *trial, ls_planned_fault *fault) {
+    if (fault->variant && fault->other == LS_EVERYONE && !trial->moved) {
         trial->arena.net.sockets[fault->machine].port++;
         trial->moved = true;
     }
 }
 
-/* Whoever sees the match paused resumes it, since the one who paused it may be gone. */
-static void lift_pauses(ls_trial *trial) {
-    for (int32_t machine = 0; machine < trial->schedule.machines; machine++) {
-        ls_arena_peer *peer = ls_running_on(trial, machine);
-        if (peer != NULL && peer->status.phase == LS_PHASE_PAUSED && peer->status.player >= 0 &&
-            peer->match->node.self.standing.wish <=
-                peer->match->node.epoch.chairs[peer->status.player].wish_granted) {
-            ls_match_set_paused(peer->match, false);
+static ls_time share_of_turn(const ls_trial *trial, int32_t percent) {
+    return LS_SECOND * percent / 100 / trial->match.turn_rate;
+}
+
+/* A standing fault may have made the step costly already. */
+static bool slow_cpu(ls_trial *trial, ls_planned_fault *fault) {
+    ls_arena_peer *peer = ls_running_on(trial, fault->machine);
+    if (peer != NULL) {
+        peer->step_cost = ls_most(share_of_turn(trial, fault->amount), trial->step_cost);
+    }
+    return peer != NULL;
+}
+
+static void restore_cpu(ls_trial *trial, ls_planned_fault *fault) {
+    trial->arena.on[fault->machine]->step_cost = trial->step_cost;
+}
+
+static bool hitch(ls_trial *trial, ls_planned_fault *fault) {
+    ls_arena_peer *peer = ls_running_on(trial, fault->machine);
+    if (peer != NULL) {
+        peer->held_until = ls_most(peer->held_until, ls_arena_now(&trial->arena) + fault->duration);
+    }
+    return peer != NULL;
+}
+
+/* A fault that would end the lobby or kill a quorum outright tests nothing, so it is passed over.
+ */
+static ls_arena_peer *victim_of(const ls_trial *trial, const ls_planned_fault *fault) {
+    ls_arena_peer *peer = ls_running_on(trial, fault->machine);
+    ls_intent intent = trial->machines[fault->machine].intent;
+    if (peer == NULL || peer->result != LS_OK || (intent != LS_PLAYS && intent != LS_WATCHES)) {
+        return NULL;
+    }
+    bool hosts_lobby = trial->started_at == LS_NEVER && peer->status.player >= 0 &&
+                       peer->status.player == peer->status.host;
+    return !hosts_lobby && ls_can_spare(trial, peer) ? peer : NULL;
+}
+
+static bool crash(ls_trial *trial, ls_planned_fault *fault) {
+    ls_arena_peer *victim = victim_of(trial, fault);
+    if (victim != NULL) {
+        trial->machines[fault->machine].intent = LS_STAYS_OFF;
+        ls_arena_kill(victim);
+    }
+    return victim != NULL;
+}
+
+static bool crash_for_a_while(ls_trial *trial, ls_planned_fault *fault) {
+    ls_arena_peer *victim = victim_of(trial, fault);
+    if (victim != NULL) {
+        trial->machines[fault->machine].rests_until = ls_arena_now(&trial->arena) + fault->duration;
+        ls_arena_kill(victim);
+    }
+    return victim != NULL;
+}
+
+static bool leave(ls_trial *trial, ls_planned_fault *fault) {
+    ls_arena_peer *victim = victim_of(trial, fault);
+    if (victim != NULL) {
+        trial->machines[fault->machine].intent = LS_STAYS_OFF;
+    }
+    return victim != NULL && ls_match_leave(victim->match) == LS_OK;
+}
+
+static bool arrive(ls_trial *trial, ls_planned_fault *fault) {
+    ls_machine *machine = &trial->machines[fault->machine];
+    if (machine->intent != LS_STAYS_OFF || machine->banned ||
+        ls_running_on(trial, fault->machine) != NULL) {
+        return false;
+    }
+    machine->intent = (fault->type->traits & LS_ADDS_SPECTATOR) != 0 ? LS_WATCHES : LS_PLAYS;
+    return true;
+}
+
+static bool corrupt(ls_trial *trial, ls_planned_fault *fault) {
+    ls_arena_peer *peer = ls_running_on(trial, fault->machine);
+    return peer != NULL && ls_referee_corrupt(trial, peer, fault->bits, fault->variant);
+}
+
+static bool pause_match(ls_trial *trial, ls_planned_fault *fault) {
+    ls_arena_peer *peer = ls_running_on(trial, fault->machine);
+    bool asked = peer != NULL && ls_match_set_paused(peer->match, true) == LS_OK;
+    trial->pauses += asked;
+    return asked;
+}
+
+static void allow_resuming(ls_trial *trial, ls_planned_fault *fault) {
+    (void)fault;
+    trial->pauses--;
+}
+
+/* The first player from the fault's machine on who can be spared, and is not the host if so asked.
+ */
+static ls_arena_peer *find_player(ls_trial *trial, ls_planned_fault *fault, bool spare_host) {
+    for (int32_t tries = 0; tries < trial->schedule.machines; tries++) {
+        ls_arena_peer *peer = victim_of(trial, fault);
+        if (peer != NULL && peer->status.player >= 0 &&
+            !(spare_host && peer->status.player == peer->status.host)) {
+            return peer;
         }
+        fault->machine = (fault->machine + 1) % trial->schedule.machines;
+    }
+    return NULL;
+}
+
+static bool kick(ls_trial *trial, ls_planned_fault *fault) {
+    if (find_player(trial, fault, true) == NULL) {
+        return false;
+    }
+    ls_machine *machine = &trial->machines[fault->machine];
+    machine->banned = fault->variant || !ls_can_restore(&trial->game);
+    machine->intent = machine->banned ? LS_IS_BANNED : LS_IS_KICKED;
+    return true;
+}
+
+static bool surrender(ls_trial *trial, ls_planned_fault *fault) {
+    ls_arena_peer *peer = find_player(trial, fault, false);
+    if (peer == NULL || ls_match_surrender(peer->match) != LS_OK) {
+        return false;
+    }
+    trial->machines[fault->machine].intent = LS_SURRENDERS;
+    return true;
+}
+
+static bool change_speed(ls_trial *trial, ls_planned_fault *fault) {
+    ls_arena_peer *peer = ls_running_on(trial, fault->machine);
+    bool asked = peer != NULL && ls_match_set_speed(peer->match, fault->amount) == LS_OK;
+    trial->speeds += asked;
+    return asked;
+}
+
+static void allow_normal_speed(ls_trial *trial, ls_planned_fault *fault) {
+    (void)fault;
+    trial->speeds--;
+}
+
+static bool make_room_for_bots(ls_trial *trial, ls_planned_fault *fault) {
+    if (trial->match.max_players + fault->amount > LS_MAX_MATCH_PLAYERS) {
+        return false;
+    }
+    trial->bots = fault->amount;
+    trial->match.players += fault->amount;
+    trial->match.max_players += fault->amount;
+    return true;
+}
+
+static void add_bots(const ls_planned_fault *fault, ls_arena_peer *peer) {
+    for (int32_t i = 0; i < fault->amount && peer->life == 0; i++) {
+        (void)ls_match_add_bot(peer->match, NULL, 0, NULL);
     }
 }
 
-bool ls_trial_run_faults(ls_trial *trial) {
-    ls_time time = ls_arena_now(&trial->arena) - trial->started_at;
-    bool changed = false;
-    bool any_left = false;
-    bool paused = false;
-    for (int32_t i = 0; i < trial->schedule.fault_count; i++) {
-        ls_planned_fault *fault = &trial->schedule.faults[i];
-        ls_fault_stage before = fault->stage;
-        if (fault->stage == LS_FAULT_ARMED && time >= fault->at + LONGEST_AMBUSH) {
-            trial->armed--;
-            fault->moment = LS_AT_ONCE;
-            begin(trial, fault);
-        } else if (fault->stage == LS_FAULT_WAITING && time >= fault->at) {
-            begin(trial, fault);
-        } else if (fault->stage == LS_FAULT_ACTIVE && time >= fault->at + fault->duration) {
-            end(trial, fault);
+static bool wait_for_away(ls_trial *trial, ls_planned_fault *fault) {
+    (void)fault;
+    trial->match.wait_for_away = true;
+    return true;
+}
+
+static int32_t count_seated(const ls_trial *trial) {
+    int32_t count = 0;
+    for (int32_t machine = 0; machine < trial->schedule.machines; machine++) {
+        const ls_arena_peer *peer = ls_running_on(trial, machine);
+        count += peer != NULL && peer->status.player >= 0;
+    }
+    return count;
+}
+
+/* Crashes the players in turn, from the fault's machine on, until the rest have no quorum. */
+static bool kill_quorum(ls_trial *trial, ls_planned_fault *fault) {
+    int32_t machines = trial->schedule.machines;
+    fault->machine = fault->variant ? fault->machine : 0;
+    for (int32_t i = 0; i < machines && ls_excuse_for_ending(trial) == LS_NO_EXCUSE; i++) {
+        int32_t machine = (fault->machine + i) % machines;
+        ls_arena_peer *peer = ls_running_on(trial, machine);
+        if (peer != NULL && peer->status.player >= 0 && count_seated(trial) > 1) {
+            trial->machines[machine].intent = LS_STAYS_OFF;
+            trial->plays_on = true;
+            ls_arena_kill(peer);
         }
-        changed |= fault->stage != before;
-        any_left |= fault->stage != LS_FAULT_OVER;
-        paused |= fault->stage == LS_FAULT_ACTIVE && fault->kind == LS_FAULT_PAUSE;
     }
-    if (changed) {
-        ls_trial_set_links(trial);
+    return trial->plays_on;
+}
+
+static bool ask_rematch(ls_trial *trial, ls_planned_fault *fault) {
+    (void)fault;
+    trial->rematch = true;
+    return true;
+}
+
+static bool hold_lobby(ls_trial *trial, ls_time length) {
+    trial->match.manual_start = true;
+    trial->lobby_length = ls_most(trial->lobby_length, length);
+    return true;
+}
+
+static bool trouble_lobby(ls_trial *trial, ls_planned_fault *fault) {
+    ls_schedule_draw_lobby(&trial->schedule, fault->bits, fault->duration);
+    return hold_lobby(trial, fault->duration);
+}
+
+static bool plan_lobby_outage(ls_trial *trial, ls_planned_fault *fault) {
+    fault->machine %= trial->schedule.players;
+    ls_schedule_add_lobby_outage(&trial->schedule, fault->machine, fault->duration);
+    return hold_lobby(trial, LS_SECOND + fault->duration);
+}
+
+static bool make_step_costly(ls_trial *trial, ls_planned_fault *fault) {
+    trial->step_cost = ls_most(trial->step_cost, share_of_turn(trial, fault->amount));
+    return true;
+}
+
+/* On its own machine, or on all. */
+static void slow_frames(const ls_planned_fault *fault, ls_arena_peer *peer) {
+    if (fault->variant || peer->machine == fault->machine) {
+        ls_arena_set_frame_rate(peer, (int32_t)ls_most(peer->frame_rate * fault->amount / 100, 10));
     }
-    if (!paused) {
-        lift_pauses(trial);
-    }
-    return any_left;
+}
+
+static bool add_ballast(ls_trial *trial, ls_planned_fault *fault) {
+    trial->arena.def.ballast = (size_t)fault->amount * 1024;
+    return true;
+}
+
+static bool narrow_uplink(ls_trial *trial, ls_planned_fault *fault) {
+    trial->arena.net.sockets[fault->machine].uplink =
+        (ls_bottleneck){.bytes_per_s = fault->amount * 1000 / 8,
+                        .longest_wait = fault->variant ? LS_SECOND : LS_SECOND / 5};
+    return true;
+}
+
+static bool shrink_datagrams(ls_trial *trial, ls_planned_fault *fault) {
+    trial->arena.def.max_datagram = (size_t)fault->amount;
+    return true;
+}
+
+static bool shrink_mtu(ls_trial *trial, ls_planned_fault *fault) {
+    trial->arena.net.sockets[fault->machine].mtu = (size_t)fault->amount;
+    return true;
+}
+
+/* The rows up to `viewers` are in the order of the bits of ls_fault. */
+/* clang-format off */
+static const ls_fault_type TYPES[] = {
+    {"latency", .weight = 2, .duration_ms = {500, 5000}, .amount = {20, 120},
+     .unit = " ms more each way", .traits = LS_IN_LOBBY, .worsen = add_latency},
+    {"loss", .weight = 2, .duration_ms = {500, 5000}, .amount = {10, 60}, .unit = "%",
+     .traits = LS_IN_LOBBY, .worsen = add_loss},
+    {"bursts", .weight = 2, .duration_ms = {1000, 5000}, .amount = {30, 400}, .unit = " ms long",
+     .traits = LS_IN_LOBBY, .worsen = add_bursts},
+    {"jitter", .weight = 2, .duration_ms = {500, 5000}, .amount = {5, 60}, .unit = " ms",
+     .worsen = add_jitter},
+    {"duplicates", .weight = 1, .duration_ms = {500, 5000}, .amount = {5, 60}, .unit = "%",
+     .traits = LS_IN_LOBBY, .worsen = add_duplicates},
+    {"reordering", .weight = 2, .duration_ms = {500, 5000}, .amount = {5, 50}, .unit = "%",
+     .traits = LS_IN_LOBBY, .worsen = add_reordering},
+    {"rate-limit", .weight = 2, .duration_ms = {500, 5000}, .amount = {3, 60}, .unit = " kB/s",
+     .worsen = limit_rate},
+    {"outage", .weight = 6, .duration_ms = {100, 6000}, .traits = LS_IN_LOBBY, .end = move_port,
+     .worsen = cut_link},
+    {"one-way", .weight = 4, .duration_ms = {100, 6000}, .variants = {"outbound", "inbound"},
+     .traits = LS_IN_LOBBY, .worsen = cut_link, .reaches = reaches_one_way},
+    {"partition", .weight = 4, .duration_ms = {300, 6000}, .traits = LS_IN_LOBBY,
+     .worsen = cut_link, .reaches = reaches_across},
+    {"slow-cpu", .weight = 3, .duration_ms = {1000, 6000}, .amount = {40, 300},
+     .unit = "% of a turn for each step", .traits = LS_HOLDS_UP, .begin = slow_cpu,
+     .end = restore_cpu},
+    {"hitch", .weight = 4, .duration_ms = {50, 2500}, .traits = LS_HOLDS_UP | LS_IN_LOBBY,
+     .begin = hitch},
+    {.name = "drift"},
+    {"crash", .weight = 4, .traits = LS_HOLDS_UP | LS_IN_LOBBY | LS_AMBUSH, .begin = crash},
+    {"restart", .weight = 5, .duration_ms = {50, 4000},
+     .traits = LS_NEEDS_RESTORE | LS_HOLDS_UP | LS_IN_LOBBY | LS_AMBUSH,
+     .begin = crash_for_a_while},
+    {"leave", .weight = 2, .traits = LS_HOLDS_UP | LS_IN_LOBBY, .begin = leave},
+    {"late-join", .weight = 4, .traits = LS_NEEDS_RESTORE | LS_ADDS_PLAYER, .begin = arrive},
+    {"spectator", .weight = 2, .traits = LS_NEEDS_RESTORE | LS_ADDS_SPECTATOR, .begin = arrive},
+    {"corruption", .weight = 6, .variants = {"stray", "sticky"}, .traits = LS_NEEDS_RESTORE,
+     .begin = corrupt},
+    {"pause", .weight = 1, .duration_ms = {100, 3000}, .begin = pause_match,
+     .end = allow_resuming},
+    {"prediction", .traits = LS_NEEDS_RESTORE},
+    {.name = "viewers"},
+
+    {"kick", .one_seed_in = 6, .variants = {NULL, "with a ban"}, .traits = LS_BY_NAME_ONLY,
+     .begin = kick},
+    {"surrender", .one_seed_in = 6, .traits = LS_BY_NAME_ONLY, .begin = surrender},
+    {"speed", .one_seed_in = 6, .duration_ms = {500, 3000}, .amount = {25, 300}, .unit = "%",
+     .begin = change_speed, .end = allow_normal_speed},
+    {"bot-seat", .one_seed_in = 6, .amount = {1, 2}, .unit = "",
+     .traits = LS_STANDING | LS_NEEDS_BOT, .begin = make_room_for_bots, .equip = add_bots},
+    {"wait-for-away", .one_seed_in = 8, .traits = LS_STANDING | LS_BY_NAME_ONLY,
+     .begin = wait_for_away},
+    {"play-on", .one_seed_in = 16, .traits = LS_NEEDS_RESTORE, .begin = kill_quorum},
+    {"rematch", .one_seed_in = 16, .traits = LS_STANDING, .begin = ask_rematch},
+    {"lobby", .one_seed_in = 5, .duration_ms = {500, 3000}, .traits = LS_STANDING,
+     .begin = trouble_lobby},
+    {"lobby-outage", .one_seed_in = 16, .duration_ms = {3000, 10000},
+     .traits = LS_STANDING | LS_BY_NAME_ONLY, .begin = plan_lobby_outage},
+    {"costly-step", .one_seed_in = 6, .amount = {5, 25}, .unit = "% of a turn",
+     .traits = LS_STANDING, .begin = make_step_costly},
+    {"heavy-step", .one_seed_in = 10, .amount = {25, 80}, .unit = "% of a turn",
+     .traits = LS_STANDING | LS_BY_NAME_ONLY, .begin = make_step_costly},
+    {"slow-frames", .one_seed_in = 6, .amount = {25, 90}, .unit = "% of the usual rate",
+     .variants = {NULL, "for everyone"}, .traits = LS_STANDING, .equip = slow_frames},
+    {"large-world", .one_seed_in = 12, .amount = {128, 2048}, .unit = " KiB more",
+     .traits = LS_STANDING, .begin = add_ballast},
+    {"uplink", .one_seed_in = 8, .amount = {128, 1024}, .unit = " kbit/s",
+     .variants = {"with a queue of 200 ms", "with a queue of 1 s"},
+     .traits = LS_STANDING | LS_NEEDS_SIMNET | LS_BY_NAME_ONLY, .begin = narrow_uplink},
+    {"small-datagrams", .one_seed_in = 8, .amount = {400, 1000}, .unit = " bytes",
+     .traits = LS_STANDING | LS_NEEDS_SIMNET, .begin = shrink_datagrams},
+    {"mtu", .one_seed_in = 8, .amount = {576, 1200}, .unit = " bytes",
+     .traits = LS_STANDING | LS_NEEDS_SIMNET | LS_BY_NAME_ONLY, .begin = shrink_mtu},
+};
+/* clang-format on */
+
+static_assert(LS_COUNT(TYPES) <= LS_MAX_FAULT_KINDS, "Each kind has a place in the result.");
+
+const ls_fault_type *ls_fault_type_at(int32_t index) {
+    return index >= 0 && index < (int32_t)LS_COUNT(TYPES) ? &TYPES[index] : NULL;
 }

@@ -1,3 +1,3 @@
 netcode_sources += files(
-  'arena.c', 'faults.c', 'schedule.c', 'soak.c', 'witness.c')
-netcode_sources += files('viewers.c')
+  'arena.c', 'choice.c', 'excuses.c', 'faults.c', 'growth.c', 'machines.c', 'probe.c', 'progress.c',
+  'referee.c', 'schedule.c', 'soak.c', 'storm.c', 'verdict.c', 'viewers.c', 'witness.c')

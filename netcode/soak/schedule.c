@@ -2,81 +2,43 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
+#include <xxhash.h>
+
+/* Three of these together are shorter than the silence that a lobby bears. */
+#define LONGEST_LOBBY_FAULT (600 * LS_MILLISECOND)
+
 enum {
-    PERCENT = 10000, /* in parts per million */
     MAX_LATE_PLAYERS = 4,
-    MAX_SPECTATORS = 4
+    MAX_SPECTATORS = 4,
+    MAX_LOBBY_FAULTS = 3,
+    MAX_STORM_FAULTS = 256
 };
-
-typedef struct fault_type {
-    const char *name;
-    int32_t weight; /* among the faults that come and go */
-    int32_t shortest_ms;
-    int32_t longest_ms;
-    int32_t least;
-    int32_t most;
-    const char *unit;
-} fault_type;
-
-/* In the order of the bits. */
-static const fault_type TYPES[] = {
-    {"latency", 2, 500, 5000, 20, 120, " ms more each way"},
-    {"loss", 2, 500, 5000, 10, 60, "%"},
-    {"bursts", 2, 1000, 5000, 30, 400, " ms long"},
-    {"jitter", 2, 500, 5000, 5, 60, " ms"},
-    {"duplicates", 1, 500, 5000, 5, 60, "%"},
-    {"reordering", 2, 500, 5000, 5, 50, "%"},
-    {"rate-limit", 2, 500, 5000, 3, 60, " kB/s"},
-    {"outage", 6, 100, 6000, 0, 0, NULL},
-    {"one-way", 4, 100, 6000, 0, 0, NULL},
-    {"partition", 4, 300, 6000, 0, 0, NULL},
-    {"slow-cpu", 3, 1000, 6000, 40, 300, "% of a turn for each step"},
-    {"hitch", 4, 50, 2500, 0, 0, NULL},
-    {"drift", 0, 0, 0, 0, 0, NULL},
-    {"crash", 4, 0, 0, 0, 0, NULL},
-    {"restart", 5, 50, 4000, 0, 0, NULL},
-    {"leave", 2, 0, 0, 0, 0, NULL},
-    {"late-join", 4, 0, 0, 0, 0, NULL},
-    {"spectator", 2, 0, 0, 0, 0, NULL},
-    {"corruption", 6, 0, 0, 0, 0, NULL},
-    {"pause", 1, 100, 3000, 0, 0, NULL},
-    {"prediction", 0, 0, 0, 0, 0, NULL},
-    {"viewers", 0, 0, 0, 0, 0, NULL},
-};
-
-static const fault_type *type_of(ls_fault fault) {
-    for (size_t bit = 0; bit < LS_COUNT(TYPES); bit++) {
-        if ((uint32_t)fault == 1U << bit) {
-            return &TYPES[bit];
-        }
-    }
-    return NULL;
-}
-
-const char *ls_fault_name(ls_fault fault) {
-    return type_of(fault) != NULL ? type_of(fault)->name : NULL;
-}
 
 static bool one_in(ls_rng *rng, uint32_t count) {
     return ls_rng_below(rng, count) == 0;
 }
 
 /* A value for a fault that is enabled, half of the time; else 0. */
-static int32_t perhaps(ls_rng *rng, uint32_t faults, ls_fault fault, int32_t most) {
+static int32_t draw_habit(ls_schedule *schedule, ls_rng *rng, ls_fault fault, int32_t most) {
     int32_t value = ls_rng_between(rng, 0, most);
-    return one_in(rng, 2) && (faults & (uint32_t)fault) != 0 ? value : 0;
+    if (!one_in(rng, 2) || (schedule->choice.enabled & (uint32_t)fault) == 0 || value == 0) {
+        return 0;
+    }
+    schedule->habits |= (uint32_t)fault;
+    return value;
 }
 
 /* The rates are drawn too, so that some seeds are a quiet LAN and some are dreadful. */
-static void draw_machines(ls_schedule *schedule, ls_rng *rng, uint32_t faults) {
-    int32_t latency = perhaps(rng, faults, LS_FAULT_LATENCY, 60000);
-    int32_t jitter = perhaps(rng, faults, LS_FAULT_JITTER, 8000);
-    int32_t loss = perhaps(rng, faults, LS_FAULT_LOSS, 12 * PERCENT);
-    int32_t bursts = perhaps(rng, faults, LS_FAULT_BURSTS, PERCENT / 4);
-    int32_t duplicates = perhaps(rng, faults, LS_FAULT_DUPLICATES, 3 * PERCENT);
-    int32_t reordering = perhaps(rng, faults, LS_FAULT_REORDERING, 3 * PERCENT);
-    int32_t drift = perhaps(rng, faults, LS_FAULT_DRIFT, 3000);
-    int32_t prediction = perhaps(rng, faults, LS_FAULT_PREDICTION, 12);
+static void draw_machines(ls_schedule *schedule, ls_rng *rng) {
+    int32_t latency = draw_habit(schedule, rng, LS_FAULT_LATENCY, 60000);
+    int32_t jitter = draw_habit(schedule, rng, LS_FAULT_JITTER, 8000);
+    int32_t loss = draw_habit(schedule, rng, LS_FAULT_LOSS, 12 * LS_PERCENT);
+    int32_t bursts = draw_habit(schedule, rng, LS_FAULT_BURSTS, LS_PERCENT / 4);
+    int32_t duplicates = draw_habit(schedule, rng, LS_FAULT_DUPLICATES, 3 * LS_PERCENT);
+    int32_t reordering = draw_habit(schedule, rng, LS_FAULT_REORDERING, 3 * LS_PERCENT);
+    int32_t drift = draw_habit(schedule, rng, LS_FAULT_DRIFT, 3000);
+    int32_t prediction = draw_habit(schedule, rng, LS_FAULT_PREDICTION, 12);
     for (int32_t machine = 0; machine < schedule->machines; machine++) {
         ls_machine_plan *plan = &schedule->plans[machine];
         plan->access.latency_us = 250 + ls_rng_between(rng, 0, latency);
@@ -91,14 +53,15 @@ static void draw_machines(ls_schedule *schedule, ls_rng *rng, uint32_t faults) {
     }
 }
 
-static ls_fault draw_kind(ls_rng *rng, uint32_t faults) {
-    ls_fault chosen = 0;
+/* By weight, among these kinds; NULL if none of them has any. */
+static const ls_fault_type *draw_type(const ls_fault_choice *choice, ls_rng *rng, uint64_t kinds) {
+    const ls_fault_type *chosen = NULL;
     uint32_t total = 0;
-    for (size_t bit = 0; bit < LS_COUNT(TYPES); bit++) {
-        uint32_t weight = (faults >> bit & 1) != 0 ? (uint32_t)TYPES[bit].weight : 0;
+    for (int32_t i = 0; i < choice->type_count; i++) {
+        uint32_t weight = (kinds >> i & 1) != 0 ? (uint32_t)choice->types[i].weight : 0;
         total += weight;
         if (weight > 0 && ls_rng_below(rng, total) < weight) {
-            chosen = (ls_fault)(1U << bit);
+            chosen = &choice->types[i];
         }
     }
     return chosen;
@@ -109,123 +72,166 @@ static int32_t draw_machine(ls_rng *rng, const ls_schedule *schedule) {
     return one_in(rng, 5) ? 0 : (int32_t)ls_rng_below(rng, (uint32_t)schedule->machines);
 }
 
-static bool draw_fault(ls_schedule *schedule, ls_rng *rng, ls_planned_fault *fault,
-                       int32_t players) {
-    const fault_type *type = type_of(fault->kind);
-    fault->duration = ls_rng_between(rng, type->shortest_ms, type->longest_ms) * LS_MILLISECOND;
-    fault->amount = ls_rng_between(rng, type->least, type->most);
+static ls_time draw_time(ls_rng *rng, ls_time latest) {
+    return (ls_time)(ls_rng_next(rng) % (uint64_t)(latest + 1));
+}
+
+/* NULL if there is no room for the machine that it needs. */
+static ls_planned_fault *add_fault(ls_schedule *schedule, ls_rng *rng, const ls_fault_type *type,
+                                   ls_time at) {
+    assert(schedule->fault_count < LS_MAX_FAULTS);
+    ls_planned_fault *fault = &schedule->faults[schedule->fault_count];
+    *fault = (ls_planned_fault){.type = type, .at = at, .began_at = LS_NEVER};
+    fault->duration =
+        ls_rng_between(rng, type->duration_ms[0], type->duration_ms[1]) * LS_MILLISECOND;
+    fault->amount = ls_rng_between(rng, type->amount[0], type->amount[1]);
     fault->machine = draw_machine(rng, schedule);
     fault->other = one_in(rng, 3) ? draw_machine(rng, schedule) : LS_EVERYONE;
     fault->other = fault->other == fault->machine ? LS_EVERYONE : fault->other;
-    fault->side = ls_rng_next(rng);
+    fault->bits = ls_rng_next(rng);
     fault->variant = one_in(rng, 2);
-    fault->turn = -1;
-    if (fault->kind == LS_FAULT_CRASH || fault->kind == LS_FAULT_RESTART) {
+    if ((type->traits & LS_AMBUSH) != 0) {
         fault->moment = (ls_moment)ls_rng_below(rng, 3);
     }
-    if (fault->kind == LS_FAULT_LATE_JOIN) {
-        if (schedule->late_players == MAX_LATE_PLAYERS ||
-            players + schedule->late_players == LS_SLOTS) {
-            return false;
+    int32_t players = schedule->players + schedule->late_players;
+    if ((type->traits & LS_ADDS_PLAYER) != 0) {
+        if (schedule->late_players == MAX_LATE_PLAYERS || players == LS_MAX_MATCH_PLAYERS) {
+            return NULL;
         }
         schedule->late_players++;
         fault->machine = schedule->machines++;
-    } else if (fault->kind == LS_FAULT_SPECTATOR) {
-        if (schedule->machines - players - schedule->late_players == MAX_SPECTATORS) {
-            return false;
+    } else if ((type->traits & LS_ADDS_SPECTATOR) != 0) {
+        if (schedule->machines - players == MAX_SPECTATORS) {
+            return NULL;
         }
         fault->machine = schedule->machines++;
     }
-    return true;
+    schedule->fault_count++;
+    return fault;
 }
 
-void ls_schedule_draw(ls_schedule *schedule, uint64_t seed, uint32_t faults, int32_t players,
-                      ls_time length) {
-    ls_rng rng;
-    ls_rng_seed(&rng, ~seed);
-    memset(schedule, 0, sizeof *schedule);
-    schedule->machines = players;
-    schedule->storm = length / 2;
-    int64_t usual = ls_within(schedule->storm / (1500 * LS_MILLISECOND), 1, LS_MAX_FAULTS / 2);
-    ls_time last = 0;
-    for (int32_t left = ls_rng_between(&rng, 1, (int32_t)usual * 2); left > 0; left--) {
-        ls_planned_fault *fault = &schedule->faults[schedule->fault_count];
-        *fault = (ls_planned_fault){.kind = draw_kind(&rng, faults)};
+static void draw_storm(ls_schedule *schedule, ls_rng *rng) {
+    int64_t usual = ls_within(schedule->storm / (1500 * LS_MILLISECOND), 1, MAX_STORM_FAULTS / 2);
+    ls_time at = 0;
+    for (int32_t left = ls_rng_between(rng, 1, (int32_t)usual * 2); left > 0; left--) {
+        const ls_fault_type *type = draw_type(&schedule->choice, rng, schedule->choice.enabled);
         /* Trouble comes in clusters, which is when one fault meets the handling of another. */
-        fault->at = one_in(&rng, 3)
-                        ? last + ls_rng_below(&rng, 1300) * LS_MILLISECOND
-                        : (ls_time)(ls_rng_next(&rng) % (uint64_t)(schedule->storm + 1));
-        last = fault->at = ls_least(fault->at, schedule->storm);
-        if (fault->kind != 0 && draw_fault(schedule, &rng, fault, players)) {
-            schedule->fault_count++;
+        at = one_in(rng, 3) ? at + ls_rng_below(rng, 1300) * LS_MILLISECOND
+                            : draw_time(rng, schedule->storm);
+        at = ls_least(at, schedule->storm);
+        if (type != NULL) {
+            add_fault(schedule, rng, type, at);
         }
     }
-    draw_machines(schedule, &rng, faults);
 }
 
-static bool touches(const ls_planned_fault *fault, int32_t from, int32_t to) {
-    bool outbound = from == fault->machine && (fault->other == LS_EVERYONE || to == fault->other);
-    bool inbound = to == fault->machine && (fault->other == LS_EVERYONE || from == fault->other);
-    switch (fault->kind) {
-    case LS_FAULT_PARTITION:
-        return (fault->side >> (from % 64) & 1) != (fault->side >> (to % 64) & 1);
-    case LS_FAULT_ONE_WAY:
-        return fault->variant ? inbound : outbound;
-    default:
-        return inbound || outbound;
+static void draw_apart(ls_schedule *schedule, uint64_t seed, int32_t index) {
+    const ls_fault_type *type = &schedule->choice.types[index];
+    ls_rng rng;
+    ls_rng_seed(&rng, XXH3_64bits_withSeed(type->name, strlen(type->name), seed));
+    if (one_in(&rng, (uint32_t)type->one_seed_in) || (schedule->choice.named >> index & 1) != 0) {
+        add_fault(schedule, &rng, type, draw_time(&rng, schedule->storm));
     }
 }
 
-void ls_fault_apply(const ls_planned_fault *fault, int32_t from, int32_t to, ls_conditions *link) {
-    if (fault->stage != LS_FAULT_ACTIVE || !touches(fault, from, to)) {
-        return;
-    }
-    switch (fault->kind) {
-    case LS_FAULT_LATENCY:
-        link->latency_us += fault->amount * 1000;
-        break;
-    case LS_FAULT_LOSS:
-        link->loss_ppm = (int32_t)ls_most(link->loss_ppm, (int64_t)fault->amount * PERCENT);
-        break;
-    case LS_FAULT_BURSTS:
-        link->burst_ppm = 2 * PERCENT;
-        link->burst_us = fault->amount * 1000;
-        break;
-    case LS_FAULT_JITTER:
-        link->jitter_us += fault->amount * 1000;
-        break;
-    case LS_FAULT_DUPLICATES:
-        link->duplicate_ppm = fault->amount * PERCENT;
-        break;
-    case LS_FAULT_REORDERING:
-        link->reorder_ppm = fault->amount * PERCENT;
-        break;
-    case LS_FAULT_RATE_LIMIT:
-        link->bytes_per_s = fault->amount * 1000;
-        break;
-    case LS_FAULT_OUTAGE:
-    case LS_FAULT_ONE_WAY:
-    case LS_FAULT_PARTITION:
-        link->loss_ppm = LS_MILLION;
-        break;
-    default:
-        break;
+void ls_schedule_draw(ls_schedule *schedule, uint64_t seed, const ls_fault_choice *choice,
+                      int32_t players, ls_time length) {
+    ls_rng rng;
+    ls_rng_seed(&rng, ~seed);
+    schedule->choice = *choice;
+    schedule->machines = schedule->players = players;
+    schedule->storm = length / 2;
+    draw_storm(schedule, &rng);
+    draw_machines(schedule, &rng);
+    for (int32_t i = 0; i < choice->type_count; i++) {
+        if ((choice->enabled >> i & 1) != 0 && choice->types[i].one_seed_in > 0) {
+            draw_apart(schedule, seed, i);
+        }
     }
 }
 
-void ls_fault_describe(const ls_planned_fault *fault, char *text, size_t capacity) {
+void ls_schedule_add_lobby_outage(ls_schedule *schedule, int32_t machine, ls_time duration) {
+    const ls_fault_type *type = schedule->choice.types;
+    while (strcmp(type->name, "outage") != 0) {
+        type++;
+    }
+    schedule->faults[schedule->fault_count++] = (ls_planned_fault){.type = type,
+                                                                   .in_lobby = true,
+                                                                   .at = LS_SECOND,
+                                                                   .duration = duration,
+                                                                   .machine = machine,
+                                                                   .other = LS_EVERYONE,
+                                                                   .began_at = LS_NEVER};
+}
+
+void ls_schedule_draw_lobby(ls_schedule *schedule, uint64_t seed, ls_time length) {
+    const ls_fault_choice *choice = &schedule->choice;
+    uint64_t kinds = 0;
+    for (int32_t i = 0; i < choice->type_count; i++) {
+        kinds |= (uint64_t)((choice->types[i].traits & LS_IN_LOBBY) != 0) << i;
+    }
+    /* Asked for alone, the lobby brings faults of its own. */
+    kinds = (kinds & choice->enabled) != 0 ? kinds & choice->enabled : kinds & ~choice->unfit;
+    ls_rng rng;
+    ls_rng_seed(&rng, seed);
+    for (int32_t left = ls_rng_between(&rng, 1, MAX_LOBBY_FAULTS); left > 0; left--) {
+        const ls_fault_type *type = draw_type(choice, &rng, kinds);
+        ls_planned_fault *fault = add_fault(schedule, &rng, type, draw_time(&rng, length));
+        if (fault != NULL) {
+            fault->in_lobby = true;
+            fault->moment = LS_AT_ONCE;
+            fault->duration = ls_least(fault->duration, LONGEST_LOBBY_FAULT);
+        }
+    }
+}
+
+bool ls_fault_reaches(const ls_planned_fault *fault, int32_t from, int32_t to) {
+    if (fault->type->worsen == NULL) {
+        return false;
+    }
+    if (fault->type->reaches != NULL) {
+        return fault->type->reaches(fault, from, to);
+    }
+    int32_t far_end = from == fault->machine ? to : from;
+    return (from == fault->machine || to == fault->machine) &&
+           (fault->other == LS_EVERYONE || fault->other == far_end);
+}
+
+bool ls_schedule_disturbed(const ls_schedule *schedule, int32_t a, int32_t b, ls_time since) {
+    for (int32_t i = 0; i < schedule->fault_count; i++) {
+        const ls_planned_fault *fault = &schedule->faults[i];
+        bool holds_up = (fault->type->traits & LS_HOLDS_UP) != 0 &&
+                        (fault->machine == a || fault->machine == b);
+        bool harms = a != b && (ls_fault_reaches(fault, a, b) || ls_fault_reaches(fault, b, a));
+        if (fault->began_at != LS_NEVER && fault->began_at + fault->duration >= since &&
+            (fault->type->traits & LS_STANDING) == 0 && (holds_up || harms)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void ls_fault_describe(const ls_planned_fault *fault, int32_t machines, char *text,
+                       size_t capacity) {
     static const char *const MOMENTS[] = {"", " in mid-ballot", " in mid-transfer"};
-    const fault_type *type = type_of(fault->kind);
+    const ls_fault_type *type = fault->type;
     ls_text_format(text, capacity, "%s%s", type->name, MOMENTS[fault->moment]);
     if (type->unit != NULL) {
         ls_text_append(text, capacity, " %d%s", fault->amount, type->unit);
     }
-    if (fault->kind == LS_FAULT_ONE_WAY) {
-        ls_text_append(text, capacity, fault->variant ? ", inbound" : ", outbound");
-    } else if (fault->kind == LS_FAULT_CORRUPTION) {
-        ls_text_append(text, capacity, fault->variant ? ", sticky" : ", stray");
+    if (type->variants[fault->variant] != NULL) {
+        ls_text_append(text, capacity, ", %s", type->variants[fault->variant]);
     }
-    if (fault->kind <= LS_FAULT_ONE_WAY && fault->other != LS_EVERYONE) {
-        ls_text_append(text, capacity, ", with peer %d only", fault->other);
+    char peers[64] = "";
+    int32_t reached = 0;
+    for (int32_t peer = 0; peer < machines; peer++) {
+        if (peer != fault->machine && (ls_fault_reaches(fault, fault->machine, peer) ||
+                                       ls_fault_reaches(fault, peer, fault->machine))) {
+            ls_text_append(peers, sizeof peers, " %d", peer);
+            reached++;
+        }
+    }
+    if (reached > 0 && reached < machines - 1) {
+        ls_text_append(text, capacity, ", towards peer%s%s", reached > 1 ? "s" : "", peers);
     }
 }

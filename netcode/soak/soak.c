@@ -1,27 +1,16 @@
-/* Running one seed, and invariants 3 to 5. */
+/* Running one seed. */
 #include "soak/trial.h"
 
 #include "base/memory.h"
 
-#include <inttypes.h>
-
 #define STEP (10 * LS_MILLISECOND)
 #define SAMPLE_INTERVAL (250 * LS_MILLISECOND)
-#define RECOVERY (10 * LS_SECOND)
-#define LONGEST_STANDSTILL (3 * LS_SECOND)
-#define LONGEST_LOBBY (30 * LS_SECOND)
-#define MEMORY_SETTLES (60 * LS_SECOND)
-
-enum {
-    MEMORY_ALLOWANCE = 128 * 1024 * 1024,
-    WORLDS_ALLOWED = 40,
-    GROWTH_ALLOWANCE = 256 * 1024
-};
 
 static void on_notice(void *context, ls_arena_peer *peer, const ls_notice *notice) {
     ls_trial *trial = context;
     ls_soak_result *result = &trial->result;
     bool own = notice->player == peer->status.player;
+    ls_referee_notice(trial, peer, notice);
     if (notice->kind == LS_NOTICE_STARTED) {
         trial->started_at = ls_least(trial->started_at, ls_arena_now(&trial->arena));
     } else if (notice->kind == LS_NOTICE_REPAIRED && own) {
@@ -37,40 +26,31 @@ static void on_update(void *context, ls_arena_peer *peer) {
     ls_trial *trial = context;
     ls_machine *machine = &trial->machines[peer->machine];
     machine->seat = peer->status.player;
-    if (peer->status.agreed_turn != machine->agreed) {
-        machine->agreed = peer->status.agreed_turn;
-        machine->advanced_at = ls_arena_now(&trial->arena);
-    }
     if (peer->status.phase == LS_PHASE_PLAYING && peer->status.player >= 0) {
         machine->delay_sum += peer->status.input_delay;
         machine->delay_samples++;
     }
-    if (trial->viewers != NULL) {
-        bool is_calm = ls_arena_now(&trial->arena) - trial->calm_at > RECOVERY;
-        ls_viewers_update(trial->viewers, peer, is_calm && !trial->result.quorum_lost);
+    /* Its turns are those of the match before. */
+    if (machine->owes_return || peer->status.phase == LS_PHASE_LOBBY) {
+        return;
     }
-    ls_trial_note_epoch(trial, peer);
-    ls_trial_spring_traps(trial, peer);
+    ls_progress_update(trial, peer);
+    ls_referee_update(trial, peer);
+    if (trial->viewers != NULL) {
+        ls_viewers_update(trial->viewers, peer, ls_progress_is_due(trial));
+    }
+    ls_storm_spring_traps(trial, peer);
 }
 
-static void check_memory(ls_trial *trial, const ls_arena_peer *peer) {
-    ls_machine *machine = &trial->machines[peer->machine];
-    size_t most = MEMORY_ALLOWANCE + WORLDS_ALLOWED * peer->world_bytes + peer->def.history_bytes;
-    if (ls_arena_now(&trial->arena) - trial->calm_at > MEMORY_SETTLES) {
-        if (machine->settled_bytes == 0) {
-            machine->settled_bytes = peer->live_bytes;
-        }
-        most = 2 * machine->settled_bytes + GROWTH_ALLOWANCE;
-    }
-    if (peer->live_bytes > most) {
-        ls_arena_violate(&trial->arena, 5, peer, "it holds %zu bytes, where %zu should do.",
-                         peer->live_bytes, most);
-    }
+static void on_agreed(void *context, ls_arena_peer *peer, const ls_sighting *sighting) {
+    ls_trial *trial = context;
+    trial->event_bytes += (int64_t)sighting->events.size;
+    ls_referee_agreed(trial, peer, sighting);
 }
 
 static void sample(ls_trial *trial, ls_time interval) {
     for (int32_t i = 0; i < trial->schedule.machines; i++) {
-        const ls_arena_peer *peer = ls_running_on(trial, i);
+        ls_arena_peer *peer = ls_running_on(trial, i);
         ls_status *last = &trial->machines[i].sampled;
         if (peer == NULL) {
             continue;
@@ -95,143 +75,85 @@ static void sample(ls_trial *trial, ls_time interval) {
             trial->def.on_sample(trial->def.context, &taken);
         }
         *last = *status;
-        check_memory(trial, peer);
+        if (status->phase != LS_PHASE_LOBBY) {
+            ls_growth_check(&trial->machines[i].growth, peer, trial->event_bytes,
+                            taken.time_us - trial->progress.disturbed_at);
+        }
     }
 }
 
-static void check_progress(ls_trial *trial, const ls_arena_peer *peer) {
-    const ls_machine *machine = &trial->machines[peer->machine];
-    const ls_status *status = &peer->status;
-    ls_time standstill = LONGEST_STANDSTILL + 3 * LS_SECOND / trial->match.turn_rate;
-    if (ls_arena_now(&trial->arena) - machine->advanced_at > standstill) {
-        ls_arena_violate(&trial->arena, 3, peer,
-                         "it has stood at agreed turn %" PRId64 " since the faults ended.",
-                         status->agreed_turn);
-    } else if (status->player < 0 && !machine->spectates) {
-        ls_arena_violate(&trial->arena, 3, peer, "it has no seat, long after the last fault.");
-    }
-}
-
-/* True while the machine has something left to do. */
-static bool tend(ls_trial *trial, int32_t index, bool is_calm) {
-    ls_machine *machine = &trial->machines[index];
-    ls_arena_peer *peer = ls_running_on(trial, index);
-    if (!machine->wanted) {
-        if (peer != NULL && peer->result != LS_OK && peer->match->node.has_left) {
-            ls_arena_kill(peer);
-        }
-        return ls_running_on(trial, index) != NULL;
-    }
-    /* Like a person, a joiner whose call went to a peer in trouble tries another. */
-    bool unanswered = peer != NULL && peer->result != LS_OK && peer->status.max_players == 0 &&
-                      (peer->result == LS_ERROR_UNREACHABLE || peer->result == LS_ERROR_NOT_FOUND);
-    /* No protocol can bring together peers who have no address for each other; a person can. */
-    bool stranded = peer != NULL && peer->result == LS_OK && is_calm &&
-                    ls_arena_now(&trial->arena) - machine->advanced_at > LONGEST_STANDSTILL &&
-                    !trial->result.quorum_lost && ls_trial_is_stranded(trial, peer);
-    if (peer == NULL || unanswered || stranded) {
-        if (trial->result.quorum_lost) {
-            return false;
-        }
-        ls_trial_rejoin(trial, index);
-        trial->calm_at = ls_most(trial->calm_at, ls_arena_now(&trial->arena) - RECOVERY / 2);
-        return ls_running_on(trial, index) != peer;
-    }
-    if (peer->result < LS_OK && !(peer->result == LS_ERROR_ALONE && trial->result.quorum_lost)) {
-        ls_arena_violate(&trial->arena, 3, peer, "its match ended. %s", peer->failure.text);
-    } else if (peer->result == LS_OK && is_calm && !trial->result.quorum_lost &&
-               peer->status.phase != LS_PHASE_CALLING) {
-        check_progress(trial, peer);
-    }
-    return peer->result == LS_OK;
-}
-
-static bool has_anyone_finished(const ls_trial *trial) {
-    for (int32_t i = 0; i < trial->schedule.machines; i++) {
-        const ls_arena_peer *peer = ls_running_on(trial, i);
-        if (peer != NULL && peer->match->node.play.finished && trial->machines[i].wanted) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void check_deadlines(ls_trial *trial) {
-    ls_time now = ls_arena_now(&trial->arena);
-    if (trial->started_at == LS_NEVER && now > LONGEST_LOBBY) {
-        ls_arena_violate(&trial->arena, 3, trial->arena.lives[0], "the match never started.");
-    }
-    ls_time told_by = trial->calm_at + 2 * (trial->match.alone_ms * LS_MILLISECOND + RECOVERY);
-    for (int32_t i = 0; trial->result.quorum_lost && now > told_by && i < trial->schedule.machines;
-         i++) {
-        const ls_arena_peer *peer = ls_running_on(trial, i);
-        if (peer != NULL && peer->result == LS_OK) {
-            ls_arena_violate(&trial->arena, 3, peer, "the quorum is dead, and it was not told so.");
-        }
-    }
+static bool is_well(const ls_trial *trial) {
+    return trial->arena.violation.code == LS_OK && trial->failure.code == LS_OK;
 }
 
 static void play(ls_trial *trial) {
     ls_arena *arena = &trial->arena;
-    ls_time sampled_at = 0;
-    for (bool busy = true;
-         busy && arena->violation.code == LS_OK && trial->failure.code == LS_OK;) {
+    ls_time sampled_at = ls_arena_now(arena);
+    for (bool busy = true; busy && is_well(trial);) {
         ls_arena_run_until(arena, ls_arena_now(arena) + STEP);
         ls_time now = ls_arena_now(arena);
-        bool started = trial->started_at != LS_NEVER;
-        bool stormy = !started || ls_trial_run_faults(trial);
-        trial->calm_at = stormy ? now : trial->calm_at;
-        bool is_calm = now - trial->calm_at > RECOVERY;
-        trial->result.quorum_lost = started && now - trial->calm_at > RECOVERY / 2 &&
-                                    !ls_trial_survives_without(trial, NULL) &&
-                                    !has_anyone_finished(trial);
-        busy = stormy;
-        for (int32_t i = 0; i < trial->schedule.machines; i++) {
-            busy |= tend(trial, i, is_calm);
+        bool stormy = ls_storm_run(trial);
+        if (stormy) {
+            ls_progress_disturb(trial);
         }
+        busy = ls_machines_tend(trial, stormy);
         if (now - sampled_at >= SAMPLE_INTERVAL || !busy) {
             sample(trial, now - sampled_at);
             sampled_at = now;
-            check_deadlines(trial);
+            ls_progress_check(trial);
         }
     }
 }
 
-/* A sticky fault can win a tie, or strike the only voter. The match then agrees on a turn that no
- * replay can reproduce, and the replay is right to say so. */
-static bool was_corrupted(const ls_trial *trial, const ls_arena_peer *peer, int64_t reached) {
-    for (int32_t i = 0; i < trial->schedule.fault_count; i++) {
-        const ls_planned_fault *fault = &trial->schedule.faults[i];
-        if (fault->kind == LS_FAULT_CORRUPTION && fault->turn >= 0 && reached >= fault->turn &&
-            ls_witness_agreed_on_fault(peer, fault->turn)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void conclude(ls_trial *trial) {
-    ls_soak_result *result = &trial->result;
-    for (int32_t i = 0; i < trial->schedule.machines && trial->arena.violation.code == LS_OK; i++) {
+/* Invariant 4. */
+static void check_replays(ls_trial *trial) {
+    for (int32_t i = 0; i < trial->schedule.machines && is_well(trial); i++) {
         ls_arena_peer *peer = ls_running_on(trial, i);
-        if (peer == NULL || !peer->match->node.play.finished) {
+        if (peer == NULL || !peer->finished) {
             continue;
         }
-        result->turns = peer->status.agreed_turn;
-        result->checksum = peer->status.checksum;
+        trial->result.turns = peer->status.agreed_turn;
+        trial->result.checksum = peer->status.checksum;
         ls_error error;
         int64_t reached = 0;
-        ls_result verified = ls_witness_replay(peer, &reached, &error);
-        if (verified != LS_OK &&
-            !(verified == LS_ERROR_DESYNC && was_corrupted(trial, peer, reached))) {
+        if (ls_witness_replay(peer, &reached, &error) != LS_OK) {
             ls_arena_violate(&trial->arena, 4, peer, "its replay does not verify. %s", error.text);
         }
     }
+}
+
+static bool has_viewers(const ls_trial *trial) {
+    const ls_fault_choice *choice = &trial->schedule.choice;
+    return ((trial->def.seed % 2 == 1 ? choice->enabled : choice->named) & LS_FAULT_VIEWERS) != 0;
+}
+
+/* From the lobby to the end. */
+static void play_match(ls_trial *trial) {
+    trial->opened_at = ls_arena_now(&trial->arena);
+    trial->started_at = LS_NEVER;
+    ls_progress_disturb(trial);
+    if (has_viewers(trial) &&
+        (trial->viewers = ls_viewers_start(&trial->arena, trial->def.seed)) == NULL) {
+        (void)LS_FAIL_MEMORY(&trial->failure);
+    }
+    play(trial);
+    ls_referee_finish(trial);
+    check_replays(trial);
+    trial->result.views += ls_viewers_stop(trial->viewers);
+    trial->viewers = NULL;
+}
+
+static void sum_up(ls_trial *trial) {
+    ls_soak_result *result = &trial->result;
+    for (int32_t i = 0; 1 << i <= LS_FAULT_VIEWERS; i++) {
+        result->faults[i] += 1 << i == LS_FAULT_VIEWERS && result->views > 0;
+    }
+    result->faults_left_out = trial->schedule.choice.left_out;
     result->duration_us = ls_arena_now(&trial->arena);
     result->desyncs = ls_most(result->desyncs, result->repairs);
     result->bytes_per_s =
         trial->bytes_sent * 1000 / ls_most(trial->time_sending / LS_MILLISECOND, 1);
-    result->players = trial->match.players;
+    result->players = trial->schedule.players;
     for (int32_t i = 0; i < result->players; i++) {
         const ls_machine *machine = &trial->machines[i];
         result->input_delay[i] =
@@ -270,18 +192,20 @@ static ls_result prepare(ls_trial *trial, ls_error *error) {
     ls_rules rules;
     ls_result result = ls_rules_from(match, &rules, error);
     result = result != LS_OK ? result : check_links(&trial->def, match->players, error);
+    ls_fault_choice choice;
+    result = result != LS_OK ? result : ls_choose_faults(&trial->def, &trial->game, &choice, error);
     if (result != LS_OK) {
         return result;
     }
     ls_schedule *schedule = &trial->schedule;
-    ls_schedule_draw(schedule, trial->def.seed, trial->def.faults, match->players,
+    ls_schedule_draw(schedule, trial->def.seed, &choice, match->players,
                      match->turns * LS_SECOND / match->turn_rate);
     match->max_players =
         (int32_t)ls_most(match->max_players, match->players + schedule->late_players);
     /* Outages may follow each other for as long as the storm lasts. */
-    match->alone_ms = (int32_t)ls_within((schedule->storm + 2 * RECOVERY) / LS_MILLISECOND,
+    match->alone_ms = (int32_t)ls_within((schedule->storm + 2 * LS_RECOVERY) / LS_MILLISECOND,
                                          rules.alone_ms, LS_MAX_WAIT_MS);
-    trial->started_at = LS_NEVER;
+    match->agreement_window = rules.window;
     ls_rng_seed(&trial->rng, trial->def.seed);
     ls_arena_def arena = {.game = &trial->game,
                           .machines = schedule->machines,
@@ -292,7 +216,8 @@ static ls_result prepare(ls_trial *trial, ls_error *error) {
                           .logger = trial->def.logger,
                           .context = trial,
                           .on_notice = on_notice,
-                          .on_update = on_update};
+                          .on_update = on_update,
+                          .on_agreed = on_agreed};
     return ls_arena_init(&trial->arena, &arena, error);
 }
 
@@ -301,22 +226,19 @@ static ls_result run(ls_trial *trial, ls_error *error) {
     if (result != LS_OK) {
         return result;
     }
-    uint32_t faults = trial->def.faults;
-    if ((faults & LS_FAULT_VIEWERS) != 0 && (faults != LS_FAULTS_ALL || trial->def.seed % 2 == 1)) {
-        trial->viewers = ls_viewers_start(&trial->arena, trial->def.seed);
-        if (trial->viewers == NULL) {
-            (void)LS_FAIL_MEMORY(&trial->failure);
-        }
+    ls_storm_begin(trial);
+    for (int32_t i = 0; i < trial->schedule.players && is_well(trial); i++) {
+        trial->machines[i].intent = LS_PLAYS;
+        ls_machines_start_peer(trial, i, i == 0 ? -1 : 0);
     }
-    ls_trial_set_links(trial);
-    for (int32_t i = 0; i < trial->match.players && trial->failure.code == LS_OK; i++) {
-        ls_trial_start_peer(trial, i, i == 0 ? -1 : 0);
+    play_match(trial);
+    if (trial->rematch && !trial->result.quorum_lost && is_well(trial)) {
+        ls_witness_reset(&trial->arena);
+        ls_storm_repeat(trial);
+        ls_machines_ask_rematch(trial);
+        play_match(trial);
     }
-    if (trial->failure.code == LS_OK) {
-        play(trial);
-        conclude(trial);
-    }
-    trial->result.views = ls_viewers_stop(trial->viewers);
+    sum_up(trial);
     result = ls_arena_free(&trial->arena, error);
     if (trial->failure.code != LS_OK) {
         return LS_FAIL(error, trial->failure.code, "%s", trial->failure.text);

@@ -114,6 +114,9 @@ int64_t ls_viewers_stop(ls_viewers *viewers) {
         return 0;
     }
     int64_t checked = viewers->checked;
+    if (viewers->host != NULL) {
+        viewers->host->plays_bot = viewers->host_played_bot;
+    }
     detach(viewers);
     ls_simnet_free(&viewers->net);
     ls_release(NULL, viewers, sizeof *viewers);

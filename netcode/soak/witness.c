@@ -3,6 +3,8 @@
 #include "soak/arena.h"
 
 #include "base/memory.h"
+#include "timeline/event_codec.h"
+#include "world/state.h"
 
 #include <lockstep/replay.h>
 
@@ -15,65 +17,149 @@ typedef struct history_entry {
     uint64_t events;
 } history_entry;
 
-typedef struct sighted_event {
-    int32_t player;
-    bool is_join;
-    uint64_t value; /* a command's hash, or the life of the one who joins, plus 1 */
-} sighted_event;
+enum {
+    FEWEST_SIGHTINGS = 64
+};
+
+/* One of the library's own regions, so that no corruption falls on it. */
+static const ls_region BALLAST = {
+    .name = "ls.ballast", .item_size = sizeof(uint64_t), .tracked = true};
+
+/* The allocator's context is the only thing in a world that is the harness's own. */
+static ls_arena_peer *owner_of(const ls_world *world) {
+    return ls_world_allocator(world)->context;
+}
+
+ls_result ls_witness_init(ls_world *world, const ls_setup *setup) {
+    const ls_arena_def *def = &owner_of(world)->arena->def;
+    ls_result result = def->game->init != NULL ? def->game->init(world, setup) : LS_OK;
+    if (result == LS_OK && def->ballast > 0) {
+        result = ls_world_add_internal(world, &BALLAST, def->ballast / sizeof(uint64_t));
+    }
+    return result;
+}
+
+static void fill_ballast(ls_world *world) {
+    uint64_t *words = ls_world_edit(world, &BALLAST);
+    for (size_t i = 0, count = ls_world_count(world, &BALLAST); i < count; i++) {
+        words[i] = ls_scramble(i + 1);
+    }
+}
+
+/* The ballast never changes, so it is checked when it arrives, and not hashed on every turn. */
+static void check_ballast(ls_arena_peer *peer, const ls_world *world) {
+    const uint64_t *words = ls_world_read(world, &BALLAST);
+    for (size_t i = 0, count = ls_world_count(world, &BALLAST); i < count; i++) {
+        if (words[i] != ls_scramble(i + 1)) {
+            ls_arena_violate(peer->arena, 1, peer, "it took a world with a wrong %s[%zu].",
+                             BALLAST.name, i);
+            return;
+        }
+    }
+}
 
 static uint64_t hash_world(const ls_world *world, size_t *size) {
     uint64_t hash = 0;
-    const ls_region *region = NULL;
+    size_t count = world->store_count - (owner_of(world)->arena->def.ballast > 0);
     *size = 0;
-    for (size_t i = 0; (region = ls_world_region(world, i)) != NULL; i++) {
-        size_t bytes = ls_world_count(world, region) * region->item_size;
-        hash = XXH3_64bits_withSeed(ls_world_read(world, region), bytes, hash + 1);
+    for (const ls_store *store = world->stores; store < world->stores + count; store++) {
+        size_t bytes = store->count * store->region.item_size;
+        hash = XXH3_64bits_withSeed(store->live, bytes, hash + 1);
         *size += bytes;
     }
     return hash;
 }
 
+uint64_t ls_witness_hash(const ls_world *world) {
+    size_t size = 0;
+    return hash_world(world, &size);
+}
+
 /* The arena names its peers "peer MACHINE/LIFE". */
-static uint64_t life_in(const ls_event *join) {
-    char name[LS_NAME_SIZE];
-    ls_text_format(name, sizeof name, "%.*s", (int)join->size, (const char *)join->data);
+int32_t ls_witness_life_named(const ls_arena *arena, const char *name) {
     const char *slash = strchr(name, '/');
-    return slash != NULL ? strtoull(slash + 1, NULL, 10) + 1 : 0;
+    long life = slash != NULL ? strtol(slash + 1, NULL, 10) : -1;
+    return life >= 0 && life < arena->life_count ? (int32_t)life : -1;
+}
+
+static ls_sighting *sighting_of(const ls_arena_peer *peer, int64_t turn) {
+    return &peer->sightings[(size_t)turn & (peer->sighting_capacity - 1)];
+}
+
+void ls_witness_forget_sightings(ls_arena_peer *peer) {
+    for (size_t i = 0; i < peer->sighting_capacity; i++) {
+        ls_buffer_free(&peer->sightings[i].events);
+    }
+    ls_release(NULL, peer->sightings, peer->sighting_capacity * sizeof(ls_sighting));
+    peer->sightings = NULL;
+    peer->sighting_capacity = 0;
+}
+
+static bool grow_sightings(ls_arena_peer *peer) {
+    size_t capacity = (size_t)ls_most(2 * (int64_t)peer->sighting_capacity, FEWEST_SIGHTINGS);
+    ls_sighting *ring = ls_allocate_array(NULL, capacity, sizeof *ring);
+    if (ring == NULL) {
+        return false;
+    }
+    for (size_t i = 0; i < peer->sighting_capacity; i++) {
+        int64_t turn = peer->checked + (int64_t)i;
+        ring[(size_t)turn & (capacity - 1)] = *sighting_of(peer, turn);
+    }
+    ls_release(NULL, peer->sightings, peer->sighting_capacity * sizeof *ring);
+    peer->sightings = ring;
+    peer->sighting_capacity = capacity;
+    return true;
 }
 
 static void sight(ls_arena_peer *peer, const ls_world *world, const ls_turn *turn) {
-    ls_sighting *sighting = &peer->sightings[turn->number % LS_WITNESSED_TURNS];
+    while (turn->number - peer->checked >= (int64_t)peer->sighting_capacity) {
+        if (!grow_sightings(peer)) {
+            return;
+        }
+    }
+    if (peer->has_new_world && turn->number > 0) {
+        check_ballast(peer, world);
+    }
+    peer->has_new_world = false;
+    ls_sighting *sighting = sighting_of(peer, turn->number);
     sighting->turn = turn->number;
     sighting->world = hash_world(world, &peer->world_bytes);
-    sighting->events = 0;
-    ls_buffer_clear(&sighting->entries);
-    for (const ls_event *event = turn->events; event != turn->events + turn->event_count; event++) {
-        uint64_t content = XXH3_64bits(event->data, event->size);
-        uint64_t facts[] = {content, (uint64_t)event->kind, (uint64_t)event->player};
-        sighting->events = XXH3_64bits_withSeed(facts, sizeof facts, sighting->events);
-        if (event->kind == LS_EVENT_JOIN || event->kind == LS_EVENT_MESSAGE) {
-            bool is_join = event->kind == LS_EVENT_JOIN;
-            sighted_event entry = {event->player, is_join, is_join ? life_in(event) : content};
-            ls_write_bytes(&sighting->entries, &entry, sizeof entry);
+    ls_buffer_clear(&sighting->events);
+    for (size_t i = 0; i < turn->event_count; i++) {
+        ls_event_write(&sighting->events, &turn->events[i]);
+    }
+}
+
+static void repeat_corruptions(const ls_arena *arena, int64_t turn) {
+    const ls_corruption *upheld = (const void *)arena->upheld.data;
+    for (size_t i = 0; i < arena->upheld.size / sizeof *upheld; i++) {
+        if (upheld[i].turn == turn && arena->bystanders_timeline != NULL) {
+            ls_corruption once = {.turn = turn, .seed = upheld[i].seed};
+            (void)ls_timeline_corrupt(arena->bystanders_timeline, &once, NULL);
         }
     }
 }
 
-/* The allocator's context is the only thing in a world that is the harness's own. */
 void ls_witness_step(ls_world *world, const ls_turn *turn) {
-    ls_arena_peer *peer = ls_world_allocator(world)->context;
-    if (!peer->unwatched && peer->sightings == NULL) {
-        peer->sightings = ls_allocate_array(NULL, LS_WITNESSED_TURNS, sizeof(ls_sighting));
-    }
-    if (peer->sightings != NULL && turn->number >= peer->checked) {
+    ls_arena_peer *peer = owner_of(world);
+    ls_arena *arena = peer->arena;
+    if (peer == &arena->bystander) {
+        repeat_corruptions(arena, turn->number);
+    } else if (!peer->unwatched && turn->number >= peer->checked) {
         sight(peer, world, turn);
     }
+    if (turn->number == 0 && arena->def.ballast > 0) {
+        fill_ballast(world);
+    }
     peer->spent += peer->step_cost;
-    peer->arena->def.game->step(world, turn);
+    arena->net.sockets[peer->machine].busy += peer->step_cost;
+    arena->def.game->step(world, turn);
 }
 
 void ls_witness_took_world(void *context, int64_t turns) {
-    ((ls_arena_peer *)context)->checked = turns;
+    ls_arena_peer *peer = context;
+    peer->checked = turns;
+    peer->has_new_world = true;
 }
 
 void ls_witness_command(ls_arena_peer *peer, const void *command, size_t size) {
@@ -133,49 +219,61 @@ static void see_command_run(ls_arena_peer *sender, uint64_t hash, int64_t turn) 
     sender->first_command++;
 }
 
-static void extend_history(ls_arena *arena, const ls_sighting *sighting) {
-    history_entry entry = {sighting->world, sighting->events};
-    ls_write_bytes(&arena->history, &entry, sizeof entry);
-    for (size_t at = 0; at < sighting->entries.size; at += sizeof(sighted_event)) {
-        sighted_event event;
-        memcpy(&event, sighting->entries.data + at, sizeof event);
-        ls_arena_peer **seat = &arena->sitting[event.player % LS_SLOTS];
-        if (event.is_join) {
-            bool known = event.value > 0 && event.value <= (uint64_t)arena->life_count;
-            *seat = known ? arena->lives[event.value - 1] : NULL;
-        } else if (*seat != NULL && !(*seat)->unwatched && arena->def.game->input == NULL) {
-            see_command_run(*seat, event.value, sighting->turn);
+static void see_events(ls_arena *arena, const ls_sighting *sighting) {
+    ls_reader reader = ls_reader_over(ls_buffer_bytes(&sighting->events));
+    for (ls_event event; reader.left > 0 && ls_event_read(&reader, &event);) {
+        ls_arena_peer **seat = &arena->sitting[(uint32_t)event.player % LS_MAX_MATCH_PLAYERS];
+        if (event.kind == LS_EVENT_JOIN) {
+            char name[LS_NAME_SIZE];
+            ls_text_format(name, sizeof name, "%.*s", (int)event.size, (const char *)event.data);
+            int32_t life = ls_witness_life_named(arena, name);
+            *seat = life >= 0 ? arena->lives[life] : NULL;
+        } else if (event.kind == LS_EVENT_MESSAGE && *seat != NULL && !(*seat)->unwatched &&
+                   arena->def.game->input == NULL) {
+            see_command_run(*seat, XXH3_64bits(event.data, event.size), sighting->turn);
         }
     }
 }
 
+int64_t ls_witness_agreed(const ls_arena *arena) {
+    return arena->first_turn + (int64_t)(arena->history.size / sizeof(history_entry));
+}
+
 static void check_turn(ls_arena_peer *peer, const ls_sighting *sighting) {
     ls_arena *arena = peer->arena;
-    size_t known = arena->history.size / sizeof(history_entry);
-    if (known == 0) {
+    history_entry own = {sighting->world,
+                         XXH3_64bits(sighting->events.data, sighting->events.size)};
+    if (arena->history.size == 0) {
         arena->first_turn = sighting->turn;
     }
-    size_t index = (size_t)(sighting->turn - arena->first_turn);
-    if (index == known) {
-        extend_history(arena, sighting);
+    if (sighting->turn == ls_witness_agreed(arena)) {
+        ls_write_bytes(&arena->history, &own, sizeof own);
+        see_events(arena, sighting);
+        if (arena->def.on_agreed != NULL) {
+            arena->def.on_agreed(arena->def.context, peer, sighting);
+        }
         return;
     }
-    history_entry first = {0};
-    if (index < known) {
-        memcpy(&first, arena->history.data + index * sizeof first, sizeof first);
+    const char *fault = "before anyone had on the turn before";
+    if (sighting->turn >= arena->first_turn && sighting->turn < ls_witness_agreed(arena)) {
+        history_entry first;
+        memcpy(&first,
+               arena->history.data + (size_t)(sighting->turn - arena->first_turn) * sizeof first,
+               sizeof first);
+        fault = first.events != own.events ? "with other events than another peer"
+                : first.world != own.world ? "with other bytes than another peer"
+                                           : NULL;
     }
-    if (index > known || first.events != sighting->events || first.world != sighting->world) {
+    if (fault != NULL) {
         ls_arena_violate(arena, 1, peer, "it agreed on turn %" PRId64 " %s.", sighting->turn,
-                         index > known                      ? "before anyone had on the turn before"
-                         : first.events != sighting->events ? "with other events than another peer"
-                                                            : "with other bytes than another peer");
+                         fault);
     }
 }
 
 void ls_witness_update(ls_arena_peer *peer) {
     for (; !peer->unwatched && peer->checked < peer->status.agreed_turn; peer->checked++) {
         const ls_sighting *sighting =
-            peer->sightings != NULL ? &peer->sightings[peer->checked % LS_WITNESSED_TURNS] : NULL;
+            peer->sightings != NULL ? sighting_of(peer, peer->checked) : NULL;
         if (sighting == NULL || sighting->turn != peer->checked) {
             ls_arena_violate(peer->arena, 1, peer,
                              "it agreed on turn %" PRId64 " without running it.", peer->checked);
@@ -200,44 +298,45 @@ void ls_witness_finish(ls_arena_peer *peer) {
     }
 }
 
-static ls_replay *open_replay(const ls_arena_peer *peer, ls_error *error) {
-    return ls_replay_open(&(ls_replay_def){.game = peer->arena->def.game,
-                                           .data = peer->recording.data,
-                                           .size = peer->recording.size,
-                                           .context = peer->def.context},
-                          error);
+void ls_witness_reset(ls_arena *arena) {
+    ls_buffer_clear(&arena->history);
+    ls_buffer_clear(&arena->upheld);
+    memset(arena->sitting, 0, sizeof arena->sitting);
+    for (int32_t life = 0; life < arena->life_count; life++) {
+        ls_witness_forget_sightings(arena->lives[life]);
+        ls_buffer_clear(&arena->lives[life]->recording);
+    }
 }
 
-static bool is_in_history(const ls_arena *arena, ls_replay *replay, int64_t turns) {
-    size_t at = (size_t)(turns - arena->first_turn) * sizeof(history_entry);
-    history_entry entry = {0};
-    size_t size = 0;
-    if (at < arena->history.size) {
-        memcpy(&entry, arena->history.data + at, sizeof entry);
-    }
-    return entry.world == hash_world(ls_timeline_world(ls_replay_timeline(replay)), &size);
+static void *allocate_plainly(void *context, size_t size) {
+    (void)context;
+    return ls_allocate_raw(NULL, size);
 }
 
-bool ls_witness_agreed_on_fault(const ls_arena_peer *peer, int64_t turn) {
-    ls_replay *replay = open_replay(peer, NULL);
-    bool parts_there = replay != NULL && ls_replay_seek(replay, turn, NULL) == LS_OK &&
-                       ls_replay_status(replay).turn == turn &&
-                       is_in_history(peer->arena, replay, turn);
-    if (parts_there) {
-        ls_replay_step(replay, 1, NULL);
-        parts_there = !is_in_history(peer->arena, replay, turn + 1);
-    }
-    ls_replay_close(replay);
-    return parts_there;
+static void release_plainly(void *context, void *memory, size_t size) {
+    (void)context;
+    ls_release(NULL, memory, size);
+}
+
+ls_allocator ls_witness_bystander(ls_arena *arena) {
+    return (ls_allocator){allocate_plainly, release_plainly, &arena->bystander, NULL};
 }
 
 ls_result ls_witness_replay(ls_arena_peer *peer, int64_t *reached, ls_error *error) {
-    ls_replay *replay = open_replay(peer, error);
+    ls_arena *arena = peer->arena;
+    ls_replay *replay = ls_replay_open(&(ls_replay_def){.game = &arena->watched_game,
+                                                        .data = peer->recording.data,
+                                                        .size = peer->recording.size,
+                                                        .context = peer->def.context,
+                                                        .allocator = ls_witness_bystander(arena)},
+                                       error);
     *reached = -1;
     if (replay == NULL) {
         return error->code;
     }
+    arena->bystanders_timeline = ls_replay_timeline(replay);
     ls_result result = ls_replay_verify(replay, error);
+    arena->bystanders_timeline = NULL;
     ls_replay_info status = ls_replay_status(replay);
     *reached = status.turn;
     if (result == LS_OK &&

@@ -40,18 +40,27 @@ static bool happens(ls_rng *rng, int32_t ppm) {
     return ppm > 0 && ls_rng_below(rng, LS_MILLION) < (uint32_t)ppm;
 }
 
+ls_time ls_bottleneck_pass(ls_bottleneck *bottleneck, ls_time now, size_t size) {
+    if (bottleneck->bytes_per_s == 0) {
+        return now;
+    }
+    if (bottleneck->busy_until - now > bottleneck->longest_wait) {
+        return LS_NEVER;
+    }
+    bottleneck->busy_until =
+        ls_most(bottleneck->busy_until, now) + (ls_time)size * LS_SECOND / bottleneck->bytes_per_s;
+    return bottleneck->busy_until;
+}
+
 /* When the datagram arrives, or LS_NEVER. */
 static ls_time arrival_of(const ls_posting *posting) {
     const ls_conditions *link = posting->conditions;
     ls_wire *wire = posting->wire;
-    ls_time at = posting->now;
-    if (link->bytes_per_s > 0) {
-        if (wire->busy_until - at > LONGEST_QUEUE) {
-            return LS_NEVER;
-        }
-        ls_time size = (ls_time)(posting->bytes.size + posting->overhead);
-        at = wire->busy_until =
-            ls_most(wire->busy_until, at) + size * LS_SECOND / link->bytes_per_s;
+    ls_bottleneck queue = {link->bytes_per_s, LONGEST_QUEUE, wire->busy_until};
+    ls_time at = ls_bottleneck_pass(&queue, posting->now, posting->bytes.size + posting->overhead);
+    wire->busy_until = queue.busy_until;
+    if (at == LS_NEVER) {
+        return LS_NEVER;
     }
     if (posting->now >= wire->burst_until && happens(posting->rng, link->burst_ppm)) {
         wire->burst_until = posting->now + link->burst_us;
@@ -121,6 +130,7 @@ static void push(ls_delay_line *line, const ls_posting *posting, ls_time due) {
 void ls_delay_line_post(ls_delay_line *line, const ls_posting *posting) {
     ls_time due = posting->bytes.size > LS_LARGEST_PARCEL ? LS_NEVER : arrival_of(posting);
     if (due == LS_NEVER) {
+        posting->wire->dropped++;
         return;
     }
     push(line, posting, due);

@@ -19,7 +19,18 @@ typedef struct ls_wire {
     ls_time last_arrival;
     ls_time busy_until;
     ls_time burst_until;
+    int64_t dropped; /* datagrams */
 } ls_wire;
+
+/* A queue that empties at a fixed rate. With no rate, it holds nothing up. */
+typedef struct ls_bottleneck {
+    int32_t bytes_per_s;
+    ls_time longest_wait; /* a datagram that would wait longer is dropped */
+    ls_time busy_until;
+} ls_bottleneck;
+
+/* When a datagram that enters now has left, or LS_NEVER. */
+ls_time ls_bottleneck_pass(ls_bottleneck *bottleneck, ls_time now, size_t size);
 
 typedef struct ls_parcel {
     ls_time due;

@@ -15,13 +15,15 @@ bool ls_simnet_init(ls_simnet *net, int32_t machines, uint64_t seed) {
         .machines = machines,
         .conditions = ls_allocate_array(NULL, count * count, sizeof(ls_conditions)),
         .wires = ls_allocate_array(NULL, count * count, sizeof(ls_wire)),
+        .last_senders = ls_allocate_array(NULL, count * count, sizeof(ls_address)),
         .sockets = ls_allocate_array(NULL, count, sizeof(ls_sim_socket)),
     };
     ls_rng_seed(&net->rng, seed);
     for (int32_t machine = 0; machine < machines && net->sockets != NULL; machine++) {
         net->sockets[machine] = (ls_sim_socket){.net = net, .machine = machine};
     }
-    return net->conditions != NULL && net->wires != NULL && net->sockets != NULL;
+    return net->conditions != NULL && net->wires != NULL && net->last_senders != NULL &&
+           net->sockets != NULL;
 }
 
 void ls_simnet_free(ls_simnet *net) {
@@ -31,6 +33,7 @@ void ls_simnet_free(ls_simnet *net) {
     }
     ls_release(NULL, net->conditions, count * count * sizeof(ls_conditions));
     ls_release(NULL, net->wires, count * count * sizeof(ls_wire));
+    ls_release(NULL, net->last_senders, count * count * sizeof(ls_address));
     ls_release(NULL, net->sockets, count * sizeof(ls_sim_socket));
 }
 
@@ -38,19 +41,24 @@ static ls_address address_of(const ls_sim_socket *socket) {
     return (ls_address){ADDRESS_SIZE, {(uint8_t)socket->machine, socket->port}};
 }
 
+static bool fits(const ls_sim_socket *socket, size_t packet_size) {
+    return socket->mtu == 0 || packet_size <= socket->mtu;
+}
+
 static void send_datagram(void *context, const ls_address *to, const void *data, size_t size) {
-    const ls_sim_socket *socket = context;
+    ls_sim_socket *socket = context;
     ls_simnet *net = socket->net;
     int32_t machine = to->bytes[0];
     if (to->size != ADDRESS_SIZE || machine >= net->machines) {
         return;
     }
     ls_address from = address_of(socket);
+    size_t packet_size = size + LS_ENET_OVERHEAD;
     ls_posting posting = {
         .conditions = ls_simnet_link(net, socket->machine, machine),
-        .wire = &net->wires[socket->machine * net->machines + machine],
+        .wire = ls_simnet_wire(net, socket->machine, machine),
         .rng = &net->rng,
-        .now = net->now,
+        .now = ls_bottleneck_pass(&socket->uplink, net->now + socket->busy, packet_size),
         .from = &from,
         .to = to,
         .bytes = {data, size},
@@ -58,6 +66,11 @@ static void send_datagram(void *context, const ls_address *to, const void *data,
     };
     if (net->tap != NULL) {
         net->tap(net->tap_context, socket->machine, machine, posting.bytes);
+    }
+    if (posting.now == LS_NEVER || !fits(socket, packet_size) ||
+        !fits(&net->sockets[machine], packet_size)) {
+        posting.wire->dropped++;
+        return;
     }
     ls_delay_line_post(&net->sockets[machine].line, &posting);
 }
@@ -68,6 +81,7 @@ static size_t receive_datagram(void *context, ls_address *from, void *data, size
          (parcel = ls_delay_line_take(&socket->line, socket->net->now)) != NULL;) {
         if (parcel->to.bytes[1] == socket->port && parcel->size > 0) {
             *from = parcel->from;
+            *ls_simnet_last_sender(socket->net, from->bytes[0], socket->machine) = *from;
             memcpy(data, parcel->data, parcel->size < capacity ? parcel->size : capacity);
             return parcel->size;
         }

@@ -34,6 +34,9 @@ test_programs += [
   {'name': 'netcode/view/delta'},
   {'name': 'netcode/match/results', 'dependencies': [party, scene]},
   {'name': 'netcode/soak/soak', 'dependencies': [scene, tug_dependency]},
+  {'name': 'netcode/soak/faults', 'dependencies': [scene, tug_dependency]},
+  {'name': 'netcode/soak/games', 'dependencies': [scene, tug_dependency]},
+  {'name': 'netcode/soak/verdict'},
   {
     'name': 'netcode/match/bad_input',
     'sources': files('../../tools/play/passphrase.c'),

@@ -24,43 +24,12 @@ typedef struct soak_options {
     int64_t turns;
     int64_t turn_rate;
     int64_t jobs;
+    int64_t timeout_s;
     cli_range seeds;
     bool verbose;
     bool json;
     ls_soak_link parsed_links[MOST_LINKS];
 } soak_options;
-
-static uint32_t fault_named(const char *name, size_t length) {
-    for (uint32_t bit = 1; ls_fault_name((ls_fault)bit) != NULL; bit <<= 1) {
-        const char *known = ls_fault_name((ls_fault)bit);
-        if (strlen(known) == length && strncmp(known, name, length) == 0) {
-            return bit;
-        }
-    }
-    return 0;
-}
-
-static bool parse_faults(const cli_call *call, const char *text, uint32_t *faults) {
-    *faults = strcmp(text, "all") == 0 ? LS_FAULTS_ALL : 0;
-    if (*faults != 0 || strcmp(text, "none") == 0) {
-        return true;
-    }
-    for (const char *name = text + strspn(text, ", "); *name != '\0'; name += strspn(name, ", ")) {
-        size_t length = strcspn(name, ", ");
-        if (fault_named(name, length) == 0) {
-            char known[LS_TEXT_SIZE] = "none, all";
-            for (uint32_t bit = 1; ls_fault_name((ls_fault)bit) != NULL; bit <<= 1) {
-                ls_text_append(known, sizeof known, ", %s", ls_fault_name((ls_fault)bit));
-            }
-            cli_misuse(call, "There is no fault \"%.*s\". There are: %s.", (int)length, name,
-                       known);
-            return false;
-        }
-        *faults |= fault_named(name, length);
-        name += length;
-    }
-    return true;
-}
 
 static bool read_number(const char **text, char before, double most, double *value) {
     char *end = NULL;
@@ -125,20 +94,37 @@ static void write_command(const cli_call *call, char *command) {
     }
 }
 
-static void tell(const soak_totals *totals, bool with_faults) {
+static void tell(const soak_totals *totals) {
     double delay = 0;
     for (int32_t player = 0; player < totals->players; player++) {
         delay += soak_input_delay(totals, player) / totals->players;
     }
     fprintf(stderr,
-            "%" PRId64 " of %" PRId64 " seeds passed, over %.0f s of play%s.\n"
+            "%" PRId64 " of %" PRId64 " seeds passed, over %.0f s of play.\n"
             "Stalls %.3f%%, delay %.1f turns, %.1f kB/s a peer; desyncs %" PRId64
             ", repairs %" PRId64 ", absences %" PRId64 ", quorums lost %" PRId64 ".\n",
             totals->seeds - totals->failure_count, totals->seeds, (double)totals->duration_us / 1e6,
-            with_faults ? " with faults; --faults none shows the link alone" : "",
             100 * soak_stall_share(totals), delay,
             (double)totals->bytes_per_s / 1000 / (double)totals->seeds, totals->desyncs,
             totals->repairs, totals->absences, totals->quorums_lost);
+    char list[SOAK_LIST_SIZE];
+    soak_list_counts(ls_soak_fault_name, totals->faults, list, sizeof list);
+    fprintf(stderr, "Seeds with each fault: %s.\n", list);
+    soak_list_left_out(totals, list, sizeof list);
+    if (list[0] != '\0') {
+        fprintf(stderr, "Left out, since this game or transport cannot take them: %s.\n", list);
+    }
+    soak_list_counts(ls_soak_excuse_name, totals->excused, list, sizeof list);
+    fprintf(stderr, "Seeds with each excuse: %s.\n", list);
+}
+
+static void write_counts(json_writer *json, const char *(*name_of)(int32_t),
+                         const int64_t *counts) {
+    for (int32_t i = 0; name_of(i) != NULL; i++) {
+        if (counts[i] > 0) {
+            json_integer(json, name_of(i), counts[i]);
+        }
+    }
 }
 
 static void write_json(const soak_totals *totals) {
@@ -162,6 +148,19 @@ static void write_json(const soak_totals *totals) {
     json_integer(&json, "repair_bytes", totals->repair_bytes);
     json_integer(&json, "absences", totals->absences);
     json_integer(&json, "quorums_lost", totals->quorums_lost);
+    json_begin_object(&json, "excused");
+    write_counts(&json, ls_soak_excuse_name, totals->excused);
+    json_end_object(&json);
+    json_begin_object(&json, "faults");
+    write_counts(&json, ls_soak_fault_name, totals->faults);
+    json_end_object(&json);
+    json_begin_array(&json, "faults_left_out");
+    for (int32_t i = 0; ls_soak_fault_name(i) != NULL; i++) {
+        if ((totals->faults_left_out >> i & 1) != 0) {
+            json_text(&json, NULL, ls_soak_fault_name(i));
+        }
+    }
+    json_end_array(&json);
     json_end_object(&json);
 }
 
@@ -170,27 +169,38 @@ static void write_log(void *context, ls_log_level level, const char *text) {
     fprintf(stderr, "%s\n", text);
 }
 
-/* With several seeds, the one that the report shows is run again: the first to fail, or the first.
- */
-static int run_campaign(const soak_options *options, ls_soak_def *def, const char *command,
-                        cli_output *report, soak_totals *totals) {
+/* Runs the seed that the report shows once more: the first to fail, or the first. */
+static void trace_again(const soak_plan *plan, const soak_totals *totals, soak_trace *trace) {
+    ls_soak_def def = plan->def;
+    soak_worker worker;
+    trace->seed = totals->failure_count > 0 ? totals->failures[0].seed : trace->seed;
+    def.seed = (uint64_t)trace->seed;
+    def.logger.write = NULL;
+    if (soak_worker_start(&worker, &def, plan->timeout_s, trace)) {
+        while (soak_worker_read(&worker)) {
+        }
+    }
+}
+
+static int run_campaign(const cli_call *call, const soak_options *options, const ls_soak_def *def,
+                        const char *command, cli_output *report, soak_totals *totals) {
     soak_trace trace = {.seed = options->seeds.first};
     bool one_seed = options->seeds.first == options->seeds.last;
-    if (report != NULL && one_seed) {
-        soak_trace_attach(&trace, def);
-    }
-    soak_run_seeds(def, options->seeds, options->verbose ? 1 : options->jobs, command, totals);
+    bool debugging = options->verbose && one_seed && report == NULL && !options->json;
+    soak_plan plan = {.def = *def,
+                      .seeds = options->seeds,
+                      .jobs = options->verbose ? !debugging : options->jobs,
+                      .timeout_s = (unsigned)options->timeout_s,
+                      .command = command,
+                      .trace = report != NULL && one_seed ? &trace : NULL};
+    soak_run_seeds(&plan, totals);
     ls_error error = totals->error;
     if (error.code == LS_OK) {
-        tell(totals, def->faults != 0);
+        tell(totals);
     }
     if (error.code == LS_OK && report != NULL) {
         if (!one_seed) {
-            trace.seed = totals->failure_count > 0 ? totals->failures[0].seed : trace.seed;
-            def->seed = (uint64_t)trace.seed;
-            def->logger.write = NULL;
-            soak_trace_attach(&trace, def);
-            ls_soak_run(def, NULL, NULL);
+            trace_again(&plan, totals, &trace);
         }
         soak_write_report(report->file, command, totals, &trace);
         cli_output_commit(report, &error);
@@ -198,7 +208,9 @@ static int run_campaign(const soak_options *options, ls_soak_def *def, const cha
         cli_output_discard(report);
     }
     soak_trace_free(&trace);
-    def->context = NULL;
+    if (totals->error.code == LS_ERROR_NOT_FOUND || totals->error.code == LS_ERROR_UNSUPPORTED) {
+        return cli_misuse(call, "%s", error.text);
+    }
     if (error.code != LS_OK) {
         return cli_fail("%s", error.text);
     }
@@ -215,13 +227,11 @@ static int soak(const cli_call *call, soak_options *options) {
                           .turn_rate = (int32_t)options->turn_rate};
     ls_soak_def def = {.match = &match,
                        .conditions = options->network.has_conditions ? &conditions : NULL,
+                       .fault_names = options->faults,
                        .links = options->parsed_links,
                        .use_enet = strcmp(options->transport, "enet") == 0,
                        .logger.write = options->verbose ? write_log : NULL};
     network_options_apply(&options->network, &match);
-    if (!parse_faults(call, options->faults, &def.faults)) {
-        return CLI_USAGE;
-    }
     if (!def.use_enet && strcmp(options->transport, "sim") != 0) {
         return cli_misuse(call, "--transport is sim or enet, not \"%s\".", options->transport);
     }
@@ -244,7 +254,7 @@ static int soak(const cli_call *call, soak_options *options) {
     write_command(call, command);
     soak_totals *totals = calloc(1, sizeof *totals);
     int status = totals == NULL ? cli_fail("Out of memory.")
-                                : run_campaign(options, &def, command,
+                                : run_campaign(call, options, &def, command,
                                                options->report != NULL ? &report : NULL, totals);
     free(totals);
     return status;
@@ -255,6 +265,7 @@ static int run_soak(cli_call *call) {
                       .faults = "all",
                       .transport = "sim",
                       .seeds = {1, 1},
+                      .timeout_s = 60,
                       .jobs = sysconf(_SC_NPROCESSORS_ONLN)};
     network_options_init(&o.network);
     const cli_option options[] = {
@@ -274,6 +285,8 @@ static int run_soak(cli_call *call) {
          .text = &o.transport},
         {"--jobs", "N", "seeds to run at once (default: one a core)", .integer = &o.jobs,
          .least = 1},
+        {"--timeout", "S", "fail a seed whose match hangs for S real seconds (default 60)",
+         .integer = &o.timeout_s, .least = 1, .most = 1000000},
         {"--report", "FILE", "write an HTML page with plots", .text = &o.report},
         {"--verbose", NULL, "tell every fault, and every peer's log", .flag = &o.verbose},
         {"--json", NULL, "end with one line of JSON on stdout", .flag = &o.json},
@@ -286,7 +299,9 @@ const cli_command soak_command = {
     .name = "soak",
     .summary = "play whole matches through seeded faults, and check that nothing breaks",
     .details = "Each seed draws a network and a schedule of faults, and gives the same run every "
-               "time. --rtt, --jitter and --loss replace the network that it draws.",
+               "time. --rtt, --jitter and --loss replace the network that it draws, and --faults "
+               "none shows that network alone. One seed with --verbose alone runs in this process, "
+               "for a debugger.",
     .examples = "lockstep soak --game tug --seeds 1..100\n"
                 "lockstep soak --game skirmish --rtt 100 --loss 5 --faults none --report soak.html",
     .run = run_soak};

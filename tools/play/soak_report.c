@@ -15,42 +15,16 @@ enum {
     ROW_HEIGHT = 26
 };
 
-typedef struct traced_fault {
-    ls_soak_fault fault;
-    char text[128];
-} traced_fault;
-
 typedef enum measure {
     DELAY,
     STALLS,
     TRAFFIC
 } measure;
 
-static void on_sample(void *context, const ls_soak_sample *sample) {
-    ls_write_bytes(&((soak_trace *)context)->samples, sample, sizeof *sample);
-}
-
-static void on_fault(void *context, const ls_soak_fault *fault) {
-    traced_fault traced = {.fault = *fault};
-    ls_text_format(traced.text, sizeof traced.text, "%s", fault->text);
-    ls_write_bytes(&((soak_trace *)context)->faults, &traced, sizeof traced);
-}
-
-void soak_trace_attach(soak_trace *trace, ls_soak_def *def) {
-    def->context = trace;
-    def->on_sample = on_sample;
-    def->on_fault = on_fault;
-}
-
-void soak_trace_free(soak_trace *trace) {
-    ls_buffer_free(&trace->samples);
-    ls_buffer_free(&trace->faults);
-}
-
 typedef struct view {
     const ls_soak_sample *samples;
     size_t sample_count;
-    const traced_fault *faults;
+    const soak_traced_fault *faults;
     size_t fault_count;
     int32_t peers;
     double seconds;
@@ -60,7 +34,7 @@ static view view_of(const soak_trace *trace) {
     view seen = {.samples = (const void *)trace->samples.data,
                  .sample_count = trace->samples.size / sizeof(ls_soak_sample),
                  .faults = (const void *)trace->faults.data,
-                 .fault_count = trace->faults.size / sizeof(traced_fault),
+                 .fault_count = trace->faults.size / sizeof(soak_traced_fault),
                  .seconds = 1};
     for (size_t i = 0; i < seen.sample_count; i++) {
         seen.peers = seen.samples[i].peer < seen.peers ? seen.peers : seen.samples[i].peer + 1;
@@ -128,7 +102,7 @@ static void write_plot(FILE *file, const view *seen, measure what, const char *t
     free(lines);
 }
 
-static void write_fault_bar(FILE *file, const view *seen, const traced_fault *traced,
+static void write_fault_bar(FILE *file, const view *seen, const soak_traced_fault *traced,
                             size_t index) {
     const ls_soak_fault *fault = &traced->fault;
     double scale = (TIMELINE_WIDTH - TIMELINE_LEFT - 20) / seen->seconds / 1e6;
@@ -138,7 +112,7 @@ static void write_fault_bar(FILE *file, const view *seen, const traced_fault *tr
             "<rect x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"%d\" fill=\"hsl(%d,65%%,55%%)\" "
             "opacity=\".6\"><title>",
             x, y, fmax((double)fault->duration_us * scale, 4), ROW_HEIGHT - 8,
-            __builtin_ctz((unsigned)fault->kind) * 67 % 360);
+            fault->index * 67 % 360);
     html_write_text(file, traced->text);
     fprintf(file, "</title></rect><text x=\"%.1f\" y=\"%d\">%zu</text>\n", x + 1, y + 13,
             index + 1);
@@ -187,7 +161,15 @@ static void write_totals(FILE *file, const soak_totals *totals) {
     for (int32_t player = 0; player < totals->players; player++) {
         fprintf(file, "%s%.1f", player > 0 ? ", " : "", soak_input_delay(totals, player));
     }
-    fputs("\n</table>\n", file);
+    char list[SOAK_LIST_SIZE];
+    soak_list_counts(ls_soak_fault_name, totals->faults, list, sizeof list);
+    fprintf(file, "\n<tr><td>Seeds with each fault<td>%s", list);
+    soak_list_left_out(totals, list, sizeof list);
+    if (list[0] != '\0') {
+        fprintf(file, "\n<tr><td>Faults that do not apply<td>%s", list);
+    }
+    soak_list_counts(ls_soak_excuse_name, totals->excused, list, sizeof list);
+    fprintf(file, "\n<tr><td>Seeds with each excuse<td>%s\n</table>\n", list);
 }
 
 void soak_write_report(FILE *file, const char *command, const soak_totals *totals,

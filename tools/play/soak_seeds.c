@@ -1,25 +1,25 @@
 #include "play/soak_seeds.h"
 
-#include "play/last_words.h"
+#include "base/error.h"
 
+#include <errno.h>
 #include <inttypes.h>
-#include <pthread.h>
+#include <poll.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
 enum {
-    MOST_THREADS = 256,
+    MOST_JOBS = 256,
     MOST_FAILURES_TOLD = 20,
     BAR_WIDTH = 30,
     LOG_INTERVAL_S = 10
 };
 
 typedef struct campaign {
-    const ls_soak_def *def;
-    const char *command;
-    cli_range seeds;
-    pthread_mutex_t lock;
+    const soak_plan *plan;
+    soak_worker workers[MOST_JOBS];
+    size_t worker_count;
     uint64_t taken;
     soak_totals *totals;
     bool on_terminal;
@@ -27,7 +27,7 @@ typedef struct campaign {
 } campaign;
 
 static uint64_t seed_count(const campaign *work) {
-    return (uint64_t)(work->seeds.last - work->seeds.first) + 1;
+    return (uint64_t)(work->plan->seeds.last - work->plan->seeds.first) + 1;
 }
 
 static void show_progress(campaign *work) {
@@ -45,10 +45,10 @@ static void show_progress(campaign *work) {
             work->on_terminal ? '\r' : '\n');
 }
 
-static void tell_failure(const campaign *work, uint64_t seed, const ls_error *error) {
+static void tell_failure(const campaign *work, int64_t seed, const ls_error *error) {
     if (work->totals->failure_count < MOST_FAILURES_TOLD) {
-        fprintf(stderr, "%sSeed %" PRIu64 " failed. %s\n  %s --seeds %" PRIu64 " --verbose\n",
-                work->on_terminal ? "\x1b[K" : "", seed, error->text, work->command, seed);
+        fprintf(stderr, "%sSeed %" PRId64 " failed. %s\n  %s --seeds %" PRId64 " --verbose\n",
+                work->on_terminal ? "\x1b[K" : "", seed, error->text, work->plan->command, seed);
     }
 }
 
@@ -74,75 +74,106 @@ static void add_result(soak_totals *totals, const ls_soak_result *result) {
     totals->repair_bytes += result->repair_bytes;
     totals->absences += result->absences;
     totals->quorums_lost += result->quorum_lost;
-    totals->players = result->players;
+    totals->players = result->players > 0 ? result->players : totals->players;
+    totals->faults_left_out |= result->faults_left_out;
+    for (size_t i = 0; i < LS_MAX_FAULT_KINDS; i++) {
+        totals->faults[i] += result->faults[i] > 0;
+    }
+    for (size_t i = 0; i < LS_MAX_EXCUSES; i++) {
+        totals->excused[i] += result->excused[i] > 0;
+    }
     for (int32_t player = 0; player < result->players; player++) {
         totals->input_delay[player] += result->input_delay[player];
     }
 }
 
-static ls_result run_seed(const campaign *work, const ls_soak_def *def, ls_soak_result *result,
-                          ls_error *error) {
-    char last_words[SOAK_COMMAND_SIZE + LS_TEXT_SIZE];
-    snprintf(last_words, sizeof last_words,
-             "%sSeed %" PRIu64 " crashed. Run this in a debugger:\n  %s --seeds %" PRIu64
-             " --verbose\n",
-             work->on_terminal ? "\x1b[K" : "", def->seed, work->command, def->seed);
-    set_last_words(last_words);
-    ls_result outcome = ls_soak_run(def, result, error);
-    set_last_words(NULL);
-    return outcome;
+static void add_outcome(campaign *work, int64_t seed, const soak_outcome *outcome) {
+    if (outcome->error.code == LS_ERROR_DESYNC) {
+        tell_failure(work, seed, &outcome->error);
+        add_failure(work->totals, seed, &outcome->error);
+    } else if (outcome->error.code != LS_OK) {
+        work->totals->error = outcome->error;
+        return;
+    }
+    add_result(work->totals, &outcome->result);
+    show_progress(work);
 }
 
-static void *run_seeds(void *context) {
-    campaign *work = context;
-    soak_totals *totals = work->totals;
-    ls_soak_def def = *work->def;
-    pthread_mutex_lock(&work->lock);
-    while (work->taken < seed_count(work) && totals->error.code == LS_OK &&
-           totals->failure_count < MOST_FAILURES_KEPT) {
-        def.seed = (uint64_t)work->seeds.first + work->taken++;
-        pthread_mutex_unlock(&work->lock);
-        ls_soak_result result;
-        ls_error error;
-        ls_result outcome = run_seed(work, &def, &result, &error);
-        pthread_mutex_lock(&work->lock);
-        if (outcome == LS_ERROR_DESYNC) {
-            tell_failure(work, def.seed, &error);
-            add_failure(totals, (int64_t)def.seed, &error);
-        } else if (outcome != LS_OK) {
-            totals->error = error;
-            break;
+static bool has_seeds_left(const campaign *work) {
+    return work->taken < seed_count(work) && work->totals->error.code == LS_OK &&
+           work->totals->failure_count < MOST_FAILURES_KEPT;
+}
+
+static void start_seed(campaign *work) {
+    const soak_plan *plan = work->plan;
+    ls_soak_def def = plan->def;
+    def.seed = (uint64_t)plan->seeds.first + work->taken++;
+    if (plan->jobs == 0) {
+        soak_outcome outcome = {0};
+        outcome.error.code = ls_soak_run(&def, &outcome.result, &outcome.error);
+        add_outcome(work, (int64_t)def.seed, &outcome);
+    } else if (soak_worker_start(&work->workers[work->worker_count], &def, plan->timeout_s,
+                                 plan->trace)) {
+        work->worker_count++;
+    } else {
+        ls_error_set(&work->totals->error, LS_ERROR_LIMIT, "No process can be started: %s.",
+                     strerror(errno));
+    }
+}
+
+static void serve_workers(campaign *work) {
+    struct pollfd outputs[MOST_JOBS];
+    for (size_t i = 0; i < work->worker_count; i++) {
+        outputs[i] = (struct pollfd){.fd = work->workers[i].output, .events = POLLIN};
+    }
+    poll(outputs, work->worker_count, -1);
+    for (size_t i = work->worker_count; i-- > 0;) {
+        soak_worker *worker = &work->workers[i];
+        if (outputs[i].revents != 0 && !soak_worker_read(worker)) {
+            add_outcome(work, worker->seed, &worker->outcome);
+            *worker = work->workers[--work->worker_count];
         }
-        add_result(totals, &result);
-        show_progress(work);
     }
-    pthread_mutex_unlock(&work->lock);
-    return NULL;
 }
 
-void soak_run_seeds(const ls_soak_def *def, cli_range seeds, int64_t threads, const char *command,
-                    soak_totals *totals) {
-    campaign work = {.def = def,
-                     .command = command,
-                     .seeds = seeds,
+void soak_run_seeds(const soak_plan *plan, soak_totals *totals) {
+    campaign work = {.plan = plan,
                      .totals = totals,
-                     .on_terminal = isatty(STDERR_FILENO) == 1 && def->logger.write == NULL,
+                     .on_terminal = isatty(STDERR_FILENO) == 1 && plan->def.logger.write == NULL,
                      .told_at = time(NULL)};
-    pthread_t helpers[MOST_THREADS];
-    int64_t count = 0;
-    watch_for_crashes();
-    pthread_mutex_init(&work.lock, NULL);
-    while (count + 1 < threads && count < MOST_THREADS && (uint64_t)count + 1 < seed_count(&work) &&
-           pthread_create(&helpers[count], NULL, run_seeds, &work) == 0) {
-        count++;
+    while (has_seeds_left(&work) || work.worker_count > 0) {
+        bool has_room = work.worker_count == 0 ||
+                        ((int64_t)work.worker_count < plan->jobs && work.worker_count < MOST_JOBS);
+        if (has_room && has_seeds_left(&work)) {
+            start_seed(&work);
+        } else {
+            serve_workers(&work);
+        }
     }
-    run_seeds(&work);
-    while (count > 0) {
-        pthread_join(helpers[--count], NULL);
-    }
-    pthread_mutex_destroy(&work.lock);
     if (work.on_terminal) {
         fputs("\x1b[K", stderr);
+    }
+}
+
+void soak_list_counts(const char *(*name_of)(int32_t), const int64_t *counts, char *text,
+                      size_t capacity) {
+    text[0] = '\0';
+    for (int32_t i = 0; name_of(i) != NULL; i++) {
+        if (counts[i] > 0) {
+            ls_text_append(text, capacity, "%s%s %" PRId64, text[0] != '\0' ? ", " : "", name_of(i),
+                           counts[i]);
+        }
+    }
+    ls_text_append(text, capacity, "%s", text[0] != '\0' ? "" : "none");
+}
+
+void soak_list_left_out(const soak_totals *totals, char *text, size_t capacity) {
+    text[0] = '\0';
+    for (int32_t i = 0; ls_soak_fault_name(i) != NULL; i++) {
+        if ((totals->faults_left_out >> i & 1) != 0) {
+            ls_text_append(text, capacity, "%s%s", text[0] != '\0' ? ", " : "",
+                           ls_soak_fault_name(i));
+        }
     }
 }
 

@@ -4,10 +4,11 @@
  * game's `bot`. The harness watches from outside, through the game's own callbacks, that:
  *   1. all peers hold the same events and the same bytes at every agreed turn;
  *   2. every accepted command runs once and in order, or its sender is told that it did not;
- *   3. within 10 s of the last fault, every live peer is in its seat, agreed and advancing;
+ *   3. after the last fault, every live peer keeps getting nearer to its seat, then advances;
  *   4. every peer's replay reproduces its final checksum;
- *   5. memory stays bounded, and is all given back;
- *   6. each view that a view client gets is what the filter chose from its authority's world.
+ *   5. memory does not grow with the turns, and is all given back;
+ *   6. each view that a view client gets is what the filter chose from its authority's world;
+ *   7. no world goes wrong but those that were corrupted, and the right one wins.
  * On the simulated network the same definition gives the same run, datagram for datagram. Runs on
  * different threads are independent. */
 #ifndef LOCKSTEP_SOAK_H
@@ -40,13 +41,23 @@ typedef enum ls_fault {
     LS_FAULT_CORRUPTION = 1 << 18,
     LS_FAULT_PAUSE = 1 << 19,
     LS_FAULT_PREDICTION = 1 << 20, /* each peer draws its own window */
-    LS_FAULT_VIEWERS = 1 << 21     /* a view client plays one peer's seat; of ALL, in odd seeds */
+    LS_FAULT_VIEWERS = 1 << 21,    /* a view client plays one peer's seat; of ALL, in odd seeds */
+    LS_FAULT_OTHER = 1 << 22 /* the kinds in ALL that have a name and no bit; see `fault_names` */
 } ls_fault;
 
 #define LS_FAULTS_ALL UINT32_MAX /* in later versions too */
 
 /* The name of one fault, such as "slow-cpu"; NULL for a bit that is none. */
 LS_API const char *ls_fault_name(ls_fault fault);
+
+#define LS_MAX_FAULT_KINDS 64
+#define LS_MAX_EXCUSES 16
+
+/* Every kind of fault, and every excuse, by its place in ls_soak_result; NULL past the last. The
+ * places may change between versions. An excuse is an outcome that no protocol can prevent, given
+ * the faults that struck; docs/soak.md lists them. */
+LS_API const char *ls_soak_fault_name(int32_t index);
+LS_API const char *ls_soak_excuse_name(int32_t index);
 
 /* One direction of the link between two of the starting peers. Has a fixed size. */
 typedef struct ls_soak_link {
@@ -73,6 +84,7 @@ typedef struct ls_soak_fault {
     int64_t duration_us;
     int32_t peer;
     const char *text;
+    int32_t index; /* for ls_soak_fault_name */
 } ls_soak_fault;
 
 typedef struct ls_soak_def {
@@ -80,7 +92,7 @@ typedef struct ls_soak_def {
      * Names, paths, ports, hooks and `seed` are the harness's to set. */
     const ls_match_def *match;
     uint64_t seed;
-    uint32_t faults; /* all fall in the first half of the match */
+    uint32_t faults; /* those that come and go begin in the first half of the match */
     /* Every link in each direction. With NULL, the faults draw it. */
     const ls_conditions *conditions;
     const ls_soak_link *links; /* exceptions to that */
@@ -92,6 +104,11 @@ typedef struct ls_soak_def {
     void (*on_sample)(void *context, const ls_soak_sample *sample);
     void (*on_fault)(void *context, const ls_soak_fault *fault);
     ls_logger logger; /* every peer's log, each line with its time and peer */
+
+    /* More faults, as "kick,rematch". "all" is LS_FAULTS_ALL, and "none" adds nothing. A fault that
+     * the game cannot take is left out of ALL and OTHER, and is otherwise LS_ERROR_UNSUPPORTED. An
+     * unknown name is LS_ERROR_NOT_FOUND. */
+    const char *fault_names;
 } ls_soak_def;
 
 typedef struct ls_soak_result {
@@ -109,6 +126,9 @@ typedef struct ls_soak_result {
     int32_t players;  /* entries in the next member */
     ls_fix input_delay[LS_MAX_MATCH_PLAYERS]; /* each starting player's mean, in turns */
     int64_t views;                            /* that view clients got, and that were checked */
+    int32_t faults[LS_MAX_FAULT_KINDS];       /* how often each kind struck */
+    uint64_t faults_left_out; /* a bit for each kind that the game or the transport cannot take */
+    int32_t excused[LS_MAX_EXCUSES]; /* how often each excuse was needed */
 } ls_soak_result;
 
 LS_API ls_result ls_soak_run_sized(const ls_soak_def *def, ls_soak_result *result, ls_error *error,

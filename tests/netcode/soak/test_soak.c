@@ -1,15 +1,9 @@
 #include "netcode/scene.h"
+#include "netcode/soak/counts.h"
 #include "tug/tug.h"
 
 static ls_soak_result soak(const ls_match_def *match, uint64_t seed) {
-    ls_soak_result result;
-    ls_error error;
-    if (ls_soak_run(&(ls_soak_def){.match = match, .seed = seed, .faults = LS_FAULTS_ALL}, &result,
-                    &error) != LS_OK) {
-        fail_msg("%s, %d players, seed %d: %s", match->game->name, match->players, (int)seed,
-                 error.text);
-    }
-    return result;
+    return soak_passing(&(ls_soak_def){.match = match, .seed = seed, .faults = LS_FAULTS_ALL});
 }
 
 static void seeds_with_all_faults_pass(void **state) {
@@ -84,23 +78,6 @@ static void links_can_be_set_one_by_one(void **state) {
     assert_int_equal(ls_soak_run(&def, NULL, NULL), LS_ERROR_ARGUMENT);
 }
 
-static void step_by_a_shared_counter(ls_world *world, const ls_turn *turn) {
-    int32_t *counter = ls_world_context(world);
-    tug_game.step(world, turn);
-    ((tug_rope *)ls_world_edit(world, &TUG_ROPE))->position = ++*counter;
-}
-
-static void a_game_that_is_not_deterministic_fails(void **state) {
-    (void)state;
-    int32_t counter = 0;
-    ls_game game = tug_game;
-    game.step = step_by_a_shared_counter;
-    ls_match_def match = {.game = &game, .context = &counter, .players = 3};
-    ls_error error;
-    assert_int_equal(ls_soak_run(&(ls_soak_def){.match = &match}, NULL, &error), LS_ERROR_DESYNC);
-    assert_contains(error.text, "rope[0].position");
-}
-
 static void assert_violated(scene *stage, const char *text) {
     ls_arena_run_until(&stage->arena, ls_arena_now(&stage->arena) + MS(2000));
     assert_contains(stage->arena.violation.text, text);
@@ -132,7 +109,6 @@ int main(void) {
         cmocka_unit_test(one_seed_always_gives_the_same_run),
         cmocka_unit_test(sixty_four_players_stay_agreed),
         cmocka_unit_test(links_can_be_set_one_by_one),
-        cmocka_unit_test(a_game_that_is_not_deterministic_fails),
         cmocka_unit_test(the_witness_sees_what_the_protocol_would_hide),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 enum {
     BAD_TURN = 25,
@@ -134,6 +135,10 @@ static void step(ls_world *world, const ls_turn *turn) {
         units[1500].hp = 7;
     } else if (has_fault("crash")) {
         raise(SIGABRT);
+    } else if (has_fault("exit")) {
+        _exit(0);
+    } else if (has_fault("hang")) {
+        pause();
     } else if (has_fault("failure")) {
         ls_world_fail(world, "no more arrows.");
     }

@@ -100,16 +100,33 @@ static void the_game_is_given_its_settings_and_turn_rate(void **state) {
     process_free(told);
 }
 
-static void a_soak_names_the_seed_in_which_the_game_crashes(void **state) {
+static void a_soak_goes_on_after_a_game_that_crashes_or_hangs(void **state) {
     (void)state;
-    setenv("FAULT", "crash", 1);
-    test_process *soak =
-        process_run(128 + SIGABRT, ARGUMENTS(lockstep_path(), "soak", "--game", broken_games(),
-                                             "--seeds", "7..9", "--jobs", "1"));
-    unsetenv("FAULT");
-    assert_contains(soak->err.text, "Seed 7 crashed.");
-    assert_contains(soak->err.text, "broken-games.so --seeds 7 --verbose\n");
-    process_free(soak);
+    static const char *const CASES[][2] = {
+        {"crash", "Seed 7 failed. It crashed: Abort"},
+        {"exit", "Seed 7 failed. It crashed: the process exited"},
+        {"hang", "Seed 7 failed. It hung"},
+        {"rand", "Seed 7 failed. units[3].hp is "}};
+    const char *page = temporary_path("soak.html");
+    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
+        setenv("FAULT", CASES[i][0], 1);
+        bool hangs = strcmp(CASES[i][0], "hang") == 0;
+        test_process *soak =
+            process_run(1, ARGUMENTS(lockstep_path(), "soak", "--game", broken_games(), "--seeds",
+                                     "7..9", "--jobs", "3", "--timeout", hangs ? "1" : "60",
+                                     "--report", page, "--json"));
+        unsetenv("FAULT");
+        char seeds[32];
+        assert_string_equal(process_json_text(soak, "failed_seeds", seeds, sizeof seeds),
+                            "[7, 8, 9]");
+        assert_contains(soak->err.text, CASES[i][1]);
+        assert_contains(soak->err.text, " --seeds 7 --verbose\n");
+        char *html = read_file(page, NULL);
+        assert_contains(html, "<b>Seed 9.</b>");
+        assert_contains(html, "</html>");
+        free(html);
+        process_free(soak);
+    }
 }
 
 static void write_bundle(const char *path) {
@@ -159,7 +176,7 @@ int main(void) {
         cmocka_unit_test(each_fault_is_named_by_turn_field_and_cause),
         cmocka_unit_test(correct_games_pass),
         cmocka_unit_test(the_game_is_given_its_settings_and_turn_rate),
-        cmocka_unit_test(a_soak_names_the_seed_in_which_the_game_crashes),
+        cmocka_unit_test(a_soak_goes_on_after_a_game_that_crashes_or_hangs),
         cmocka_unit_test(a_bundle_shows_every_field_and_reruns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -148,7 +148,12 @@ static void the_soak_reports_as_json_and_as_a_page(void **state) {
     assert_true(process_json_number(soak, "repairs") >= 3);
     assert_in_range(process_json_number(soak, "wire_bytes_per_s"), 4000, 6000);
     char *html = read_file(page, NULL);
-    assert_contains(html, "corruption");
+    assert_string_equal(process_json_text(soak, "faults", text, sizeof text),
+                        "{\"corruption\": 3}");
+    assert_contains(process_json_text(soak, "excused", text, sizeof text),
+                    "{\"corrupt-senior-in-tie\": ");
+    assert_contains(html, "corrupt-senior-in-tie ");
+    assert_contains(html, "corruption, sticky");
     assert_contains(html, "&#60;b&#62;");
     assert_null(strstr(html, "src="));
     free(html);

@@ -1,0 +1,17 @@
+/* The soak's only reach into a match. It serves to aim and inject faults, and never decides
+ * whether a seed passes. */
+#ifndef LS_SOAK_PROBE_H
+#define LS_SOAK_PROBE_H
+
+#include <lockstep/match.h>
+
+/* It leads a ballot, or has decided one in its last update. */
+bool ls_probe_is_leading_ballot(const ls_match *match);
+/* It is sending or receiving a world. */
+bool ls_probe_is_in_transfer(const ls_match *match);
+/* Its goodbye is over, so that ls_match_close would return at once. */
+bool ls_probe_has_left(const ls_match *match);
+/* For corrupting a bit that the harness chooses, and for naming a field. NULL without a world. */
+ls_timeline *ls_probe_timeline(ls_match *match);
+
+#endif
