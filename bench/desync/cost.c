@@ -18,7 +18,7 @@
 enum {
     SIZES = 5,
     SHARES = 4,
-    ROUNDS = 5,
+    ROUNDS = 11,
     WARM_TURNS = 12, /* more than history holds, so that no timed turn allocates */
     MOST_TURNS = 1 << 20
 };
@@ -49,6 +49,9 @@ static uint64_t dispatched_xxh3(const void *data, size_t size) {
     }
     return hash;
 }
+#define FASTEST_XXH3 dispatched_xxh3
+#else
+#define FASTEST_XXH3 plain_xxh3
 #endif
 
 /* One way to get through a turn: the library's if there is a timeline, else a baseline. */
@@ -62,7 +65,7 @@ typedef struct contender {
     int turns; /* in a round */
     bool failed;
     volatile uint64_t checksum;
-    double seconds; /* for one turn, in the best round */
+    double seconds[ROUNDS]; /* for one turn */
 } contender;
 
 static void play_round(void *context) {
@@ -82,27 +85,35 @@ static void warm_up(contender *c) {
     c->turns = c->timeline == NULL ? 1 : WARM_TURNS;
     play_round(c);
     c->turns = 2;
-    while (c->turns < MOST_TURNS && bench_best_of(1, play_round, c) < SHORTEST_ROUND_S) {
+    while (c->turns < MOST_TURNS &&
+           bench_time_once((bench_work){play_round, c}) < SHORTEST_ROUND_S) {
         c->turns *= 2;
     }
-    c->seconds = INFINITY;
 }
 
-/* In turns, so that a busy spell of the machine hits all alike. Each round follows one of its own
- * kind, so that none is timed on caches that another has filled. */
+/* Interleaved, so that a busy spell of the machine hits all alike. Each round follows one of its
+ * own kind, so that none is timed on caches that another has filled. */
 static void race(contender *contenders, size_t count) {
     for (size_t i = 0; i < count; i++) {
         warm_up(&contenders[i]);
     }
     for (int round = 0; round < ROUNDS; round++) {
         for (contender *c = contenders; c < contenders + count; c++) {
-            c->seconds = fmin(c->seconds, bench_best_of(2, play_round, c) / c->turns);
+            c->seconds[round] = bench_time(1, (bench_work){play_round, c}).median / c->turns;
         }
     }
 }
 
-static bench_row speed_row(double ratio, size_t size, double percent, bool tracked) {
-    bench_row row = {.value = ratio, .unit = "x"};
+static bench_spread speedup(const contender *ours, const contender *baseline) {
+    double ratios[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+        ratios[round] = baseline->seconds[round] / ours->seconds[round];
+    }
+    return bench_spread_of(ratios, ROUNDS);
+}
+
+static bench_row speed_row(size_t size, double percent, bool tracked) {
+    bench_row row = {.unit = "x"};
     if (percent == 100 && size >= MIB) {
         row.goal = BENCH_AT_LEAST;
         row.target = 1;
@@ -129,10 +140,11 @@ static void race_library(bench_run *run, contender baseline, size_t size_index, 
             bench_fail(run, "A turn of the %s world did not run.", size_names[size_index]);
         }
         for (size_t i = 0; i < 2; i++) {
-            ratios[i] = contenders[2].seconds / contenders[i].seconds;
-            bench_report(run, speed_row(ratios[i], sizes[size_index], percent, i == 1),
-                         "%s, %g%% changing, %s: speed over the baseline", size_names[size_index],
-                         percent, i == 1 ? "tracked" : "untracked");
+            bench_spread ratio = speedup(&contenders[i], &contenders[2]);
+            ratios[i] = ratio.median;
+            bench_report_spread(run, ratio, speed_row(sizes[size_index], percent, i == 1),
+                                "%s, %g%% changing, %s: speed over the baseline",
+                                size_names[size_index], percent, i == 1 ? "tracked" : "untracked");
         }
     }
     ls_timeline_destroy(contenders[0].timeline);
@@ -144,10 +156,10 @@ static void race_baselines(bench_run *run, contender baseline, size_t size_index
         const char *name;
         whole_hash *hash;
     } kinds[] = {
-        {"XXH3 (the baseline)", plain_xxh3},
+        {"XXH3 (the baseline)", FASTEST_XXH3},
         {"CRC-32", zlib_crc32},
 #ifdef HAVE_XXH3_DISPATCH
-        {"XXH3 with dispatch", dispatched_xxh3},
+        {"XXH3 without dispatch", plain_xxh3},
 #endif
     };
     contender contenders[LS_COUNT(kinds)];
@@ -157,8 +169,9 @@ static void race_baselines(bench_run *run, contender baseline, size_t size_index
     }
     race(contenders, LS_COUNT(kinds));
     for (size_t i = 0; i < LS_COUNT(kinds); i++) {
-        bench_report(run, (bench_row){.value = contenders[i].seconds * 1e6, .unit = "us"},
-                     "%s: copy and %s", size_names[size_index], kinds[i].name);
+        bench_report_spread(run, bench_scaled(bench_spread_of(contenders[i].seconds, ROUNDS), 1e6),
+                            (bench_row){.unit = "us"}, "%s: copy and %s", size_names[size_index],
+                            kinds[i].name);
     }
 }
 
@@ -183,8 +196,8 @@ static void measure_idle_turn(bench_run *run) {
     idle.timeline = page_world_start(run, &idle.load, (ls_timeline_def){0});
     if (idle.timeline != NULL) {
         race(&idle, 1);
-        bench_report(run, (bench_row){.value = idle.seconds * 1e9, .unit = "ns"},
-                     "an idle turn of a 32-byte world");
+        bench_report_spread(run, bench_scaled(bench_spread_of(idle.seconds, ROUNDS), 1e9),
+                            (bench_row){.unit = "ns"}, "an idle turn of a 32-byte world");
     }
     ls_timeline_destroy(idle.timeline);
 }
@@ -194,7 +207,7 @@ void measure_turn_cost(bench_run *run) {
     double ratios[2][SIZES][SHARES];
     for (size_t i = 0; i < SIZES; i++) {
         contender baseline = {.load = {.size = sizes[i], .share = 0.01},
-                              .hash = plain_xxh3,
+                              .hash = FASTEST_XXH3,
                               .state = aligned_alloc(LS_ALIGNMENT, sizes[i]),
                               .copy = aligned_alloc(LS_ALIGNMENT, sizes[i])};
         if (baseline.state == NULL || baseline.copy == NULL) {
@@ -235,25 +248,33 @@ static void metered_release(void *context, void *memory, size_t size) {
     free(memory);
 }
 
-void measure_memory(bench_run *run) {
-    const size_t budget = 32 * MIB;
-    for (size_t share = 1; share < SHARES; share++) {
-        meter m = {0};
-        page_load load = {.size = 16 * MIB, .share = percents[share] / 100, .tracked = true};
-        ls_timeline_def def = {.allocator = {metered_allocate, metered_release, &m, NULL},
-                               .history_turns = INT32_MAX,
-                               .history_bytes = budget};
-        ls_timeline *timeline = page_world_start(run, &load, def);
-        /* Until every page has changed five times: the base shares none, and history is full. */
-        for (int turn = 0; timeline != NULL && turn * load.share < 5; turn++) {
-            if (!page_world_advance(timeline)) {
-                bench_fail(run, "A turn did not run within the history budget.");
-            }
+/* In MiB, once every page has changed 20 times: the first world shares none, and history is full.
+ */
+static double peak_memory(bench_run *run, page_load load, ls_timeline_def def) {
+    meter m = {0};
+    def.allocator = (ls_allocator){metered_allocate, metered_release, &m, NULL};
+    ls_timeline *timeline = page_world_start(run, &load, def);
+    for (int turn = 0; timeline != NULL && turn * load.share < 20; turn++) {
+        if (!page_world_advance(timeline)) {
+            bench_fail(run, "A turn did not run within the history budget.");
         }
-        ls_timeline_destroy(timeline);
+    }
+    ls_timeline_destroy(timeline);
+    return (double)m.peak / (double)MIB;
+}
+
+void measure_memory(bench_run *run) {
+    const size_t size = 16 * MIB, budget = 32 * MIB;
+    for (size_t share = 1; share < SHARES; share++) {
+        page_load load = {.size = size, .share = percents[share] / 100};
+        bench_report(
+            run, (bench_row){.value = peak_memory(run, load, (ls_timeline_def){0}), .unit = "MiB"},
+            "16 MiB, %g%% changing, default settings: peak memory", percents[share]);
+        load.tracked = true;
+        ls_timeline_def limited = {.history_turns = INT32_MAX, .history_bytes = budget};
         bench_report(run,
-                     (bench_row){(double)m.peak / (double)MIB, "MiB", BENCH_AT_MOST,
-                                 (double)(3 * load.size + budget) / (double)MIB},
+                     (bench_row){peak_memory(run, load, limited), "MiB", BENCH_AT_MOST,
+                                 (double)(3 * size + budget) / (double)MIB},
                      "16 MiB, %g%% changing, 32 MiB of history: peak memory", percents[share]);
     }
 }

@@ -15,6 +15,7 @@ enum {
     FAULTS = 100000,
     GAME_SECONDS = 8, /* a real game gets as many faults as fit */
     GAME_REPAIRS = 20,
+    TIMED_REPAIRS = 7,
     MATCH_TURNS = 3000,
     PLAYERS = 2,
     UNIT_COUNT = 4000,
@@ -330,7 +331,7 @@ static bool repair(ls_timeline *good, ls_timeline *bad, size_t *bytes, ls_error 
     return result == LS_OK;
 }
 
-static void repair_random_bytes(bench_run *run) {
+static bool repair_random_bytes(bench_run *run, size_t *bytes, double *seconds) {
     page_load load = {.size = 16 * MIB, .share = 0.01};
     ls_timeline *good = page_world_start(run, &load, (ls_timeline_def){0});
     ls_timeline *bad = page_world_start(run, &load, (ls_timeline_def){0});
@@ -340,19 +341,30 @@ static void repair_random_bytes(bench_run *run) {
     for (int turn = 0; going && turn <= fault.turn; turn++) {
         going = page_world_advance(good) && page_world_advance(bad);
     }
-    size_t bytes = 0;
+    *bytes = 0;
     double start = bench_cpu_seconds();
-    if (going && repair(good, bad, &bytes, &error)) {
-        double seconds = bench_cpu_seconds() - start;
-        bench_report(run, (bench_row){(double)bytes / 1000, "kB", BENCH_AT_MOST, 32},
-                     "one bad field in 16 MiB of random bytes: repair messages");
-        bench_report(run, (bench_row){.value = seconds * 1000, .unit = "ms"},
-                     "the same: CPU time of both peers");
-    } else {
+    going = going && repair(good, bad, bytes, &error);
+    *seconds = bench_cpu_seconds() - start;
+    if (!going) {
         bench_fail(run, "%s", error.text);
     }
     ls_timeline_destroy(good);
     ls_timeline_destroy(bad);
+    return going;
+}
+
+static void measure_random_repair(bench_run *run) {
+    size_t bytes = 0;
+    double seconds[TIMED_REPAIRS];
+    for (int i = 0; i < TIMED_REPAIRS; i++) {
+        if (!repair_random_bytes(run, &bytes, &seconds[i])) {
+            return;
+        }
+    }
+    bench_report(run, (bench_row){(double)bytes / 1000, "kB", BENCH_AT_MOST, 32},
+                 "one bad field in 16 MiB of random bytes: repair messages");
+    bench_report_spread(run, bench_scaled(bench_spread_of(seconds, TIMED_REPAIRS), 1000),
+                        (bench_row){.unit = "ms"}, "the same: CPU time of both peers");
 }
 
 /* Plays on to a turn that can be sent, which ends with a fault. */
@@ -371,7 +383,7 @@ static bool spoil_for_repair(pair *p) {
 }
 
 void measure_repair(bench_run *run) {
-    repair_random_bytes(run);
+    measure_random_repair(run);
     const ls_game *game = bench_game(run, "skirmish");
     if (game == NULL) {
         return;

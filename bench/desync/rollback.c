@@ -1,13 +1,12 @@
 /* Rolling back and running again, against saving and loading the whole state. */
 #include "desync/pages.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum {
     DEPTH = 8,
     ROLLBACKS = 40,
-    ROUNDS = 7
+    ROUNDS = 15
 };
 
 typedef struct roller {
@@ -48,12 +47,8 @@ static void compare(bench_run *run, roller *r) {
     page_load_fill(&r->load, (void *)r->saves);
     run_turns(r);
     uint64_t checksum = ls_timeline_checksum(r->timeline);
-    double ours = INFINITY;
-    double whole = INFINITY;
-    for (int round = 0; round < ROUNDS; round++) {
-        ours = fmin(ours, bench_best_of(2, roll_timeline, r));
-        whole = fmin(whole, bench_best_of(2, roll_whole_state, r));
-    }
+    bench_comparison found =
+        bench_compare(ROUNDS, (bench_work){roll_timeline, r}, (bench_work){roll_whole_state, r});
     const void *words =
         ls_world_read(ls_timeline_world(r->timeline), &(ls_region){.name = "words"});
     if (r->failed || ls_timeline_checksum(r->timeline) != checksum ||
@@ -61,11 +56,11 @@ static void compare(bench_run *run, roller *r) {
         bench_fail(run, "A rollback did not give the same world.");
     }
     const char *kind = r->load.tracked ? "tracked" : "untracked";
-    bench_report(run, (bench_row){.value = ours / ROLLBACKS * 1e6, .unit = "us"},
-                 "roll back and rerun 8 turns, 1 MiB, 5%% changing, %s", kind);
-    bench_report(
-        run, (bench_row){whole / ours, "x", r->load.tracked ? BENCH_AT_LEAST : BENCH_NO_TARGET, 3},
-        "the same, %s: speed over whole-state save and load", kind);
+    bench_report_spread(run, bench_scaled(found.ours, 1e6 / ROLLBACKS), (bench_row){.unit = "us"},
+                        "roll back and rerun 8 turns, 1 MiB, 5%% changing, %s", kind);
+    bench_report_spread(run, found.speedup,
+                        (bench_row){0, "x", r->load.tracked ? BENCH_AT_LEAST : BENCH_NO_TARGET, 3},
+                        "the same, %s: speed over whole-state save and load", kind);
 }
 
 BENCHMARK(prediction_rollback) {

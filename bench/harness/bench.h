@@ -58,6 +58,8 @@ bench_spread bench_spread_of(double *samples, size_t count);
 /* The figure times a positive `factor`, and `amount` divided by the figure. */
 bench_spread bench_scaled(bench_spread figure, double factor);
 bench_spread bench_rate(double amount, bench_spread figure);
+/* For figures that were not taken in pairs. Its spread is the widest that theirs allow. */
+bench_spread bench_quotient(bench_spread above, bench_spread below);
 
 enum {
     BENCH_MAX_ROUNDS = 101
@@ -80,8 +82,5 @@ bench_spread bench_time(int rounds, bench_work work);
 /* Alternates between the two, so that a busy spell slows both. Each timed call follows an untimed
  * one of the same work. */
 bench_comparison bench_compare(int rounds, bench_work ours, bench_work theirs);
-
-/* The fewest CPU seconds that one call took. */
-double bench_best_of(int repeats, void (*work)(void *context), void *context);
 
 #endif

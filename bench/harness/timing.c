@@ -47,6 +47,11 @@ bench_spread bench_rate(double amount, bench_spread figure) {
     return (bench_spread){amount / figure.median, amount / figure.high, amount / figure.low};
 }
 
+bench_spread bench_quotient(bench_spread above, bench_spread below) {
+    return (bench_spread){above.median / below.median, above.low / below.high,
+                          above.high / below.low};
+}
+
 double bench_time_once(bench_work work) {
     double start = bench_cpu_seconds();
     work.run(work.context);
@@ -75,14 +80,4 @@ bench_comparison bench_compare(int rounds, bench_work ours, bench_work theirs) {
     return (bench_comparison){bench_spread_of(our_seconds, (size_t)rounds),
                               bench_spread_of(their_seconds, (size_t)rounds),
                               bench_spread_of(speedups, (size_t)rounds)};
-}
-
-double bench_best_of(int repeats, void (*work)(void *context), void *context) {
-    double best = INFINITY;
-    for (int i = 0; i < repeats; i++) {
-        double start = bench_cpu_seconds();
-        work(context);
-        best = fmin(best, bench_cpu_seconds() - start);
-    }
-    return best;
 }

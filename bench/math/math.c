@@ -9,7 +9,7 @@
 /* More inputs than libfixmath's caches of results hold, or a branch predictor learns. */
 enum {
     INPUTS = 1 << 16,
-    ROUNDS = 25
+    ROUNDS = 51
 };
 
 typedef struct {
@@ -46,19 +46,14 @@ typedef struct {
 } contest;
 
 static void compare(bench_run *run, const contest *c, inputs *in) {
-    double ours = 1;
-    double theirs = 1;
-    for (int round = 0; round < ROUNDS; round++) { /* in turns, so that noise hits both alike */
-        double seconds = bench_best_of(3, c->ours, in);
-        ours = seconds < ours ? seconds : ours;
-        seconds = bench_best_of(3, c->theirs, in);
-        theirs = seconds < theirs ? seconds : theirs;
-    }
-    bench_report(run, (bench_row){.value = ours * 1e9 / INPUTS, .unit = "ns"}, "%s", c->name);
-    bench_report(run, (bench_row){.value = theirs * 1e9 / INPUTS, .unit = "ns"}, "%s, libfixmath",
-                 c->name);
-    bench_report(run, (bench_row){theirs / ours, "times", BENCH_AT_LEAST, c->target},
-                 "%s, speed against libfixmath", c->name);
+    bench_comparison found =
+        bench_compare(ROUNDS, (bench_work){c->ours, in}, (bench_work){c->theirs, in});
+    bench_report_spread(run, bench_scaled(found.ours, 1e9 / INPUTS), (bench_row){.unit = "ns"},
+                        "%s", c->name);
+    bench_report_spread(run, bench_scaled(found.theirs, 1e9 / INPUTS), (bench_row){.unit = "ns"},
+                        "%s, libfixmath", c->name);
+    bench_report_spread(run, found.speedup, (bench_row){0, "times", BENCH_AT_LEAST, c->target},
+                        "%s, speed against libfixmath", c->name);
 }
 
 BENCHMARK(math) {

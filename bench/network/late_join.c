@@ -10,6 +10,7 @@
 enum {
     PLAYERS = 3,
     TURNS = 480,
+    MATCHES = 5,
     JOIN_TURN = 320 /* far enough in that the joiner is sent the world, and not the turns */
 };
 
@@ -46,7 +47,7 @@ static void *play(void *context) {
     return NULL;
 }
 
-BENCHMARK(stalls_late_join) {
+static void play_match(bench_run *run, double *most_stalls, double *seconds_to_seat) {
     ls_match_def def = {.game = &large_game,
                         .bind = "127.0.0.1",
                         .any_port = true,
@@ -85,8 +86,18 @@ BENCHMARK(stalls_late_join) {
             bench_fail(run, "A peer did not play the match to its end.");
         }
     }
-    bench_report(run, (bench_row){(double)stalls, "turns", BENCH_AT_MOST, 3},
-                 "late join, 16 MiB, real ENet: most stalls of a player");
-    bench_report(run, (bench_row){.value = (double)seats[PLAYERS].took / 1e6, .unit = "s"},
-                 "late join, 16 MiB, real ENet: time to a seat");
+    *most_stalls = (double)stalls;
+    *seconds_to_seat = (double)seats[PLAYERS].took / 1e6;
+}
+
+BENCHMARK(stalls_late_join) {
+    double stalls[MATCHES], seconds[MATCHES];
+    for (int i = 0; i < MATCHES; i++) {
+        play_match(run, &stalls[i], &seconds[i]);
+    }
+    bench_report_spread(run, bench_spread_of(stalls, MATCHES),
+                        (bench_row){0, "turns", BENCH_AT_MOST, 3},
+                        "late join, 16 MiB, real ENet: most stalls of a player");
+    bench_report_spread(run, bench_spread_of(seconds, MATCHES), (bench_row){.unit = "s"},
+                        "late join, 16 MiB, real ENet: time to a seat");
 }

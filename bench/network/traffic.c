@@ -3,6 +3,7 @@
 
 #include <lockstep/soak.h>
 
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -19,39 +20,81 @@ static void measure_bytes(bench_run *run) {
     }
 }
 
-/* ENet counts what it gives the socket. */
-static int64_t wire_bytes(const ls_arena_peer *peer) {
-    return ls_enet_bytes_sent(peer->match->enet);
+/* ENet's callbacks are the whole process's, and take no context. */
+static struct { int64_t calls, live_bytes; } enet_heap;
+
+static void *ENET_CALLBACK counted_malloc(size_t size) {
+    void *memory = malloc(size);
+    enet_heap.calls++;
+    enet_heap.live_bytes += (int64_t)malloc_usable_size(memory);
+    return memory;
 }
 
-/* The simulated network adds a fixed overhead to each datagram. This takes ENet's own count. */
-static void measure_bytes_over_enet(bench_run *run) {
+static void ENET_CALLBACK counted_free(void *memory) {
+    enet_heap.live_bytes -= (int64_t)malloc_usable_size(memory);
+    free(memory);
+}
+
+/* Sums over all peers, ENet's share included. */
+typedef struct usage {
+    int64_t turns, bytes_sent, allocations, live_bytes;
+} usage;
+
+static usage usage_of(const ls_arena *arena, int32_t peers) {
+    usage sum = {.allocations = enet_heap.calls, .live_bytes = enet_heap.live_bytes};
+    for (int32_t i = 0; i < peers; i++) {
+        const ls_arena_peer *peer = arena->on[i];
+        sum.turns += peer->status.turn;
+        sum.bytes_sent += ls_enet_bytes_sent(peer->match->enet); /* ENet's own count */
+        sum.allocations += (int64_t)peer->allocations;
+        sum.live_bytes += (int64_t)peer->live_bytes;
+    }
+    return sum;
+}
+
+static void report_usage(bench_run *run, ls_arena *arena, int32_t peers) {
     enum {
         SECONDS = 6
     };
+    bout_run(arena, 2 * LS_SECOND);
+    usage before = usage_of(arena, peers);
+    bout_run(arena, SECONDS * LS_SECOND);
+    usage after = usage_of(arena, peers);
+    double sent = (double)(after.bytes_sent - before.bytes_sent) / (peers * (peers - 1));
+    double calls =
+        (double)(after.allocations - before.allocations) / (double)(after.turns - before.turns);
+    bench_report(run, (bench_row){sent / 1000 / SECONDS, "kB/s", BENCH_AT_MOST, LAN_KB_PER_S},
+                 "real ENet on loopback, %d peers: sent per link", peers);
+    bench_report(run, (bench_row){.value = calls, .unit = "calls"},
+                 "real ENet on loopback, %d peers: allocations per turn", peers);
+    bench_report(run, (bench_row){.value = (double)after.live_bytes / peers / 1000, .unit = "kB"},
+                 "real ENet on loopback, %d peers: memory of a peer", peers);
+}
+
+/* The simulated network adds a fixed overhead to each datagram, and has none of ENet's memory. */
+static void measure_over_enet(bench_run *run, int32_t peers) {
     ls_arena arena;
     ls_error error;
     ls_arena_def def = {
-        .game = &input_game, .machines = 2, .frame_rate = BOUT_RATE, .use_enet = true};
-    ls_match_def match = {.turn_rate = BOUT_RATE};
+        .game = &input_game, .machines = peers, .frame_rate = BOUT_RATE, .use_enet = true};
+    ls_match_def match = {.players = peers, .turn_rate = BOUT_RATE};
     if (ls_arena_init(&arena, &def, &error) != LS_OK) {
         bench_fail(run, "%s", error.text);
         return;
     }
-    if (ls_arena_start(&arena, 0, &match, -1, &error) == NULL ||
-        ls_arena_start(&arena, 1, &match, 0, &error) == NULL) {
-        bench_fail(run, "%s", error.text);
+    enet_initialize_with_callbacks(
+        ENET_VERSION, &(ENetCallbacks){.malloc = counted_malloc, .free = counted_free});
+    bool started = true;
+    for (int32_t i = 0; i < peers && started; i++) {
+        started = ls_arena_start(&arena, i, &match, i == 0 ? -1 : 0, &error) != NULL;
+    }
+    if (started) {
+        report_usage(run, &arena, peers);
     } else {
-        bout_run(&arena, LS_SECOND);
-        int64_t bytes = -wire_bytes(arena.on[0]) - wire_bytes(arena.on[1]);
-        bout_run(&arena, SECONDS * LS_SECOND);
-        bytes += wire_bytes(arena.on[0]) + wire_bytes(arena.on[1]);
-        bench_report(
-            run,
-            (bench_row){(double)bytes / 2 / 1000 / SECONDS, "kB/s", BENCH_AT_MOST, LAN_KB_PER_S},
-            "real ENet on loopback, 2 peers: sent per link");
+        bench_fail(run, "%s", error.text);
     }
     ls_arena_free(&arena, NULL);
+    enet_initialize_with_callbacks(ENET_VERSION, &(ENetCallbacks){.malloc = malloc, .free = free});
 }
 
 static void measure_allocations(bench_run *run) {
@@ -66,7 +109,7 @@ static void measure_allocations(bench_run *run) {
     bout_run(arena, 3600 * LS_SECOND);
     bench_report(
         run, (bench_row){(double)(arena->on[0]->allocations - before), "calls", BENCH_AT_MOST, 0},
-        "allocations in an hour, after the first minute");
+        "allocations in an hour, after the first minute, without ENet");
     bench_report(run,
                  (bench_row){(double)arena->on[0]->live_bytes / 1000, "kB", BENCH_AT_MOST,
                              (double)held / 1000},
@@ -108,29 +151,42 @@ static void measure_instructions(bench_run *run) {
                  "8 peers: cost of a turn on one peer");
 }
 
-static void measure_soak_speed(bench_run *run) {
-    ls_match_def match = {.game = bench_game(run, "tug"), .players = 4};
-    double played = 0;
-    double began = bench_cpu_seconds();
-    for (uint64_t seed = 1; seed <= 20 && match.game != NULL; seed++) {
-        ls_soak_result result;
-        ls_error error;
-        if (ls_soak_run(&(ls_soak_def){.match = &match, .seed = seed, .faults = LS_FAULTS_ALL},
-                        &result, &error) != LS_OK) {
-            bench_fail(run, "%s", error.text);
-            return;
-        }
-        played += (double)result.duration_us / 1e6;
+typedef struct campaign {
+    ls_match_def match;
+    double played_s;
+    ls_error error;
+} campaign;
+
+static void run_campaign(void *context) {
+    campaign *soak = context;
+    soak->played_s = 0;
+    for (uint64_t seed = 1; seed <= 20 && soak->error.code == LS_OK; seed++) {
+        ls_soak_result result = {0};
+        ls_soak_run(&(ls_soak_def){.match = &soak->match, .seed = seed, .faults = LS_FAULTS_ALL},
+                    &result, &soak->error);
+        soak->played_s += (double)result.duration_us / 1e6;
     }
-    bench_report(
-        run,
-        (bench_row){played / (bench_cpu_seconds() - began), "x real time", BENCH_AT_LEAST, 300},
-        "soak of 4 peers with all faults, on one core");
+}
+
+static void measure_soak_speed(bench_run *run) {
+    campaign soak = {.match = {.game = bench_game(run, "tug"), .players = 4}};
+    if (soak.match.game == NULL) {
+        return;
+    }
+    bench_spread seconds = bench_time(5, (bench_work){run_campaign, &soak});
+    if (soak.error.code != LS_OK) {
+        bench_fail(run, "%s", soak.error.text);
+        return;
+    }
+    bench_report_spread(run, bench_rate(soak.played_s, seconds),
+                        (bench_row){0, "x real time", BENCH_AT_LEAST, 300},
+                        "soak of 4 peers with all faults, on one core");
 }
 
 BENCHMARK(traffic) {
     measure_bytes(run);
-    measure_bytes_over_enet(run);
+    measure_over_enet(run, 2);
+    measure_over_enet(run, 4);
     measure_allocations(run);
     measure_instructions(run);
     measure_soak_speed(run);

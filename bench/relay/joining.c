@@ -16,7 +16,7 @@
 
 enum {
     SEARCHES = 20,
-    JOINS = 3
+    JOINS = 5
 };
 
 typedef struct search {
@@ -115,15 +115,16 @@ static ls_time time_join(ls_error *error) {
 BENCHMARK(relay_joining) {
     report_discovery(run);
     ls_error error = {0};
-    ls_time best = LS_NEVER;
+    double round_trips[JOINS];
     for (int i = 0; i < JOINS; i++) {
-        best = ls_least(best, time_join(&error));
+        /* The first round trip is ENet's own connection. */
+        round_trips[i] = (double)time_join(&error) / ROUND_TRIP - 1;
     }
     if (error.code != LS_OK) {
         bench_fail(run, "%s", error.text);
         return;
     }
-    /* ENet connects in one. */
-    bench_report(run, (bench_row){(double)best / ROUND_TRIP - 1, "round trips", BENCH_AT_MOST, 4},
-                 "from ENet's connection to a seat in the lobby");
+    bench_report_spread(run, bench_spread_of(round_trips, JOINS),
+                        (bench_row){0, "round trips", BENCH_AT_MOST, 4},
+                        "from ENet's connection to a seat in the lobby");
 }

@@ -21,7 +21,7 @@ enum {
     PAYLOAD = 64,
     TURNS = 2 * TURN_RATE,
     DATAGRAMS = TURNS * PEERS * (PLAYERS - 1),
-    RUNS = 5
+    RUNS = 7
 };
 
 typedef struct peer {
@@ -176,19 +176,23 @@ static figures measure(load *l, bool relayed) {
 }
 
 static void report(bench_run *run, load *l) {
-    figures best = measure(l, true);
-    for (int i = 1; i < RUNS; i++) {
-        figures each = measure(l, true);
-        best = each.p99_ms < best.p99_ms ? each : best;
+    double cpu[RUNS], median[RUNS], p99[RUNS];
+    double lost = 0; /* of all the runs, since a median would hide a rare loss */
+    for (int i = 0; i < RUNS; i++) {
+        figures relayed = measure(l, true);
+        figures direct = measure(l, false);
+        cpu[i] = relayed.cpu_percent;
+        median[i] = relayed.median_ms - direct.median_ms;
+        p99[i] = relayed.p99_ms - direct.median_ms;
+        lost += relayed.lost_percent / RUNS;
     }
-    figures direct = measure(l, false);
-    bench_report(run, (bench_row){best.cpu_percent, "% of a core", BENCH_AT_MOST, 100},
-                 "relay CPU, %d matches of %d at %d Hz", MATCHES, PLAYERS, TURN_RATE);
-    bench_report(run, (bench_row){best.lost_percent, "%", BENCH_AT_MOST, 0}, "datagrams lost");
-    bench_report(run, (bench_row){best.median_ms - direct.median_ms, "ms", BENCH_AT_MOST, 1},
-                 "delay added, median");
-    bench_report(run, (bench_row){best.p99_ms - direct.median_ms, "ms", BENCH_AT_MOST, 1},
-                 "delay added, 99th percentile");
+    const bench_row delay = {0, "ms", BENCH_AT_MOST, 1};
+    bench_report_spread(run, bench_spread_of(cpu, RUNS),
+                        (bench_row){0, "% of a core", BENCH_AT_MOST, 100},
+                        "relay CPU, %d matches of %d at %d Hz", MATCHES, PLAYERS, TURN_RATE);
+    bench_report(run, (bench_row){lost, "%", BENCH_AT_MOST, 0}, "datagrams lost");
+    bench_report_spread(run, bench_spread_of(median, RUNS), delay, "delay added, median");
+    bench_report_spread(run, bench_spread_of(p99, RUNS), delay, "delay added, 99th percentile");
 }
 
 BENCHMARK(relay_load) {

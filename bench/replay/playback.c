@@ -10,7 +10,10 @@
 
 enum {
     HOUR_S = 3600,
-    TIMED_SEEKS = 3
+    SCOUTING_SEEKS = 3, /* to each place, to find the worst */
+    TIMED_SEEKS = 11,
+    QUICK_PLAYS = 21,
+    LONG_PLAYS = 3
 };
 
 typedef struct match {
@@ -105,20 +108,29 @@ static double time_seek(match *played, int64_t target) {
     return bench_cpu_seconds() - start;
 }
 
-/* The worst places are just before each snapshot and the end. One that seems the worst so far is
- * timed again, since noise only ever adds. */
-static double worst_seek(match *played) {
+static bench_spread time_seeks(match *played, int64_t target, size_t count) {
+    double seconds[TIMED_SEEKS];
+    for (size_t i = 0; i < count; i++) {
+        seconds[i] = time_seek(played, target);
+    }
+    return bench_spread_of(seconds, count);
+}
+
+/* The worst places are just before each snapshot and the end. The slowest of them is timed afresh,
+ * since the largest of many noisy figures is partly noise. */
+static bench_spread worst_seek(match *played) {
     ls_replay_info status = ls_replay_status(played->replay);
-    double worst = 0;
+    double longest = 0;
+    int64_t worst = 0;
     for (size_t i = 0; i <= status.snapshot_count; i++) {
         int64_t target = i < status.snapshot_count ? status.snapshots[i] - 1 : status.last_turn;
-        double best = INFINITY;
-        for (int repeat = 0; repeat < TIMED_SEEKS && best > worst; repeat++) {
-            best = fmin(best, time_seek(played, target));
+        double seconds = time_seeks(played, target, SCOUTING_SEEKS).median;
+        if (seconds > longest) {
+            longest = seconds;
+            worst = target;
         }
-        worst = fmax(worst, best);
     }
-    return worst;
+    return time_seeks(played, worst, TIMED_SEEKS);
 }
 
 static void measure_speed(bench_run *run, const ls_game *game, const char *path) {
@@ -127,9 +139,10 @@ static void measure_speed(bench_run *run, const ls_game *game, const char *path)
                     .setup = {.players = 4, .turn_rate = 60, .turns = INT64_C(60) * HOUR_S}};
     if (record(&played)) {
         double turns = (double)ls_replay_status(played.replay).last_turn;
-        double rate = turns / bench_best_of(5, play_through, &played) / 1e6;
-        bench_report(run, (bench_row){rate, "M turns/s", BENCH_AT_LEAST, 1}, "%s: playback",
-                     game->name);
+        bench_spread seconds = bench_time(QUICK_PLAYS, (bench_work){play_through, &played});
+        bench_report_spread(run, bench_rate(turns / 1e6, seconds),
+                            (bench_row){0, "M turns/s", BENCH_AT_LEAST, 1}, "%s: playback",
+                            game->name);
         bench_report(run, (bench_row){.value = file_size(path) / 1e3, .unit = "kB"},
                      "%s: file of %.0f minutes", game->name, turns / 3600);
     }
@@ -151,14 +164,15 @@ static void measure_seeking(bench_run *run, const ls_game *game, const char *pat
     };
     if (record(&played)) {
         double minutes = (double)ls_replay_status(played.replay).last_turn / 1800;
-        double whole = bench_best_of(1, play_through, &played);
-        double worst = worst_seek(&played);
-        bench_report(run, (bench_row){.value = whole, .unit = "s"}, "%s: playing %.0f minutes",
-                     game->name, minutes);
-        bench_report(run, (bench_row){.value = worst * 1e3, .unit = "ms"}, "%s: the worst seek",
-                     game->name);
-        bench_report(run, (bench_row){worst / whole, "share", BENCH_AT_MOST, 0.02},
-                     "%s: the worst seek against playing through", game->name);
+        bench_spread whole = bench_time(LONG_PLAYS, (bench_work){play_through, &played});
+        bench_spread worst = worst_seek(&played);
+        bench_report_spread(run, whole, (bench_row){.unit = "s"}, "%s: playing %.0f minutes",
+                            game->name, minutes);
+        bench_report_spread(run, bench_scaled(worst, 1e3), (bench_row){.unit = "ms"},
+                            "%s: the worst seek", game->name);
+        bench_report_spread(run, bench_quotient(worst, whole),
+                            (bench_row){0, "share", BENCH_AT_MOST, 0.02},
+                            "%s: the worst seek against playing through", game->name);
         bench_report(run, (bench_row){.value = played.worst_recording_s * 1e3, .unit = "ms"},
                      "%s: the most that recording added to a turn", game->name);
         bench_report(run, (bench_row){.value = file_size(path) / 1e3, .unit = "kB"},

@@ -14,8 +14,11 @@
 enum {
     PLAYERS = 8,
     TEN_MINUTES = 36000, /* frames */
-    REPEATS = 5
+    REPEATS = 7
 };
+
+/* Linear work gives 1 and noise of about a third either way; quadratic work would give 10. */
+#define MOST_TIME_GROWTH 2
 
 typedef struct finger {
     int moves_left;
@@ -87,7 +90,7 @@ static double gzip_size_of(const char *path, const char *packed) {
 }
 
 typedef struct cost {
-    double seconds, peak_memory;
+    bench_spread seconds, peak_memory;
 } cost;
 
 static double read_number(const char *path) {
@@ -104,7 +107,7 @@ static double read_number(const char *path) {
  * stands between. */
 static cost convert(bench_run *run, const scratch *folder, const char *action, const char *from,
                     const char *to) {
-    cost least = {INFINITY, INFINITY};
+    double seconds[REPEATS], peaks[REPEATS];
     for (int repeat = 0; repeat < REPEATS; repeat++) {
         pid_t child = fork();
         if (child == 0) {
@@ -116,14 +119,13 @@ static cost convert(bench_run *run, const scratch *folder, const char *action, c
         struct rusage used;
         if (child < 0 || wait4(child, &status, 0, &used) != child || status != 0) {
             bench_fail(run, "`time %s playlog %s` failed.", LOCKSTEP_PATH, action);
-            return (cost){NAN, NAN};
+            return (cost){bench_spread_of(NULL, 0), bench_spread_of(NULL, 0)};
         }
-        least.seconds =
-            fmin(least.seconds, (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
-                                    (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e6);
-        least.peak_memory = fmin(least.peak_memory, read_number(folder->peak));
+        seconds[repeat] = (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
+                          (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e6;
+        peaks[repeat] = read_number(folder->peak);
     }
-    return least;
+    return (cost){bench_spread_of(seconds, REPEATS), bench_spread_of(peaks, REPEATS)};
 }
 
 typedef struct figures {
@@ -163,14 +165,15 @@ BENCHMARK(replay_playlog) {
     for (int i = 0; i < 2; i++) {
         const char *action = i == 0 ? "import" : "export";
         const cost *less = &small.costs[i], *more = &large.costs[i];
-        bench_report(run, (bench_row){.value = less->seconds * 1e3, .unit = "ms"}, "playlog: %s",
-                     action);
-        bench_report(run,
-                     (bench_row){more->seconds / less->seconds / growth, "times", BENCH_AT_MOST, 1},
-                     "playlog: %s time per byte, ten times the log", action);
-        bench_report(
-            run,
-            (bench_row){more->peak_memory / less->peak_memory / growth, "times", BENCH_AT_MOST, 1},
+        bench_report_spread(run, bench_scaled(less->seconds, 1e3), (bench_row){.unit = "ms"},
+                            "playlog: %s", action);
+        bench_report_spread(run,
+                            bench_scaled(bench_quotient(more->seconds, less->seconds), 1 / growth),
+                            (bench_row){0, "times", BENCH_AT_MOST, MOST_TIME_GROWTH},
+                            "playlog: %s time per byte, ten times the log", action);
+        bench_report_spread(
+            run, bench_scaled(bench_quotient(more->peak_memory, less->peak_memory), 1 / growth),
+            (bench_row){0, "times", BENCH_AT_MOST, 1},
             "playlog: %s memory per byte, ten times the log", action);
     }
 }

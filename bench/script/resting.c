@@ -7,7 +7,7 @@
 
 #define ACTORS 10000
 #define TURNS 2000
-#define REPEATS 5
+#define REPEATS 21
 
 static const char SOURCE[] = "native void delay(float seconds);"
                              "phantom Idler { int mMood; action poke() { mMood++; } }"
@@ -57,9 +57,9 @@ static void measure(bench_run *run, crowd *all) {
     const ls_world *world = ls_timeline_world(all->timeline);
     one_turn(all);
     all->stage.direct = tick_many;
-    double tick = bench_best_of(REPEATS, one_turn, all) / TURNS;
+    bench_spread ticks = bench_time(REPEATS, (bench_work){one_turn, all});
     all->stage.direct = NULL;
-    double turn = bench_best_of(REPEATS, many_turns, all) / TURNS;
+    bench_spread turns = bench_time(REPEATS, (bench_work){many_turns, all});
     if (ls_script_actor_count(all->stage.script, world) != ACTORS || all->stage.result != LS_OK) {
         bench_fail(run, "The actors are not all there and at rest.");
         return;
@@ -69,10 +69,10 @@ static void measure(bench_run *run, crowd *all) {
     bench_report(run, (bench_row){(double)size, "bytes", BENCH_AT_MOST, 1024}, "one actor");
     bench_report(run, (bench_row){(double)all->dirty_pages, "pages", BENCH_AT_MOST, 0},
                  "10,000 resting actors: dirtied, beside the clock");
-    bench_report(run, (bench_row){.value = tick * 1e6, .unit = "us"},
-                 "10,000 resting actors: a tick");
-    bench_report(run, (bench_row){.value = turn * 1e6, .unit = "us"},
-                 "10,000 resting actors: a whole turn");
+    bench_report_spread(run, bench_scaled(ticks, 1e6 / TURNS), (bench_row){.unit = "us"},
+                        "10,000 resting actors: a tick");
+    bench_report_spread(run, bench_scaled(turns, 1e6 / TURNS), (bench_row){.unit = "us"},
+                        "10,000 resting actors: a whole turn");
 }
 
 BENCHMARK(script_resting) {

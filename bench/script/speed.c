@@ -13,7 +13,7 @@
 #include "loop.lua.h"
 #include "loop.mn.h"
 
-#define REPEATS 7
+#define REPEATS 11
 #define BYTES(array)                                                                               \
     { (array), sizeof(array) }
 
@@ -69,34 +69,35 @@ static double time_mana(const program *which, bool tick_is_turn) {
     return attempt.printed == which->answer ? seconds : NAN;
 }
 
+static bench_spread milliseconds(double seconds[REPEATS]) {
+    return bench_scaled(bench_spread_of(seconds, REPEATS), 1e3);
+}
+
 static void compare(bench_run *run, const program *which) {
-    double mana = INFINITY;
-    double in_turns = INFINITY;
-    double lua = INFINITY;
+    double lua[REPEATS], mana[REPEATS], in_turns[REPEATS], speedups[REPEATS];
     for (int i = 0; i < REPEATS; i++) {
         long printed = 0;
-        double theirs = 0;
-        if (!run_lua(which->lua, &printed, &theirs) || printed != which->answer) {
+        if (!run_lua(which->lua, &printed, &lua[i]) || printed != which->answer) {
             bench_fail(run, "Lua 5.4 is not installed, or gave no right answer to %s.",
                        which->name);
             return;
         }
-        double ours = time_mana(which, false);
-        double ours_in_turns = time_mana(which, true);
-        if (isnan(ours) || isnan(ours_in_turns)) {
+        mana[i] = time_mana(which, false);
+        in_turns[i] = time_mana(which, true);
+        if (isnan(mana[i]) || isnan(in_turns[i])) {
             bench_fail(run, "Mana gave no right answer to %s.", which->name);
             return;
         }
-        lua = fmin(lua, theirs);
-        mana = fmin(mana, ours);
-        in_turns = fmin(in_turns, ours_in_turns);
+        speedups[i] = lua[i] / mana[i];
     }
-    bench_report(run, (bench_row){.value = lua * 1e3, .unit = "ms"}, "%s: Lua 5.4", which->name);
-    bench_report(run, (bench_row){.value = mana * 1e3, .unit = "ms"}, "%s: Mana", which->name);
-    bench_report(run, (bench_row){lua / mana, "x Lua", BENCH_AT_LEAST, 1}, "%s: Mana's speed",
-                 which->name);
-    bench_report(run, (bench_row){.value = in_turns * 1e3, .unit = "ms"},
-                 "%s: Mana, checksummed and kept every tick", which->name);
+    const bench_row time = {.unit = "ms"};
+    bench_report_spread(run, milliseconds(lua), time, "%s: Lua 5.4", which->name);
+    bench_report_spread(run, milliseconds(mana), time, "%s: Mana", which->name);
+    bench_report_spread(run, bench_spread_of(speedups, REPEATS),
+                        (bench_row){0, "x Lua", BENCH_AT_LEAST, 1}, "%s: Mana's speed",
+                        which->name);
+    bench_report_spread(run, milliseconds(in_turns), time,
+                        "%s: Mana, checksummed and kept every tick", which->name);
 }
 
 BENCHMARK(script) {

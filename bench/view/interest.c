@@ -92,25 +92,29 @@ static void filter(void *context, const ls_world *world, int32_t player, ls_view
 }
 
 typedef struct costs {
-    double items, wire_bytes, authority_s, viewer_s; /* for each view */
+    double items, wire_bytes; /* for each view */
+    bench_spread authority_s, viewer_s;
 } costs;
 
 static costs run_frames(view_rig *rig, const field *own) {
-    costs sums = {0};
+    double items = 0, authority_s[FRAMES], viewer_s[FRAMES];
+    size_t sendings = 0;
     ls_authority_info before = ls_authority_status(rig->authority);
     for (int frame = 0; frame < FRAMES; frame++) {
         double began = bench_cpu_seconds();
         rig_update_authority(rig);
         double sent = bench_cpu_seconds();
         rig_update_viewers(rig);
-        sums.viewer_s += bench_cpu_seconds() - sent;
-        sums.authority_s += own->stepped_at > began ? sent - own->stepped_at : 0;
-        sums.items += (double)ls_view_items(ls_viewer_frame(rig->viewers[0]).newest, 0).count;
+        viewer_s[frame] = bench_cpu_seconds() - sent;
+        if (own->stepped_at > began) {
+            authority_s[sendings++] = sent - own->stepped_at;
+        }
+        items += (double)ls_view_items(ls_viewer_frame(rig->viewers[0]).newest, 0).count;
     }
     ls_authority_info after = ls_authority_status(rig->authority);
     double views = (double)(after.views - before.views);
-    return (costs){sums.items / FRAMES, (double)(after.bytes_sent - before.bytes_sent) / views,
-                   sums.authority_s / views, sums.viewer_s / views};
+    return (costs){items / FRAMES, (double)(after.bytes_sent - before.bytes_sent) / views,
+                   bench_spread_of(authority_s, sendings), bench_spread_of(viewer_s, FRAMES)};
 }
 
 static void measure(bench_run *run, field own) {
@@ -141,10 +145,10 @@ static void measure(bench_run *run, field own) {
                  "view among %u: on the wire", own.count);
     bench_report(run, (bench_row){100 * each.wire_bytes / whole, "%", BENCH_AT_MOST, 25},
                  "view among %u: share of sending it whole", own.count);
-    bench_report(run, (bench_row){.value = each.authority_s * 1e6, .unit = "us"},
-                 "view among %u: filter, encode and send", own.count);
-    bench_report(run, (bench_row){.value = each.viewer_s * 1e6, .unit = "us"},
-                 "view among %u: receive and decode", own.count);
+    bench_report_spread(run, bench_scaled(each.authority_s, 1e6), (bench_row){.unit = "us"},
+                        "view among %u: filter, encode and send", own.count);
+    bench_report_spread(run, bench_scaled(each.viewer_s, 1e6), (bench_row){.unit = "us"},
+                        "view among %u: receive and decode", own.count);
 }
 
 BENCHMARK(prediction_view) {

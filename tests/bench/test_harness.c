@@ -36,6 +36,7 @@ static void a_spread_ignores_outliers(void **state) {
     assert_spread(figure, 4, 2, 8);
     assert_spread(bench_scaled(figure, 3), 12, 6, 24);
     assert_spread(bench_rate(16, figure), 4, 2, 8);
+    assert_spread(bench_quotient(figure, (bench_spread){2, 1, 4}), 2, 0.5, 8);
     assert_spread(bench_spread_of((double[]){8, 4}, 2), 6, 5, 7);
     assert_spread(bench_spread_of((double[]){3}, 1), 3, 3, 3);
     assert_true(isnan(bench_spread_of(NULL, 0).median));
