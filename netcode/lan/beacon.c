@@ -23,7 +23,8 @@ bool ls_beacon_is_due(const ls_beacon *beacon, ls_time now) {
     return beacon->udp.is_open && now - beacon->served_at >= LS_BEACON_INTERVAL;
 }
 
-/* On a network of this machine; and if the match is bound to one address, on that one's. */
+/* True if the asker is on one of this machine's networks. For a match bound to one address, only
+ * that address's network counts. */
 static bool is_neighbour(ls_beacon *beacon, ls_time now, uint32_t bound, uint32_t asker) {
     if (now - beacon->listed_at >= LS_SECOND) {
         ls_interfaces_list(&beacon->interfaces);

@@ -40,9 +40,9 @@ struct ls_finder {
     entry entries[LS_MAX_LISTINGS];
 };
 
-/* 255.255.255.255 would leave by one interface only, so each network is asked by its own address.
- */
-static void ask(ls_finder *finder, ls_time now) {
+/* 255.255.255.255 would leave by one interface only, so query each network at its own broadcast
+ * address. */
+static void send_queries(ls_finder *finder, ls_time now) {
     uint8_t query[LS_QUERY_SIZE];
     ls_interfaces interfaces;
     ls_query_write(query, finder->nonce);
@@ -109,7 +109,7 @@ static bool drop_silent(ls_finder *finder) {
     return changed;
 }
 
-static bool pass(ls_finder *finder, ls_time now) {
+static bool poll_socket(ls_finder *finder, ls_time now) {
     bool changed = false;
     uint8_t data[LONGEST_ADVERT];
     ENetAddress from;
@@ -125,7 +125,7 @@ static bool pass(ls_finder *finder, ls_time now) {
     }
     if (now >= finder->next_query_at) {
         changed |= drop_silent(finder);
-        ask(finder, now);
+        send_queries(finder, now);
     }
     return changed;
 }
@@ -136,7 +136,7 @@ bool ls_finder_update(ls_finder *finder, int32_t wait_ms) {
     }
     ls_time now = ls_system_time();
     ls_time deadline = now + wait_ms * LS_MILLISECOND;
-    while (!pass(finder, now)) {
+    while (!poll_socket(finder, now)) {
         if (now >= deadline) {
             return false;
         }

@@ -7,7 +7,7 @@
 #define FIRST_RETRY (100 * LS_MILLISECOND)
 #define LATER_RETRY (250 * LS_MILLISECOND)
 #define ATTEMPT_LIFE (4 * LS_SECOND)
-#define REST_AFTER_ENDING (400 * LS_MILLISECOND)
+#define REDIAL_DELAY (400 * LS_MILLISECOND)
 /* Strangers get at most 250 signatures a second from us, after a burst that fits a full lobby. */
 #define ANSWER_COST (4 * LS_MILLISECOND)
 #define ANSWER_BURST (160 * ANSWER_COST)
@@ -51,7 +51,8 @@ static ls_call *find_call(const ls_mesh *mesh, const ls_path *path, bool answer)
     return NULL;
 }
 
-/* A flood of callers takes over the oldest answers, and never the room for our own calls. */
+/* When the table is full, the oldest incoming call is reused. Incoming calls get at most half of
+ * it, so a flood leaves room for our own. */
 static ls_call *make_call(ls_mesh *mesh, bool answer) {
     ls_call *oldest = NULL;
     int32_t answers = 0;
@@ -75,7 +76,7 @@ static ls_call *make_call(ls_mesh *mesh, bool answer) {
 void ls_calls_expire(ls_mesh *mesh, bool all) {
     for (int32_t i = mesh->call_count - 1; i >= 0; i--) {
         ls_call *call = mesh->calls[i];
-        ls_time life = call->stage == CALL_ENDED ? REST_AFTER_ENDING : ATTEMPT_LIFE;
+        ls_time life = call->stage == CALL_ENDED ? REDIAL_DELAY : ATTEMPT_LIFE;
         if (all || mesh->now - call->began_at > life) {
             mesh->calls[i] = mesh->calls[--mesh->call_count];
             ls_wipe(call, sizeof *call);
@@ -120,7 +121,8 @@ void ls_mesh_call(ls_mesh *mesh, const ls_path *path) {
 }
 
 /* Gives the link this call's session, unless the call is older than what the link knows. */
-static bool install(ls_mesh *mesh, ls_link *link, const ls_call *call, uint64_t their_serial) {
+static bool install_session(ls_mesh *mesh, ls_link *link, const ls_call *call,
+                            uint64_t their_serial) {
     if (their_serial < link->their_serial) {
         return false;
     }
@@ -151,18 +153,19 @@ static bool install(ls_mesh *mesh, ls_link *link, const ls_call *call, uint64_t 
     return true;
 }
 
-static bool afford_answer(ls_mesh *mesh) {
+static bool may_answer(ls_mesh *mesh) {
     bool allowed = ls_rate_limit_take(&mesh->answers, mesh->now, ANSWER_COST, ANSWER_BURST);
     mesh->drops[LS_DROP_FLOOD] += !allowed;
     return allowed;
 }
 
-/* No call is kept for it, so no later and shorter message can have it sent again. */
+/* The refusal is not stored as a call, so a shorter message cannot have it resent and amplify a
+ * flood. */
 static void refuse_hello(ls_mesh *mesh, const ls_path *path, uint64_t attempt,
                          const ls_error *refusal) {
     uint8_t storage[LS_LONGEST_HANDSHAKE];
     ls_buffer message = ls_buffer_over(storage, sizeof storage);
-    if (afford_answer(mesh)) {
+    if (may_answer(mesh)) {
         ls_handshake_write_refusal(attempt, refusal, &message);
         ls_mesh_transmit(mesh, path, ls_buffer_bytes(&message));
     }
@@ -180,13 +183,13 @@ static bool take_hello(ls_mesh *mesh, const ls_path *path, uint64_t attempt, ls_
         return true;
     }
     ls_call *call = find_call(mesh, path, true);
-    /* The whole key, so that a HELLO damaged on its way does not answer for the sound one. */
+    /* Compare the whole key, so that a damaged HELLO is not taken for its intact repeat. */
     if (call != NULL && call->handshake.attempt == attempt &&
-        ls_key_equal(&call->handshake.caller_fresh, &handshake.caller_fresh)) {
+        ls_key_equal(&call->handshake.caller_ephemeral, &handshake.caller_ephemeral)) {
         send_message(mesh, call);
         return true;
     }
-    if (!afford_answer(mesh) || (call == NULL && (call = make_call(mesh, true)) == NULL)) {
+    if (!may_answer(mesh) || (call == NULL && (call = make_call(mesh, true)) == NULL)) {
         return true;
     }
     *call = (ls_call){.path = *path, .began_at = mesh->now, .handshake = handshake};
@@ -226,7 +229,8 @@ static bool take_reply(ls_mesh *mesh, ls_call *call, ls_reader *reader) {
     return true;
 }
 
-static ls_result welcome(ls_mesh *mesh, ls_call *call, ls_bytes introduction, ls_error *refusal) {
+static ls_result admit_caller(ls_mesh *mesh, ls_call *call, ls_bytes introduction,
+                              ls_error *refusal) {
     ls_handshake *handshake = &call->handshake;
     ls_reader reader = ls_reader_over(introduction);
     uint64_t incarnation = ls_read_u64(&reader);
@@ -251,7 +255,7 @@ static ls_result welcome(ls_mesh *mesh, ls_call *call, ls_bytes introduction, ls
     ls_write_varint(&answer, link->serial);
     ls_handshake_write_welcome(handshake, ls_buffer_bytes(&answer),
                                next_message(call, SENT_VERDICT));
-    if (!install(mesh, link, call, serial)) {
+    if (!install_session(mesh, link, call, serial)) {
         return LS_FAIL(refusal, LS_ERROR_STATE, "This call cannot be taken now; call again.");
     }
     return LS_OK;
@@ -259,7 +263,7 @@ static ls_result welcome(ls_mesh *mesh, ls_call *call, ls_bytes introduction, ls
 
 static bool take_proof(ls_mesh *mesh, ls_call *call, ls_reader *reader) {
     if (call->stage == SENT_REPLY) {
-        if (!afford_answer(mesh)) {
+        if (!may_answer(mesh)) {
             return true;
         }
         uint8_t storage[LS_LONGEST_INTRODUCTION];
@@ -268,7 +272,7 @@ static bool take_proof(ls_mesh *mesh, ls_call *call, ls_reader *reader) {
         ls_result result = ls_handshake_read_proof(&call->handshake, &mesh->credentials, reader,
                                                    &introduction, &refusal);
         if (result == LS_OK) {
-            result = welcome(mesh, call, ls_buffer_bytes(&introduction), &refusal);
+            result = admit_caller(mesh, call, ls_buffer_bytes(&introduction), &refusal);
         }
         if (result == LS_ERROR_DAMAGED) {
             return false;
@@ -294,7 +298,7 @@ static bool take_welcome(ls_mesh *mesh, ls_call *call, ls_reader *reader) {
     ls_link *link =
         ls_mesh_find(mesh, &handshake->answerer_identity, handshake->answerer_incarnation);
     if (link != NULL && link->serial == call->link_serial && serial != 0) {
-        install(mesh, link, call, serial);
+        install_session(mesh, link, call, serial);
     }
     end_call(mesh, call);
     return true;

@@ -9,7 +9,7 @@ enum {
     ENOUGH_TO_JUDGE_LOSS = 8
 };
 
-/* Above one frame at 60 Hz: peers that poll once a frame measure no finer. */
+/* More than one frame at 60 Hz, since peers that poll once a frame cannot measure less. */
 #define TOLERATED_QUEUE (22 * LS_MILLISECOND)
 #define SHORTEST_ROUND (4 * LS_MILLISECOND)
 #define IDLE_RESTART (2 * LS_SECOND)
@@ -18,7 +18,7 @@ void ls_congestion_init(ls_congestion *congestion) {
     *congestion = (ls_congestion){
         .window = FIRST_WINDOW,
         .credited_at = LS_LONG_AGO,
-        .base_trip = LS_NEVER,
+        .base_round_trip = LS_NEVER,
         .shortest_trip = LS_NEVER,
     };
 }
@@ -26,17 +26,19 @@ void ls_congestion_init(ls_congestion *congestion) {
 static void back_off(ls_congestion *congestion) {
     congestion->window = ls_most(congestion->window * 3 / 4, SMALLEST_WINDOW);
     congestion->has_backed_off = true;
-    congestion->rounds_at_least += congestion->window == SMALLEST_WINDOW;
-    /* A delay that so little traffic cannot have caused is the path's own. */
-    if (congestion->rounds_at_least >= ROUNDS_TO_FORGET_BASE) {
-        congestion->base_trip = congestion->shortest_trip;
-        congestion->rounds_at_least = 0;
+    congestion->rounds_at_minimum += congestion->window == SMALLEST_WINDOW;
+    /* If the delay persists at the smallest window, our traffic is not its cause. Take it as the
+     * new base. */
+    if (congestion->rounds_at_minimum >= ROUNDS_TO_FORGET_BASE) {
+        congestion->base_round_trip = congestion->shortest_trip;
+        congestion->rounds_at_minimum = 0;
     }
 }
 
 static void end_round(ls_congestion *congestion, ls_time now) {
     bool measured = congestion->shortest_trip != LS_NEVER;
-    bool queueing = measured && congestion->shortest_trip - congestion->base_trip > TOLERATED_QUEUE;
+    bool queueing =
+        measured && congestion->shortest_trip - congestion->base_round_trip > TOLERATED_QUEUE;
     bool overflowing =
         congestion->sent >= ENOUGH_TO_JUDGE_LOSS && congestion->resent * 2 > congestion->sent;
     if (queueing || overflowing) {
@@ -45,7 +47,7 @@ static void end_round(ls_congestion *congestion, ls_time now) {
         int64_t growth =
             congestion->has_backed_off ? congestion->window / 10 + 300 : congestion->window;
         congestion->window = ls_least(congestion->window + growth, LARGEST_WINDOW);
-        congestion->rounds_at_least = 0;
+        congestion->rounds_at_minimum = 0;
     }
     congestion->round_began = now;
     congestion->shortest_trip = LS_NEVER;
@@ -84,5 +86,5 @@ void ls_congestion_sent(ls_congestion *congestion, int64_t size, bool again) {
 
 void ls_congestion_measured(ls_congestion *congestion, ls_time round_trip) {
     congestion->shortest_trip = ls_least(congestion->shortest_trip, round_trip);
-    congestion->base_trip = ls_least(congestion->base_trip, round_trip);
+    congestion->base_round_trip = ls_least(congestion->base_round_trip, round_trip);
 }

@@ -12,9 +12,9 @@ typedef struct ls_congestion {
     int64_t in_flight;
     int64_t credit; /* bytes that may be sent now */
     ls_time credited_at;
-    ls_time base_trip; /* the round trip with empty queues */
+    ls_time base_round_trip; /* the round trip with empty queues */
     bool has_backed_off;
-    int32_t rounds_at_least; /* in a row with the smallest window */
+    int32_t rounds_at_minimum; /* in a row with the smallest window */
 
     /* The present round, which lasts one round trip. */
     ls_time round_began;

@@ -118,7 +118,7 @@ static ls_segment *segment_at(const ls_flow_out *flow, uint32_t index) {
     return &flow->segments[(flow->first + index) % SEGMENTS];
 }
 
-static void land(ls_segment *segment, ls_congestion *congestion) {
+static void mark_arrived(ls_segment *segment, ls_congestion *congestion) {
     if (!segment->arrived) {
         congestion->in_flight -= (int64_t)(segment->range.to - segment->range.from);
         segment->arrived = true;
@@ -127,7 +127,7 @@ static void land(ls_segment *segment, ls_congestion *congestion) {
 
 static void retire_before(ls_flow_out *flow, uint64_t offset, ls_congestion *congestion) {
     while (flow->count > 0 && segment_at(flow, 0)->range.to <= offset) {
-        land(segment_at(flow, 0), congestion);
+        mark_arrived(segment_at(flow, 0), congestion);
         flow->first++;
         flow->count--;
     }
@@ -154,8 +154,8 @@ void ls_flow_read_ack(ls_flow_out *flow, ls_reader *reader, uint64_t end, ls_con
             continue;
         }
         if (segment->range.from >= ranges[r].from && !segment->arrived) {
-            land(segment, congestion);
-            /* Which copy of a resent segment arrived is not known. */
+            mark_arrived(segment, congestion);
+            /* Time only segments sent once: for a resent one, we cannot tell which copy arrived. */
             if (!segment->resent) {
                 flow->newest_acked = ls_most(flow->newest_acked, segment->sent_at);
                 ls_congestion_measured(congestion, now - segment->sent_at);

@@ -9,7 +9,7 @@ enum {
 };
 
 #define PING_INTERVAL (300 * LS_MILLISECOND)
-#define LONGEST_TRIP (4 * LS_SECOND)
+#define LONGEST_ROUND_TRIP (4 * LS_SECOND)
 
 void ls_gauge_init(ls_gauge *gauge) {
     *gauge = (ls_gauge){
@@ -27,7 +27,8 @@ bool ls_gauge_wants_ping(const ls_gauge *gauge, ls_time now) {
     return gauge->samples < SETTLED_SAMPLES || now - gauge->pinged_at >= PING_INTERVAL;
 }
 
-/* The pong is their stamp plus the time that we held it, so their clock less it is the trip. */
+/* The pong is their stamp plus the time that we held it. They subtract it from their clock to get
+ * the round trip. */
 void ls_gauge_write_ping(ls_gauge *gauge, ls_buffer *to, ls_time now) {
     ls_time held = now - gauge->their_stamp_at;
     bool has_pong = held < LS_SECOND;
@@ -57,7 +58,7 @@ void ls_gauge_read_ping(ls_gauge *gauge, bool has_pong, ls_reader *reader, ls_ti
     gauge->their_stamp_at = now;
     /* Rounding can make a very short trip negative by a unit or two. */
     ls_time trip = (ls_time)(uint16_t)(stamp_of(now) - pong + 2) * STAMP_UNIT_US;
-    if (has_pong && trip < LONGEST_TRIP) {
+    if (has_pong && trip < LONGEST_ROUND_TRIP) {
         trip = ls_most(trip - 2 * STAMP_UNIT_US, 0);
         gauge->samples += gauge->samples < SETTLED_SAMPLES;
         gauge->round_trip += (trip - gauge->round_trip) / gauge->samples;
@@ -77,7 +78,7 @@ void ls_gauge_count(ls_gauge *gauge, uint64_t advance) {
 }
 
 int32_t ls_gauge_loss_in_ppm(const ls_gauge *gauge) {
-    /* The floor keeps one early loss from looking like a dreadful link. */
+    /* Dividing by at least 16 keeps one early loss from looking like a very bad link. */
     int64_t lost = ls_most(gauge->expected - gauge->arrived, 0);
     return (int32_t)(lost * LS_MILLION / ls_most(gauge->expected, 16));
 }

@@ -65,7 +65,7 @@ void ls_link_read_data(ls_link *link, ls_lane_name lane, ls_reader *reader) {
     if (reader->failed) {
         return;
     }
-    /* The window stretches only for a message that is still incomplete. */
+    /* The window grows past its usual size only to let one large message complete. */
     ls_bytes waiting;
     size_t limit =
         RECEIVE_WINDOW + (ls_link_peek(link, lane, &waiting) ? 0 : link->largest_message);
@@ -73,7 +73,7 @@ void ls_link_read_data(ls_link *link, ls_lane_name lane, ls_reader *reader) {
     link->has_news = true;
 }
 
-bool ls_link_is_overfed(const ls_link *link, ls_lane_name lane) {
+bool ls_link_has_oversized_message(const ls_link *link, ls_lane_name lane) {
     const ls_fifo *queue = &link->lanes[lane].in.queue;
     ls_reader oldest = ls_reader_over(ls_fifo_span(queue, queue->start, queue->end));
     return ls_read_u32(&oldest) > link->largest_message;
@@ -85,6 +85,6 @@ void ls_link_read_ack(ls_link *link, ls_lane_name lane, ls_reader *reader, ls_ti
     ls_fifo_drop(&own->outbox, own->out.acked);
 }
 
-ls_time ls_link_patience(const ls_link *link) {
+ls_time ls_link_resend_timeout(const ls_link *link) {
     return link->gauge.round_trip * 5 / 4 + 40 * LS_MILLISECOND;
 }

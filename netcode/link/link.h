@@ -44,7 +44,7 @@ typedef struct ls_lane {
 /* Round trip and loss. */
 typedef struct ls_gauge {
     ls_time round_trip;    /* smoothed */
-    ls_time shortest_trip; /* creeps up, in case the path has changed */
+    ls_time shortest_trip; /* rises slowly, in case the path has changed */
     int32_t samples;
     uint16_t their_stamp;
     ls_time their_stamp_at;
@@ -57,10 +57,11 @@ typedef struct ls_gauge {
 typedef struct ls_link {
     ls_key identity;
     uint64_t incarnation;
-    /* Each end numbers its links, so the other sees when it has been forgotten. */
+    /* Each end numbers its links. A higher number shows that the other end has started afresh. */
     uint64_t serial;
     uint64_t their_serial;
-    /* The first is for sending. Both ends may have called at once, and by more than one way. */
+    /* The first is used for sending. There can be several, since both ends may have called at once
+     * and by more than one route. */
     ls_session sessions[LS_SESSIONS];
     ls_time session_used_at;
     ls_address address; /* empty until a direct call has succeeded */
@@ -75,7 +76,7 @@ typedef struct ls_link {
     ls_gauge gauge;
     ls_congestion congestion;
     ls_lane lanes[LS_LANES];
-    bool has_news; /* a datagram is owed at once */
+    bool has_news; /* a datagram must be sent in this pass */
     bool closing;
     int64_t bytes_sent;
     int64_t bytes_received;
@@ -107,7 +108,7 @@ static inline bool ls_address_equal(const ls_address *a, const ls_address *b) {
     return true;
 }
 
-/* Queues a message. If it cannot be, the link closes, since a lane may have no holes. */
+/* Queues a message. If that fails the link closes, since a reliable lane cannot skip one. */
 void ls_link_post(ls_link *link, ls_lane_name lane, const ls_buffer *message);
 /* The oldest whole message received, valid until it is popped or more arrive. */
 bool ls_link_peek(const ls_link *link, ls_lane_name lane, ls_bytes *message);
@@ -118,11 +119,11 @@ static inline size_t ls_link_backlog(const ls_link *link, ls_lane_name lane) {
 }
 
 void ls_link_read_data(ls_link *link, ls_lane_name lane, ls_reader *reader);
-/* The oldest message that is arriving says that it is longer than `largest_message`. */
-bool ls_link_is_overfed(const ls_link *link, ls_lane_name lane);
+/* True if the next message's length prefix exceeds `largest_message`. */
+bool ls_link_has_oversized_message(const ls_link *link, ls_lane_name lane);
 void ls_link_read_ack(ls_link *link, ls_lane_name lane, ls_reader *reader, ls_time now);
 /* How long to wait for an acknowledgement. */
-ls_time ls_link_patience(const ls_link *link);
+ls_time ls_link_resend_timeout(const ls_link *link);
 
 void ls_gauge_init(ls_gauge *gauge);
 bool ls_gauge_wants_ping(const ls_gauge *gauge, ls_time now);

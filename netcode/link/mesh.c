@@ -90,7 +90,7 @@ static ls_link *link_on(const ls_mesh *mesh, const ls_path *path) {
 }
 
 /* Both ends settle on the session with the higher id, unless that one has gone dead. */
-static void note_session(ls_link *link, int used, ls_time now, ls_time quiet) {
+static void choose_session(ls_link *link, int used, ls_time now, ls_time quiet) {
     if (used > 0 &&
         (link->sessions[used].id > link->sessions[0].id || now - link->session_used_at > quiet)) {
         ls_session former = link->sessions[0];
@@ -103,7 +103,7 @@ static void note_session(ls_link *link, int used, ls_time now, ls_time quiet) {
     }
 }
 
-static ls_opening open_sealed(ls_mesh *mesh, ls_link *link, ls_bytes datagram, uint8_t *plain) {
+static ls_opening decrypt(ls_mesh *mesh, ls_link *link, ls_bytes datagram, uint8_t *plain) {
     ls_opening opening = LS_OPEN_ALTERED;
     for (int i = 0; i < LS_SESSIONS && opening == LS_OPEN_ALTERED && link->sessions[i].id != 0;
          i++) {
@@ -111,7 +111,7 @@ static ls_opening open_sealed(ls_mesh *mesh, ls_link *link, ls_bytes datagram, u
         opening = ls_session_open(&link->sessions[i], datagram, plain);
         if (opening == LS_OPENED) {
             ls_gauge_count(&link->gauge, link->sessions[i].expected - expected);
-            note_session(link, i, mesh->now, ls_mesh_quiet(mesh));
+            choose_session(link, i, mesh->now, ls_mesh_quiet(mesh));
         }
     }
     return opening;
@@ -162,10 +162,10 @@ static void read_routed(ls_mesh *mesh, ls_link *link, uint8_t frame, bool direct
     }
 }
 
-/* A lane may have no holes, so a message that is refused takes the link with it. */
+/* A reliable lane cannot skip a message, so one that is too large closes the link. */
 static void read_data(ls_mesh *mesh, ls_link *link, ls_lane_name lane, ls_reader *reader) {
     ls_link_read_data(link, lane, reader);
-    if (ls_link_is_overfed(link, lane)) {
+    if (ls_link_has_oversized_message(link, lane)) {
         mesh->drops[LS_DROP_OVERSIZED]++;
         link->closing = true;
     }
@@ -210,7 +210,7 @@ static void receive_sealed(ls_mesh *mesh, const ls_path *path, ls_bytes datagram
         return;
     }
     uint8_t plain[LS_LARGEST_DATAGRAM];
-    ls_opening opening = open_sealed(mesh, link, datagram, plain);
+    ls_opening opening = decrypt(mesh, link, datagram, plain);
     if (opening != LS_OPENED) {
         mesh->drops[opening == LS_OPEN_REPEATED ? LS_DROP_REPEATED : LS_DROP_ALTERED]++;
         return;

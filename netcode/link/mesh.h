@@ -55,7 +55,7 @@ typedef struct ls_mesh {
     ls_credentials credentials;
 
     ls_time now;
-    bool timely;     /* false while reading datagrams that may have waited long */
+    bool timely;     /* false while datagrams may have lain unread for long */
     ls_time silence; /* after which a link counts as dead */
 
     ls_link *links[LS_MAX_LINKS];
@@ -65,8 +65,8 @@ typedef struct ls_mesh {
 
     ls_call *calls[LS_MAX_CALLS];
     int32_t call_count;
-    bool is_deaf;               /* to calls: its credentials are not yet those of a match */
-    bool links_in_use;          /* by a caller further up the stack, so none may be restarted */
+    bool is_deaf;               /* ignores calls, until its credentials are a match's */
+    bool links_in_use;          /* a function up the stack holds links, so none may restart */
     ls_rate_limit answers;      /* to strangers' calls */
     ls_time answers_paid_until; /* unused */
 
@@ -86,7 +86,7 @@ static inline bool ls_link_is_live(const ls_mesh *mesh, const ls_link *link) {
     return link != NULL && ls_link_is_open(link) && mesh->now - link->mutual_at < mesh->silence;
 }
 
-/* After this long without a word, other ways to a peer are tried. */
+/* After this long without a datagram, other routes to a peer are tried. */
 static inline ls_time ls_mesh_quiet(const ls_mesh *mesh) {
     return mesh->silence >= LS_SECOND ? LS_SECOND / 3 : mesh->silence / 3;
 }
@@ -100,9 +100,9 @@ static inline ls_path ls_direct_path(const ls_address *address) {
     return (ls_path){.address = *address, .through = LS_NO_SLOT, .slot = LS_NO_SLOT};
 }
 
-/* Keeps a call going for as long as this is repeated. */
+/* Starts a handshake, or retries it when due. Call it in every pass until the link is open. */
 void ls_mesh_call(ls_mesh *mesh, const ls_path *path);
-/* Tells the other end why, as well as a few datagrams can, and closes the link. */
+/* Closes the link, and sends the reason a few times without waiting for an acknowledgement. */
 void ls_mesh_dismiss(ls_mesh *mesh, ls_link *link, const ls_error *reason);
 
 /* Frames on their way into datagrams. */
@@ -121,7 +121,7 @@ static inline size_t ls_mesh_room(const ls_mesh *mesh) {
 void ls_packet_begin(ls_packet *packet, ls_mesh *mesh, ls_link *link);
 /* Where to write a frame of up to `size` bytes; first sends what there is, if it would not fit. */
 ls_buffer *ls_packet_room(ls_packet *packet, size_t size);
-/* Adds what the link itself has to say: a ping, acknowledgements, a short control backlog. */
+/* Adds the link's own frames: a ping, acknowledgements, and a short control backlog. */
 void ls_packet_add_link_frames(ls_packet *packet);
 /* Sends, even if empty, and leaves the packet ready for more. */
 void ls_packet_send(ls_packet *packet);

@@ -71,7 +71,7 @@ static void add_data(ls_packet *packet, ls_lane_name lane, ls_range range) {
     ls_write_blob(to, bytes.data, bytes.size);
 }
 
-static bool rides_along(const ls_mesh *mesh, const ls_link *link, ls_lane_name lane) {
+static bool is_piggybacked(const ls_mesh *mesh, const ls_link *link, ls_lane_name lane) {
     return lane == LS_CONTROL && ls_link_backlog(link, lane) <= ls_mesh_room(mesh) / 3;
 }
 
@@ -90,7 +90,7 @@ void ls_packet_add_link_frames(ls_packet *packet) {
         }
     }
     const ls_fifo *control = &link->lanes[LS_CONTROL].outbox;
-    if (ls_fifo_size(control) > 0 && rides_along(mesh, link, LS_CONTROL)) {
+    if (ls_fifo_size(control) > 0 && is_piggybacked(mesh, link, LS_CONTROL)) {
         add_data(packet, LS_CONTROL, (ls_range){control->start, control->end});
     }
     link->has_news = false;
@@ -103,7 +103,7 @@ ls_flow_request ls_mesh_flow_request(ls_mesh *mesh, ls_link *link, ls_range want
         .wanted = wanted,
         .largest = ls_mesh_room(mesh) - LS_LONGEST_DATA_HEADER,
         .now = mesh->now,
-        .patience = ls_link_patience(link),
+        .patience = ls_link_resend_timeout(link),
     };
 }
 
@@ -111,7 +111,7 @@ bool ls_mesh_send_lanes(ls_mesh *mesh, ls_link *link) {
     bool busy = false;
     for (ls_lane_name name = 0; name < LS_LANES; name++) {
         ls_lane *lane = &link->lanes[name];
-        if (ls_fifo_size(&lane->outbox) == 0 || rides_along(mesh, link, name)) {
+        if (ls_fifo_size(&lane->outbox) == 0 || is_piggybacked(mesh, link, name)) {
             continue;
         }
         ls_flow_request request =

@@ -50,7 +50,7 @@ typedef struct ls_relay_message {
     ls_relay_kind kind;
     uint64_t pass;   /* known only to the relay and one member */
     uint64_t member; /* the id of whoever the message is about */
-    uint64_t token;  /* an address's cookie, or what two members know each other by */
+    uint64_t token;  /* an address's cookie, or the secret that two members punch with */
     uint64_t match;  /* 0 from a member that is in no match yet */
     uint64_t door;   /* the member whom a newcomer calls */
     uint8_t verdict;

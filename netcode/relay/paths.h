@@ -1,4 +1,4 @@
-/* Inside a tunnel: the way to each other member of the room. */
+/* A tunnel's path to each other member of the room: direct if possible, else relayed. */
 #ifndef LS_RELAY_PATHS_H
 #define LS_RELAY_PATHS_H
 
@@ -6,11 +6,11 @@
 #include "transport/enet.h"
 
 enum {
-    LS_MOST_FELLOWS = 128,
-    LS_FELLOW_ORIGINS = 3
+    LS_MAX_MEMBER_PATHS = 128,
+    LS_PUNCH_ORIGINS = 3
 };
 
-typedef struct ls_fellow {
+typedef struct ls_member_path {
     uint64_t id; /* 0: unused */
     ls_time used_at;
 
@@ -20,7 +20,7 @@ typedef struct ls_fellow {
     ENetAddress outer;
     ENetAddress inner;
 
-    ENetAddress origins[LS_FELLOW_ORIGINS]; /* where its punches have come from */
+    ENetAddress origins[LS_PUNCH_ORIGINS]; /* where its punches have come from */
     uint32_t origins_seen;
     ENetAddress direct; /* the one to send to; port 0 for none */
     ls_time punched_through_at;
@@ -29,15 +29,15 @@ typedef struct ls_fellow {
 
     ls_time sought_at;
     int32_t attempts; /* since the direct way last worked */
-} ls_fellow;
+} ls_member_path;
 
 typedef struct ls_paths {
     ls_enet *enet;
     ENetAddress relay;
     uint64_t id;
-    uint64_t pass; /* 0 without a place in the room */
+    uint64_t pass; /* 0 until the relay has admitted this peer */
     ls_time now;
-    ls_fellow fellows[LS_MOST_FELLOWS];
+    ls_member_path members[LS_MAX_MEMBER_PATHS];
 } ls_paths;
 
 void ls_paths_post(const ls_paths *paths, ENetAddress to, const ls_relay_message *message);

@@ -9,7 +9,7 @@
 #include <sodium.h>
 
 #define COOKIE_PERIOD (30 * LS_SECOND)
-#define DOOR_LIFE (3 * LS_RELAY_RENEWAL)
+#define FIRST_CONTACT_LIFE (3 * LS_RELAY_RENEWAL)
 #define BURST (250 * LS_MILLISECOND)
 #define INDEX_MASK UINT64_C(0xFFFF) /* of a pass; the rest of it is random */
 
@@ -70,7 +70,7 @@ static uint64_t cookie_of(const ls_switchboard *board, ENetAddress address, ls_t
     return keyed_hash(board->cookie_key, ls_ip_key(address), (uint64_t)(when / COOKIE_PERIOD));
 }
 
-static member *holder_of(const ls_switchboard *board, uint64_t pass, ENetAddress from) {
+static member *member_with_pass(const ls_switchboard *board, uint64_t pass, ENetAddress from) {
     size_t index = (size_t)(pass & INDEX_MASK);
     if (pass == 0 || index >= (size_t)board->limits.peers) {
         return NULL;
@@ -88,10 +88,10 @@ static member *member_of(const room *place, uint64_t id) {
 }
 
 /* The longest-standing live member of the room's match, other than the one who asks. */
-static uint64_t door_of(const ls_switchboard *board, const room *place, uint64_t asker) {
+static uint64_t first_contact(const ls_switchboard *board, const room *place, uint64_t asker) {
     for (const member *each = place->first; each != NULL; each = each->next) {
         if (each->match == place->match && each->id != asker &&
-            board->now - each->renewed_at < DOOR_LIFE) {
+            board->now - each->renewed_at < FIRST_CONTACT_LIFE) {
             return each->id;
         }
     }
@@ -123,7 +123,8 @@ static room *find_room(const ls_switchboard *board, const ls_relay_name *name) {
     return unused;
 }
 
-static ls_relay_verdict find_place(const ls_switchboard *board, ENetAddress from, member **unused) {
+static ls_relay_verdict find_free_member(const ls_switchboard *board, ENetAddress from,
+                                         member **unused) {
     int32_t neighbours = 0;
     for (member *each = board->members; each < board->members + board->limits.peers; each++) {
         if (each->pass != 0) {
@@ -138,7 +139,7 @@ static ls_relay_verdict find_place(const ls_switchboard *board, ENetAddress from
     return *unused != NULL ? LS_RELAY_ADMITTED : LS_RELAY_FULL;
 }
 
-static void enter(ls_switchboard *board, room *place, member *newcomer, uint64_t id) {
+static void add_member(ls_switchboard *board, room *place, member *newcomer, uint64_t id) {
     uint64_t random;
     randombytes_buf(&random, sizeof random);
     *newcomer = (member){
@@ -167,14 +168,14 @@ static ls_relay_verdict admit(ls_switchboard *board, const ls_relay_message *joi
         *admitted = known;
         return LS_RELAY_ADMITTED;
     }
-    bool in_use = door_of(board, place, id) != 0;
+    bool in_use = first_contact(board, place, id) != 0;
     if (!in_use && join->match == 0) {
         return LS_RELAY_NO_SUCH_ROOM;
     }
     if (in_use && join->match != 0 && join->match != place->match) {
         return LS_RELAY_ROOM_TAKEN;
     }
-    /* One that has moved to another machine's address counts against that one's limit. */
+    /* A member whose IP address has changed counts against the new address's limit. */
     if (known != NULL) {
         remove_member(board, known);
     }
@@ -182,11 +183,11 @@ static ls_relay_verdict admit(ls_switchboard *board, const ls_relay_message *joi
         return LS_RELAY_ROOM_FULL;
     }
     member *unused = NULL;
-    ls_relay_verdict verdict = find_place(board, from, &unused);
+    ls_relay_verdict verdict = find_free_member(board, from, &unused);
     if (verdict == LS_RELAY_ADMITTED) {
         place->name = join->room;
         place->match = in_use ? place->match : join->match;
-        enter(board, place, unused, id);
+        add_member(board, place, unused, id);
         *admitted = unused;
     }
     return verdict;
@@ -194,7 +195,7 @@ static ls_relay_verdict admit(ls_switchboard *board, const ls_relay_message *joi
 
 /* Every answer to a JOIN is smaller than the JOIN. */
 static void take_join(ls_switchboard *board, const ls_relay_message *join, ENetAddress from) {
-    member *joined = holder_of(board, join->pass, from);
+    member *joined = member_with_pass(board, join->pass, from);
     ls_relay_message answer = {.kind = LS_RELAY_VERDICT,
                                .member =
                                    joined != NULL ? joined->id : ls_relay_member_id(&join->secret)};
@@ -214,13 +215,13 @@ static void take_join(ls_switchboard *board, const ls_relay_message *join, ENetA
         joined->inner = join->inner;
         joined->renewed_at = board->now;
         answer.pass = joined->pass;
-        answer.door = door_of(board, joined->room, joined->id);
+        answer.door = first_contact(board, joined->room, joined->id);
     }
     post(board, from, &answer);
 }
 
 /* One datagram may overdraw the limit, so that even the lowest rate lets a large one through. */
-static bool afford(ls_switchboard *board, member *sender, size_t bytes) {
+static bool within_rate(ls_switchboard *board, member *sender, size_t bytes) {
     if (ls_rate_limit_balance(&sender->traffic, board->now, BURST) < 0) {
         board->totals.over_rate++;
         return false;
@@ -231,7 +232,8 @@ static bool afford(ls_switchboard *board, member *sender, size_t bytes) {
     return true;
 }
 
-/* An inner address is of use, and is told, only behind the same outer one. */
+/* A member's private address is revealed only to members behind the same public one, since no other
+ * can reach it. */
 static void introduce(ls_switchboard *board, const member *to, const member *other) {
     bool lower = to->id < other->id;
     ls_relay_message message = {
@@ -247,7 +249,7 @@ static void introduce(ls_switchboard *board, const member *to, const member *oth
 
 static void serve_member(ls_switchboard *board, member *sender, ls_relay_message *message,
                          size_t size) {
-    if (!afford(board, sender, message->kind == LS_RELAY_SEEK ? SEEK_COST : size)) {
+    if (!within_rate(board, sender, message->kind == LS_RELAY_SEEK ? SEEK_COST : size)) {
         return;
     }
     const member *target = member_of(sender->room, message->member);
@@ -278,7 +280,7 @@ void ls_switchboard_receive(ls_switchboard *board, ls_time now, ENetAddress from
         post(board, from, &(ls_relay_message){.kind = LS_RELAY_OTHER_VERSION});
     } else if (current && (message.kind == LS_RELAY_SEND || message.kind == LS_RELAY_SEEK ||
                            message.kind == LS_RELAY_LEAVE)) {
-        member *sender = holder_of(board, message.pass, from);
+        member *sender = member_with_pass(board, message.pass, from);
         if (sender == NULL) {
             board->totals.unproved++;
         } else if (message.kind == LS_RELAY_LEAVE) {

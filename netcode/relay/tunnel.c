@@ -31,9 +31,9 @@ struct ls_tunnel {
     ls_time began_at;
     ls_time joined_at; /* when the last JOIN was sent */
     ls_time heard_at;
-    bool is_known; /* whether `standing` says anything yet */
+    bool has_status; /* false until the relay has answered or timed out */
     bool has_news;
-    ls_error standing;
+    ls_error status;
     int64_t drops[LS_DROP_FORBIDDEN + 1];
 };
 
@@ -49,10 +49,10 @@ static uint64_t member_at(const ls_address *address) {
     return address->size == MEMBER_ADDRESS_SIZE ? member : 0;
 }
 
-static void stand(ls_tunnel *tunnel, const ls_error *standing) {
-    tunnel->has_news |= !tunnel->is_known || tunnel->standing.code != standing->code;
-    tunnel->is_known = true;
-    tunnel->standing = *standing;
+static void set_status(ls_tunnel *tunnel, const ls_error *status) {
+    tunnel->has_news |= !tunnel->has_status || tunnel->status.code != status->code;
+    tunnel->has_status = true;
+    tunnel->status = *status;
 }
 
 static void send_join(ls_tunnel *tunnel) {
@@ -65,23 +65,23 @@ void ls_tunnel_serve(ls_tunnel *tunnel, ls_time now, uint64_t match) {
     if (tunnel->began_at == LS_NEVER) {
         tunnel->began_at = tunnel->heard_at = now;
     }
-    /* Time in which this peer did not ask is not the relay's silence. */
+    /* Do not count a long pause between our own updates as silence from the relay. */
     tunnel->heard_at += ls_most(now - ls_most(tunnel->joined_at, tunnel->heard_at) - LS_SECOND, 0);
     tunnel->paths.now = now;
-    bool settled = tunnel->is_known || tunnel->paths.pass != 0;
-    bool answered = tunnel->heard_at >= tunnel->joined_at || tunnel->standing.code != LS_OK;
+    bool settled = tunnel->has_status || tunnel->paths.pass != 0;
+    bool answered = tunnel->heard_at >= tunnel->joined_at || tunnel->status.code != LS_OK;
     if (match != tunnel->join.match ||
         now - tunnel->joined_at >= (settled && answered ? LS_RELAY_RENEWAL : RETRY)) {
         tunnel->join.match = match;
         send_join(tunnel);
     }
-    if (now - tunnel->heard_at > LONGEST_SILENCE && tunnel->standing.code != LS_ERROR_UNREACHABLE) {
-        ls_error standing;
-        ls_error_set(&standing, LS_ERROR_UNREACHABLE,
+    if (now - tunnel->heard_at > LONGEST_SILENCE && tunnel->status.code != LS_ERROR_UNREACHABLE) {
+        ls_error status;
+        ls_error_set(&status, LS_ERROR_UNREACHABLE,
                      "The relay %s is unreachable: nothing answered in %d s. Check the address and "
                      "the port, that the relay is running, and that no firewall drops UDP.",
                      tunnel->relay, (int)(LONGEST_SILENCE / LS_SECOND));
-        stand(tunnel, &standing);
+        set_status(tunnel, &status);
     }
 }
 
@@ -103,24 +103,25 @@ static void take_verdict(ls_tunnel *tunnel, const ls_relay_message *message) {
     tunnel->door = message->door;
     if (message->verdict != LS_RELAY_NO_SUCH_ROOM ||
         tunnel->paths.now - tunnel->began_at >= WAIT_FOR_ROOM) {
-        ls_error standing;
-        ls_error_set(&standing, VERDICTS[message->verdict].code, "The relay %s %s \"%s\"%s.",
+        ls_error status;
+        ls_error_set(&status, VERDICTS[message->verdict].code, "The relay %s %s \"%s\"%s.",
                      tunnel->relay, VERDICTS[message->verdict].before_room, tunnel->room,
                      VERDICTS[message->verdict].after_room);
-        stand(tunnel, &standing);
+        set_status(tunnel, &status);
     }
 }
 
-/* The relay's word is known by its address, and by an id or a pass that others cannot guess. */
+/* A message counts only if it comes from the relay's address and carries our id or our pass, which
+ * a forger cannot guess. */
 static bool take_from_relay(ls_tunnel *tunnel, const ls_relay_message *message) {
     ls_paths *paths = &tunnel->paths;
     if (message->kind == LS_RELAY_OTHER_VERSION && !ls_tunnel_is_in_room(tunnel)) {
-        ls_error standing;
-        ls_error_set(&standing, LS_ERROR_VERSION,
+        ls_error status;
+        ls_error_set(&status, LS_ERROR_VERSION,
                      "The relay %s speaks version %d of the relay protocol, and this peer version "
                      "%d.",
                      tunnel->relay, message->version, LS_RELAY_VERSION);
-        stand(tunnel, &standing);
+        set_status(tunnel, &status);
         tunnel->heard_at = paths->now;
         return true;
     }
@@ -282,12 +283,12 @@ bool ls_tunnel_take_news(ls_tunnel *tunnel, ls_error *news) {
         return false;
     }
     tunnel->has_news = false;
-    *news = tunnel->standing;
+    *news = tunnel->status;
     return true;
 }
 
 bool ls_tunnel_is_in_room(const ls_tunnel *tunnel) {
-    return tunnel->is_known && tunnel->standing.code == LS_OK;
+    return tunnel->has_status && tunnel->status.code == LS_OK;
 }
 
 ls_address ls_tunnel_door(const ls_tunnel *tunnel) {

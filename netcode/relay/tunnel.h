@@ -18,11 +18,11 @@ ls_result ls_tunnel_open(ls_enet *enet, const char *relay, const char *room,
 void ls_tunnel_close(ls_tunnel *tunnel);
 ls_transport ls_tunnel_transport(ls_tunnel *tunnel);
 
-/* Sets the time, and keeps the place in the room. `match` is the same on all peers of a match, and
- * 0 until this one is in it. */
+/* Sets the time, and renews membership of the room. `match` is the same on all peers of a match,
+ * and 0 until this one is in it. */
 void ls_tunnel_serve(ls_tunnel *tunnel, ls_time now, uint64_t match);
-/* True once each time that this peer gains its place in the room, or is found to be without one;
- * `news` then has the sentence, and LS_OK or the cause. */
+/* True once each time that this peer enters the room, or is refused or cut off. `news` then holds a
+ * message, with LS_OK or the cause. */
 bool ls_tunnel_take_news(ls_tunnel *tunnel, ls_error *news);
 bool ls_tunnel_is_in_room(const ls_tunnel *tunnel);
 /* Whom a newcomer calls; of size 0 until the relay has said. */

@@ -39,14 +39,14 @@ ls_handshake_kind ls_handshake_read_start(ls_reader *reader, uint64_t *attempt) 
     return (ls_handshake_kind)kind;
 }
 
-/* A hash of all that has been said up to and including the message of this kind. */
+/* A hash of the handshake up to and including the message of this kind. */
 static ls_key transcript(const ls_handshake *handshake, ls_handshake_kind kind) {
     uint8_t storage[LS_LONGEST_HANDSHAKE];
     ls_buffer said = ls_buffer_over(storage, sizeof storage);
     write_start(&said, kind, handshake->attempt);
     ls_write_u16(&said, LS_PROTOCOL_VERSION);
-    ls_write_bytes(&said, &handshake->caller_fresh, LS_KEY_SIZE);
-    ls_write_bytes(&said, &handshake->answerer_fresh, LS_KEY_SIZE);
+    ls_write_bytes(&said, &handshake->caller_ephemeral, LS_KEY_SIZE);
+    ls_write_bytes(&said, &handshake->answerer_ephemeral, LS_KEY_SIZE);
     ls_write_bytes(&said, &handshake->answerer_identity, LS_KEY_SIZE);
     ls_write_u64(&said, handshake->answerer_incarnation);
     ls_write_u8(&said, handshake->has_passphrase);
@@ -75,7 +75,7 @@ static bool read_signature(const ls_handshake *handshake, ls_handshake_kind kind
            crypto_sign_verify_detached(signature.data, hash.bytes, LS_KEY_SIZE, signer->bytes) == 0;
 }
 
-static void make_fresh_key(ls_handshake *handshake, ls_credentials *own, ls_key *public_key) {
+static void make_ephemeral_key(ls_handshake *handshake, ls_credentials *own, ls_key *public_key) {
     ls_entropy_key(&own->entropy, &handshake->secret);
     crypto_scalarmult_base(public_key->bytes, handshake->secret.bytes);
 }
@@ -86,7 +86,8 @@ static bool derive_session(ls_handshake *handshake, const ls_credentials *own, b
         ls_key shared;
         ls_key transcript;
     } input = {.transcript = transcript(handshake, LS_WELCOME)};
-    const ls_key *theirs = is_caller ? &handshake->answerer_fresh : &handshake->caller_fresh;
+    const ls_key *theirs =
+        is_caller ? &handshake->answerer_ephemeral : &handshake->caller_ephemeral;
     if (crypto_scalarmult(input.shared.bytes, handshake->secret.bytes, theirs->bytes) != 0) {
         return false;
     }
@@ -123,11 +124,11 @@ static bool read_introduction(ls_handshake *handshake, ls_reader *reader, ls_buf
 
 void ls_handshake_write_hello(ls_handshake *handshake, ls_credentials *own, ls_buffer *to) {
     *handshake = (ls_handshake){.caller_identity = own->identity.public_key};
-    make_fresh_key(handshake, own, &handshake->caller_fresh);
-    memcpy(&handshake->attempt, handshake->caller_fresh.bytes, sizeof handshake->attempt);
+    make_ephemeral_key(handshake, own, &handshake->caller_ephemeral);
+    memcpy(&handshake->attempt, handshake->caller_ephemeral.bytes, sizeof handshake->attempt);
     write_start(to, LS_HELLO, handshake->attempt);
     ls_write_u16(to, LS_PROTOCOL_VERSION);
-    ls_write_bytes(to, &handshake->caller_fresh, LS_KEY_SIZE);
+    ls_write_bytes(to, &handshake->caller_ephemeral, LS_KEY_SIZE);
     while (to->size < HELLO_SIZE && !to->failed) {
         ls_write_u8(to, 0);
     }
@@ -145,18 +146,18 @@ ls_result ls_handshake_read_hello(ls_handshake *handshake, uint64_t attempt, ls_
                        LS_PROTOCOL_VERSION, version);
     }
     *handshake = (ls_handshake){.attempt = attempt};
-    ls_read_bytes(reader, &handshake->caller_fresh, LS_KEY_SIZE);
+    ls_read_bytes(reader, &handshake->caller_ephemeral, LS_KEY_SIZE);
     return LS_OK;
 }
 
 void ls_handshake_write_reply(ls_handshake *handshake, ls_credentials *own, ls_buffer *to) {
-    make_fresh_key(handshake, own, &handshake->answerer_fresh);
+    make_ephemeral_key(handshake, own, &handshake->answerer_ephemeral);
     handshake->answerer_identity = own->identity.public_key;
     handshake->answerer_incarnation = own->incarnation;
     handshake->has_passphrase = own->has_passphrase;
     memcpy(handshake->salt, own->salt, LS_SALT_SIZE);
     write_start(to, LS_REPLY, handshake->attempt);
-    ls_write_bytes(to, &handshake->answerer_fresh, LS_KEY_SIZE);
+    ls_write_bytes(to, &handshake->answerer_ephemeral, LS_KEY_SIZE);
     ls_write_bytes(to, &handshake->answerer_identity, LS_KEY_SIZE);
     ls_write_u64(to, handshake->answerer_incarnation);
     ls_write_u8(to, handshake->has_passphrase);
@@ -165,7 +166,7 @@ void ls_handshake_write_reply(ls_handshake *handshake, ls_credentials *own, ls_b
 }
 
 bool ls_handshake_read_reply(ls_handshake *handshake, ls_reader *reader) {
-    ls_read_bytes(reader, &handshake->answerer_fresh, LS_KEY_SIZE);
+    ls_read_bytes(reader, &handshake->answerer_ephemeral, LS_KEY_SIZE);
     ls_read_bytes(reader, &handshake->answerer_identity, LS_KEY_SIZE);
     handshake->answerer_incarnation = ls_read_u64(reader);
     handshake->has_passphrase = ls_read_bounded(reader, 1) == 1;
@@ -174,7 +175,7 @@ bool ls_handshake_read_reply(ls_handshake *handshake, ls_reader *reader) {
 }
 
 /* Lets the answerer tell a wrong passphrase from a PROOF that was damaged on its way. */
-static uint64_t integrity_of(const uint8_t *data, size_t size) {
+static uint64_t checksum_of(const uint8_t *data, size_t size) {
     uint8_t hash[crypto_generichash_BYTES_MIN];
     uint64_t value = 0;
     crypto_generichash(hash, sizeof hash, data, size, NULL, 0);
@@ -193,7 +194,7 @@ bool ls_handshake_write_proof(ls_handshake *handshake, const ls_credentials *own
     write_start(to, LS_PROOF, handshake->attempt);
     ls_write_bytes(to, &handshake->caller_identity, LS_KEY_SIZE);
     write_signature(handshake, LS_PROOF, own, to);
-    ls_write_u64(to, integrity_of(sealed.data, sealed.size));
+    ls_write_u64(to, checksum_of(sealed.data, sealed.size));
     ls_write_bytes(to, sealed.data, sealed.size);
     return !to->failed && !sealed.failed;
 }
@@ -205,7 +206,7 @@ ls_result ls_handshake_read_proof(ls_handshake *handshake, const ls_credentials 
         return LS_ERROR_DAMAGED;
     }
     uint64_t integrity = ls_read_u64(reader);
-    if (reader->failed || integrity != integrity_of(reader->data, reader->left) ||
+    if (reader->failed || integrity != checksum_of(reader->data, reader->left) ||
         !derive_session(handshake, own, false)) {
         return LS_ERROR_DAMAGED;
     }

@@ -1,12 +1,12 @@
 /* The four messages that give two peers a session, and the refusal that ends an attempt.
  *
- *     HELLO    caller's fresh key
- *     REPLY    answerer's fresh key, identity, incarnation, passphrase salt, signature
+ *     HELLO    caller's ephemeral key
+ *     REPLY    answerer's ephemeral key, identity, incarnation, passphrase salt, signature
  *     PROOF    caller's identity, signature, sealed introduction
  *     WELCOME  answerer's sealed introduction
  *
- * Every message starts with its kind, "LS" and the caller's fresh key's first bytes, which name the
- * attempt. That start, HELLO's version and the whole of REFUSAL are the same in every version. */
+ * Every message starts with its kind, "LS" and the caller's ephemeral key's first bytes, which name
+ * the attempt. That start, HELLO's version and all of REFUSAL are the same in every version. */
 #ifndef LS_SECURE_HANDSHAKE_H
 #define LS_SECURE_HANDSHAKE_H
 
@@ -45,8 +45,8 @@ ls_result ls_credentials_set_passphrase(ls_credentials *credentials, ls_bytes pa
 typedef struct ls_handshake {
     uint64_t attempt;
     ls_key secret;
-    ls_key caller_fresh;
-    ls_key answerer_fresh;
+    ls_key caller_ephemeral;
+    ls_key answerer_ephemeral;
     ls_key caller_identity;
     ls_key answerer_identity;
     uint64_t answerer_incarnation;
@@ -58,7 +58,7 @@ typedef struct ls_handshake {
 /* Reads the common start. The reader fails if it is not one. */
 ls_handshake_kind ls_handshake_read_start(ls_reader *reader, uint64_t *attempt);
 
-/* The caller's side. The readers stand after the common start. */
+/* The caller's side. Each read begins after the common start. */
 void ls_handshake_write_hello(ls_handshake *handshake, ls_credentials *own, ls_buffer *to);
 bool ls_handshake_read_reply(ls_handshake *handshake, ls_reader *reader);
 bool ls_handshake_write_proof(ls_handshake *handshake, const ls_credentials *own,

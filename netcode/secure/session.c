@@ -28,7 +28,7 @@ void ls_session_seal(ls_session *session, uint8_t marks, ls_bytes plain, uint8_t
 }
 
 /* The one counter with these low bits that lies in or after the replay window. */
-static uint64_t whole_counter(const ls_session *session, uint64_t low) {
+static uint64_t expand_counter(const ls_session *session, uint64_t low) {
     uint64_t oldest = session->expected > REPLAY_SPAN ? session->expected - REPLAY_SPAN : 0;
     return oldest + (low - oldest) % COUNTER_SPAN;
 }
@@ -42,7 +42,7 @@ static uint64_t bit_of(uint64_t counter) {
 }
 
 ls_opening ls_session_open(ls_session *session, ls_bytes datagram, uint8_t *plain) {
-    uint64_t counter = whole_counter(session, (datagram.data[0] & 0x1FU) << 8 | datagram.data[1]);
+    uint64_t counter = expand_counter(session, (datagram.data[0] & 0x1FU) << 8 | datagram.data[1]);
     nonce once = nonce_of(counter);
     if (crypto_aead_chacha20poly1305_ietf_decrypt(
             plain, NULL, NULL, datagram.data + LS_SEAL_HEADER, datagram.size - LS_SEAL_HEADER,

@@ -39,7 +39,7 @@ static void hold(ls_conditioner *conditioner, ENetAddress sender, ls_bytes bytes
     ls_delay_line_post(&conditioner->line, &posting);
 }
 
-bool ls_conditioner_pass(ls_conditioner *conditioner, ENetHost *host) {
+bool ls_conditioner_filter(ls_conditioner *conditioner, ENetHost *host) {
     if (!conditioner->active) {
         return true;
     }
@@ -57,7 +57,7 @@ bool ls_conditioner_pass(ls_conditioner *conditioner, ENetHost *host) {
     return ls_ip_unpack(&parcel->from, &host->receivedAddress);
 }
 
-bool ls_conditioner_announce(ls_conditioner *conditioner, ENetHost *host) {
+bool ls_conditioner_wake(ls_conditioner *conditioner, ENetHost *host) {
     if (!conditioner->active || ls_delay_line_next(&conditioner->line) > ls_system_time()) {
         return false;
     }

@@ -1,7 +1,7 @@
 /* A bad link below ENet, so that ENet's own traffic suffers too.
  *
- * ENet lets us take a datagram away from it, but not hand one in. So each that falls due is
- * announced by one byte that the socket sends to itself, and takes that byte's place. */
+ * ENet lets us intercept a datagram, but not inject one. So when a delayed datagram falls due, the
+ * socket sends one byte to itself, and the intercept replaces that byte with the datagram. */
 #ifndef LS_TRANSPORT_CONDITIONER_H
 #define LS_TRANSPORT_CONDITIONER_H
 
@@ -28,10 +28,10 @@ typedef struct ls_conditioner {
 } ls_conditioner;
 
 /* From ENet's intercept. True if the host now holds a datagram for ENet to read. */
-bool ls_conditioner_pass(ls_conditioner *conditioner, ENetHost *host);
-/* Announces one datagram if any is due, and says whether it did. */
-bool ls_conditioner_announce(ls_conditioner *conditioner, ENetHost *host);
-/* Takes in what lies in the socket, so that its delay starts now and not at the next update. */
+bool ls_conditioner_filter(ls_conditioner *conditioner, ENetHost *host);
+/* Sends the byte for one datagram if any is due, and says whether it did. */
+bool ls_conditioner_wake(ls_conditioner *conditioner, ENetHost *host);
+/* Reads the socket, so that the delay of what has arrived starts now and not at the next update. */
 void ls_conditioner_drain(ls_conditioner *conditioner, ENetHost *host);
 
 #endif

@@ -15,7 +15,7 @@
 
 enum {
     CONNECTIONS = 256,
-    RESERVED_CONNECTIONS = 32, /* kept free of callers who say nothing */
+    RESERVED_CONNECTIONS = 32, /* kept free by dropping callers that send no data */
     LARGEST_PACKET = 4096,
     LARGEST_WAITING = 512 * 1024,
     CONNECT_RETRY_MS = 100,
@@ -25,14 +25,14 @@ enum {
     DROP_CAUSES = LS_DROP_FORBIDDEN + 1
 };
 
-/* Beside each of ENet's peers. Two may lead to one address: both ends may dial at once, or the
- * other may have restarted. The one heard last is used. */
+/* Our record of one of ENet's peers. Two may have the same address, if both ends dialled at once or
+ * the other restarted. The one heard from last is used. */
 typedef struct connection {
     uint64_t key; /* 0: unused */
     ls_time began_at;
     ls_time heard_at;
     bool is_up;
-    bool has_spoken;
+    bool has_sent_data;
     ENetPacket *held; /* the newest datagram, while connecting */
 } connection;
 
@@ -57,7 +57,7 @@ static void forget(connection *each) {
     *each = (connection){0};
 }
 
-static void hang_up(ls_enet *enet, size_t index) {
+static void disconnect(ls_enet *enet, size_t index) {
     enet_peer_reset(&enet->host->peers[index]);
     forget(&enet->connections[index]);
 }
@@ -77,14 +77,14 @@ static void sweep(ls_enet *enet, ls_time now) {
             forget(each);
             *each = (connection){.key = ls_ip_key(peer->address), .began_at = now, .heard_at = now};
         } else if (now - each->heard_at > (each->is_up ? LONGEST_SILENCE : LONGEST_CONNECT) ||
-                   (crowded && (!each->has_spoken || now - each->heard_at > REDIAL_AFTER))) {
-            hang_up(enet, i);
+                   (crowded && (!each->has_sent_data || now - each->heard_at > REDIAL_AFTER))) {
+            disconnect(enet, i);
         }
     }
     enet->swept_at = now;
 }
 
-/* At once, so that two datagrams never share one fate. */
+/* Flushes at once, so that ENet never packs two datagrams together and loses both. */
 static void transmit(ls_enet *enet, ENetPeer *peer, ENetPacket *packet) {
     if (enet_peer_send(peer, 0, packet) != 0) {
         enet_packet_destroy(packet);
@@ -105,7 +105,7 @@ static connection *dial(ls_enet *enet, ENetAddress address, ls_time now) {
     return made;
 }
 
-/* Addresses come from other peers. A socket on loopback keeps to loopback. */
+/* Addresses come from other peers, so check them. A socket on loopback dials only loopback. */
 static bool may_dial(const ls_enet *enet, ENetAddress address) {
     return ls_ip_is_unicast(address) &&
            (!ls_ip_is_loopback(enet->host->address) || ls_ip_is_loopback(address));
@@ -184,7 +184,7 @@ static ls_enet_arrival take_packet(ls_enet *enet, const ENetEvent *event, void *
     connection *each = connection_of(enet, event->peer);
     size_t size = event->packet->dataLength;
     each->heard_at = ls_system_time();
-    each->has_spoken = true;
+    each->has_sent_data = true;
     if (size > 0) {
         memcpy(data, event->packet->data, size < capacity ? size : capacity);
     }
@@ -196,10 +196,10 @@ static ls_enet_arrival take_packet(ls_enet *enet, const ENetEvent *event, void *
 ls_enet_arrival ls_enet_receive(ls_enet *enet, void *data, size_t capacity) {
     for (int round = 0; round < MOST_ROUNDS; round++) {
         ENetEvent event;
-        bool announced = false;
+        bool woken = false;
         int served = enet_host_check_events(enet->host, &event);
         if (served <= 0) {
-            announced = ls_conditioner_announce(&enet->conditioner, enet->host);
+            woken = ls_conditioner_wake(&enet->conditioner, enet->host);
             errno = 0;
             served = enet_host_service(enet->host, &event, 0);
         }
@@ -215,7 +215,7 @@ ls_enet_arrival ls_enet_receive(ls_enet *enet, void *data, size_t capacity) {
             connected(enet, event.peer, ls_system_time());
         } else if (served > 0) {
             forget(connection_of(enet, event.peer));
-        } else if (served == 0 && !announced &&
+        } else if (served == 0 && !woken &&
                    ls_delay_line_next(&enet->conditioner.line) > ls_system_time()) {
             break;
         }
@@ -239,8 +239,9 @@ static bool was_seen(const ENetPeer *peer, uint16_t group) {
            (peer->unsequencedWindow[index / 32] >> (index % 32) & 1) != 0;
 }
 
-/* ENet drops bad datagrams without a word, so the plain cases are told apart here. */
-static bool is_unfit(const ENetHost *host, ls_drop *cause) {
+/* ENet drops bad datagrams silently, so the simple cases are dropped here, where they can be
+ * counted. */
+static bool should_drop(const ENetHost *host, ls_drop *cause) {
     const uint8_t *data = host->receivedData;
     size_t size = host->receivedDataLength;
     uint16_t header = (uint16_t)(size >= 2 ? data[0] << 8 | data[1] : 0);
@@ -275,7 +276,7 @@ static bool is_unfit(const ENetHost *host, ls_drop *cause) {
 static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event) {
     ls_enet *enet = host->compressor.context;
     if (host->receivedDataLength <= LS_LARGEST_PARCEL &&
-        !ls_conditioner_pass(&enet->conditioner, host)) {
+        !ls_conditioner_filter(&enet->conditioner, host)) {
         return 1;
     }
     /* An event with no peer hands a bare datagram to whoever is serving the host. */
@@ -285,9 +286,9 @@ static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event) {
         return 1;
     }
     ls_drop cause = LS_DROP_MALFORMED;
-    bool unfit = is_unfit(host, &cause);
-    enet->drops[cause] += unfit;
-    return unfit;
+    bool dropped = should_drop(host, &cause);
+    enet->drops[cause] += dropped;
+    return dropped;
 }
 
 static void wait_for_datagram(void *context, int64_t timeout_us) {
@@ -339,7 +340,8 @@ static void configure(ls_enet *enet) {
     ENetHost *host = enet->host;
     host->maximumPacketSize = LARGEST_PACKET;
     host->maximumWaitingData = LARGEST_WAITING;
-    /* A host has no pointer for its user, but a compressor without functions is never called. */
+    /* An ENetHost has no user pointer. The compressor's serves, since one without functions is
+     * never called. */
     host->compressor.context = enet;
     host->intercept = intercept;
     enet->conditioner.line.allocator = enet->allocator;

@@ -86,7 +86,8 @@ ls_result ls_ip_parse(const char *text, uint16_t default_port, ENetAddress *addr
         host[0] == '\0') {
         return LS_FAIL(error, LS_ERROR_ADDRESS, "\"%s\" names no host.", text);
     }
-    /* A minimal system has no hosts file, and a name server must not decide this one. */
+    /* Resolve localhost here: a minimal system has no hosts file, and a name server could give any
+     * answer. */
     if (strcmp(host, "localhost") == 0) {
         ls_text_format(host, sizeof host, "127.0.0.1");
     }

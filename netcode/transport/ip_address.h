@@ -21,7 +21,7 @@ static inline bool ls_ip_equal(ENetAddress a, ENetAddress b) {
 }
 
 ls_address ls_ip_pack(ENetAddress address);
-/* False if it is not of this kind. */
+/* False if it is not an IPv4 address. */
 bool ls_ip_unpack(const ls_address *packed, ENetAddress *address);
 
 bool ls_ip_is_loopback(ENetAddress address);

@@ -9,7 +9,7 @@
 enum {
     LS_UDP_BUSY = 1,      /* large buffers */
     LS_UDP_SHARED = 2,    /* other processes may bind the port too */
-    LS_UDP_BROADCASTS = 4 /* without this, the system refuses to */
+    LS_UDP_BROADCASTS = 4 /* allows sending to a broadcast address */
 };
 
 /* All zero is closed. */
@@ -28,7 +28,7 @@ bool ls_udp_send(const ls_udp *udp, ENetAddress to, ls_bytes datagram);
 bool ls_udp_receive(const ls_udp *udp, ENetAddress *from, void *data, size_t capacity,
                     size_t *size);
 
-/* For a socket made elsewhere too. */
+/* Binds and configures any socket, such as ENet's. */
 ls_result ls_udp_bind(ENetSocket socket, const char *bind, uint16_t port, unsigned options,
                       ENetAddress *bound, ls_error *error);
 /* Waits for at most a second. */

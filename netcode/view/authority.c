@@ -150,7 +150,7 @@ static void follow_match(ls_authority *authority) {
     if (status.phase == LS_PHASE_FAILED) {
         ls_station_fail(&authority->station, &node->failure);
     }
-    /* While it catches up or is repaired, its world is not one to show. */
+    /* Do not show a world that is catching up or being repaired. */
     bool running = status.phase == LS_PHASE_PLAYING || status.phase == LS_PHASE_PAUSED;
     authority->over |= status.phase == LS_PHASE_FINISHED;
     authority->world = running || status.phase == LS_PHASE_FINISHED ? ls_match_world(match) : NULL;
@@ -200,7 +200,8 @@ static void start_when_seated(ls_authority *authority) {
     authority->began_at = authority->station.mesh.now;
     for (int32_t seat = 0; seat < LS_SLOTS; seat++) {
         if (authority->seats[seat].client != NULL) {
-            ls_authority_tell_game(authority, authority->seats[seat].client, LS_EVENT_JOIN);
+            ls_authority_queue_roster_event(authority, authority->seats[seat].client,
+                                            LS_EVENT_JOIN);
         }
     }
 }
@@ -233,7 +234,7 @@ static void run_due_turns(ls_authority *authority) {
 static bool everyone_knows_the_end(const ls_authority *authority) {
     for (int32_t i = 0; i < authority->client_count; i++) {
         const ls_view_client *client = authority->clients[i];
-        if (!client->told_the_end || ls_link_backlog(client->link, LS_BULK) > 0) {
+        if (!client->was_sent_end || ls_link_backlog(client->link, LS_BULK) > 0) {
             return false;
         }
     }

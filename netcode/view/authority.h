@@ -8,13 +8,13 @@ typedef struct ls_view_client {
     ls_link *link;
     int32_t player;
     char name[LS_NAME_SIZE];
-    ls_leave_cause parting;
+    ls_leave_cause leave_cause;
 
     /* Views. */
     ls_view_ring ring;
     uint64_t sent, acked, acked_before;
     int64_t shown_turns; /* -1 until it has been greeted */
-    bool told_the_end;
+    bool was_sent_end;
 
     /* Commands. Each waits as an ls_queued_command and an encoded event until a view shows it. */
     ls_fifo queue;
@@ -69,8 +69,8 @@ ls_mesh_hooks ls_authority_hooks(ls_authority *authority);
 void ls_authority_dismiss(ls_authority *authority, ls_view_client *client, const ls_error *reason);
 void ls_authority_drop_silent(ls_authority *authority);
 /* Queues its join or leave for a dedicated host's next turn. */
-void ls_authority_tell_game(ls_authority *authority, const ls_view_client *client,
-                            ls_event_kind kind);
+void ls_authority_queue_roster_event(ls_authority *authority, const ls_view_client *client,
+                                     ls_event_kind kind);
 
 /* intake.c */
 void ls_authority_take_commands(ls_authority *authority, ls_view_client *client);

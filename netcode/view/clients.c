@@ -71,10 +71,10 @@ static ls_result admit(void *context, const ls_key *identity, ls_reader *introdu
     return LS_OK;
 }
 
-/* The seats of a match do not come and go with their viewers. */
-void ls_authority_tell_game(ls_authority *authority, const ls_view_client *client,
-                            ls_event_kind kind) {
-    uint8_t cause = (uint8_t)client->parting;
+/* Only a dedicated host tells its game. In a followed match, a seat outlasts its viewer. */
+void ls_authority_queue_roster_event(ls_authority *authority, const ls_view_client *client,
+                                     ls_event_kind kind) {
+    uint8_t cause = (uint8_t)client->leave_cause;
     ls_event event = {.kind = kind, .player = client->player, .data = &cause, .size = 1};
     if (kind == LS_EVENT_JOIN) {
         event.data = client->name;
@@ -89,8 +89,8 @@ static void unseat(ls_authority *authority, ls_view_client *client) {
     if (client->player != LS_NO_PLAYER && authority->seats[client->player].client == client) {
         ls_view_seat *seat = &authority->seats[client->player];
         seat->client = NULL;
-        seat->kept = client->parting == LS_LEAVE_AWAY && authority->started;
-        ls_authority_tell_game(authority, client, LS_EVENT_LEAVE);
+        seat->kept = client->leave_cause == LS_LEAVE_AWAY && authority->started;
+        ls_authority_queue_roster_event(authority, client, LS_EVENT_LEAVE);
     }
 }
 
@@ -130,7 +130,7 @@ static bool opened(void *context, ls_link *link) {
     }
     client->link = link;
     client->player = authority->caller_seat;
-    client->parting = LS_LEAVE_AWAY;
+    client->leave_cause = LS_LEAVE_AWAY;
     client->shown_turns = -1;
     client->command_rate = (ls_rate_limit){0};
     client->queue.allocator = &station->allocator;
@@ -139,7 +139,7 @@ static bool opened(void *context, ls_link *link) {
     authority->clients[authority->client_count++] = client;
     if (client->player != LS_NO_PLAYER) {
         authority->seats[client->player] = (ls_view_seat){client, true, link->identity};
-        ls_authority_tell_game(authority, client, LS_EVENT_JOIN);
+        ls_authority_queue_roster_event(authority, client, LS_EVENT_JOIN);
     }
     ls_log(&authority->def.logger, LS_LOG_INFO, "Viewer %d has come.", client->player);
     return true;
@@ -166,7 +166,7 @@ static void refused(void *context, ls_link *link, const ls_error *refusal) {
     ls_view_client *client = client_on(authority, link);
     if (client != NULL) {
         ls_log(&authority->def.logger, LS_LOG_INFO, "Viewer %d has left.", client->player);
-        client->parting = LS_LEAVE_QUIT;
+        client->leave_cause = LS_LEAVE_QUIT;
         unseat(authority, client);
     }
 }

@@ -10,7 +10,8 @@ enum {
     ORDER_BITS = 5
 };
 
-/* One item and what it is guessed from. An entering item follows the one that entered before it. */
+/* One item, and the items that it is predicted from. One that enters the view is predicted from the
+ * one that entered before it. */
 typedef struct row {
     uint8_t *item;
     const uint8_t *base;  /* or NULL */
@@ -38,13 +39,13 @@ static uint32_t load(const uint8_t *item, ls_column column) {
     return column.size == 1 ? at[0] : at[0] | (uint32_t)at[1] << 8;
 }
 
-/* The shorter way round, at the column's width. */
+/* a - b, wrapped to the smallest magnitude at the column's width. */
 static int32_t difference(uint32_t a, uint32_t b, ls_column column) {
     int spare = 32 - 8 * column.size;
     return (int32_t)((a - b) << spare) >> spare;
 }
 
-static uint32_t guess(const table *items, const row *each, ls_column column, bool with_trend) {
+static uint32_t predict(const table *items, const row *each, ls_column column, bool with_trend) {
     uint32_t base = load(each->base, column);
     if (!with_trend || each->older == NULL) {
         return base;
@@ -54,11 +55,11 @@ static uint32_t guess(const table *items, const row *each, ls_column column, boo
 }
 
 /* Small errors of either sign become small numbers. */
-static uint32_t folded(int32_t error) {
+static uint32_t zigzag(int32_t error) {
     return (uint32_t)error << 1 ^ (uint32_t)(error >> 31);
 }
 
-static uint32_t unfolded(uint32_t error) {
+static uint32_t unzigzag(uint32_t error) {
     return error >> 1 ^ (0U - (error & 1));
 }
 
@@ -134,8 +135,8 @@ static void write_column(ls_bit_writer *writer, const table *items, size_t first
     for (int way = 0; way < ways && (way == 0 || changed[0] > 0); way++) {
         for (size_t i = first; i < end; i++) {
             const row *each = &items->rows[i];
-            uint32_t error = folded(
-                difference(load(each->item, column), guess(items, each, column, way), column));
+            uint32_t error = zigzag(
+                difference(load(each->item, column), predict(items, each, column, way), column));
             items->errors[way][i] = error;
             lengths[way] += (uint64_t)ls_bit_length(error);
             changed[way] += error != 0;
@@ -192,11 +193,11 @@ static void read_column(ls_bit_reader *reader, const table *items, size_t first,
     int order = changed ? (int)ls_get_bits(reader, ORDER_BITS) : 0;
     size_t right = changed ? ls_get_golomb(reader, 0) : end - first;
     for (size_t i = first; i < end && !reader->from->failed; i++) {
-        uint32_t value = guess(items, &items->rows[i], column, with_trend);
+        uint32_t value = predict(items, &items->rows[i], column, with_trend);
         if (right > 0) {
             right--;
         } else {
-            value += unfolded(ls_get_golomb(reader, order) + 1);
+            value += unzigzag(ls_get_golomb(reader, order) + 1);
             right = ls_get_golomb(reader, 0);
         }
         memcpy(items->rows[i].item + column.offset, &value, column.size);

@@ -32,7 +32,8 @@ ls_result ls_viewer_hold(ls_viewer *viewer, ls_held *held, const void *controls,
         return LS_ERROR_LIMIT;
     }
     ls_viewer_info status = ls_viewer_status(viewer);
-    /* Waiting until nothing is pending keeps a refused repeat from becoming a flood. */
+    /* A refused command may have been ours, so send again. Wait until nothing is pending, or
+     * repeats that are refused in turn would become a flood. */
     bool in_doubt = status.refused != held->losses && status.pending == 0;
     if (status.phase == LS_PHASE_PLAYING && !in_doubt && is_held(held, controls, size)) {
         return LS_OK;

@@ -1,9 +1,10 @@
-/* A viewer's commands: judged on arrival, held until the turn they ask for, validated, entered. */
+/* A viewer's commands: checked on arrival, held until the turn that they ask for, validated, and
+ * given to the game. */
 #include "view/authority.h"
 
 #include "timeline/event_codec.h"
 
-static bool afford_command(const ls_authority *authority, ls_view_client *client) {
+static bool within_command_rate(const ls_authority *authority, ls_view_client *client) {
     return ls_rate_limit_take(&client->command_rate, authority->station.mesh.now,
                               LS_SECOND / authority->def.commands_per_second, LS_SECOND);
 }
@@ -14,8 +15,8 @@ static bool may_send(const ls_view_client *client, const ls_event *event) {
            (event->flags & (LS_EVENT_FLAG_TRANSIENT | LS_EVENT_FLAG_IGNORABLE)) == 0;
 }
 
-/* Queues the command, or returns the count that its refusal belongs to. */
-static int64_t *judge(ls_authority *authority, ls_view_client *client, ls_bytes message) {
+/* Returns NULL if the command was queued, or else the counter for the cause of its refusal. */
+static int64_t *queue_command(ls_authority *authority, ls_view_client *client, ls_bytes message) {
     ls_authority_info *totals = &authority->totals;
     ls_reader reader = ls_reader_over(message);
     uint64_t turn = ls_read_varint(&reader);
@@ -29,7 +30,7 @@ static int64_t *judge(ls_authority *authority, ls_view_client *client, ls_bytes 
     }
     if (event.size + event.extra_size > authority->def.max_command_size ||
         ls_fifo_size(&client->queue) > LS_MOST_PENDING_BYTES ||
-        !afford_command(authority, client)) {
+        !within_command_rate(authority, client)) {
         return &totals->flooded;
     }
     int64_t furthest = authority->open_turn + authority->turn_rate + 2;
@@ -43,7 +44,7 @@ static int64_t *judge(ls_authority *authority, ls_view_client *client, ls_bytes 
 void ls_authority_take_commands(ls_authority *authority, ls_view_client *client) {
     for (ls_bytes message; ls_link_peek(client->link, LS_CONTROL, &message);) {
         client->received++;
-        int64_t *refusals = judge(authority, client, message);
+        int64_t *refusals = queue_command(authority, client, message);
         if (refusals != NULL) {
             ++*refusals;
             client->refused++;
@@ -66,7 +67,7 @@ static bool is_valid(ls_authority *authority, ls_event event) {
 }
 
 /* False if the match cannot take it just now. */
-static bool enter(ls_authority *authority, const ls_event *event) {
+static bool submit(ls_authority *authority, const ls_event *event) {
     if (authority->timeline != NULL) {
         ls_event_write(&authority->commands, event);
         return true;
@@ -97,7 +98,7 @@ void ls_authority_enter_commands(ls_authority *authority, ls_view_client *client
             client->refused++;
             continue;
         }
-        if (!enter(authority, &event)) {
+        if (!submit(authority, &event)) {
             return;
         }
         authority->totals.commands++;

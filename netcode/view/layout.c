@@ -9,48 +9,49 @@ enum {
     DEEPEST_NESTING = 8
 };
 
-typedef struct cutter {
+typedef struct splitter {
     ls_buffer *columns;
     size_t field_size;
     bool taken[LS_MAX_VIEW_ITEM_SIZE];
     const char *culprit;
-} cutter;
+} splitter;
 
 /* False if the bytes overlap an earlier field. */
-static bool cut_bytes(cutter *cut, size_t offset, size_t size, size_t width) {
+static bool split_bytes(splitter *split, size_t offset, size_t size, size_t width) {
     for (size_t end = offset + size, at = offset; at < end; at += width) {
         width = end - at < width ? 1 : width;
         for (size_t i = at; i < at + width; i++) {
-            if (cut->taken[i]) {
+            if (split->taken[i]) {
                 return false;
             }
-            cut->taken[i] = true;
+            split->taken[i] = true;
         }
         ls_column column = {(uint16_t)at, (uint16_t)width};
-        ls_write_bytes(cut->columns, &column, sizeof column);
+        ls_write_bytes(split->columns, &column, sizeof column);
     }
     return true;
 }
 
-static bool cut_fields(cutter *cut, const ls_field *fields, size_t offset, size_t size, int depth) {
+static bool split_fields(splitter *split, const ls_field *fields, size_t offset, size_t size,
+                         int depth) {
     if (fields == NULL || depth > DEEPEST_NESTING) {
         return false;
     }
-    for (const char *next = (const char *)fields;; next += cut->field_size) {
+    for (const char *next = (const char *)fields;; next += split->field_size) {
         ls_field field;
-        ls_copy_sized(&field, sizeof field, next, cut->field_size);
+        ls_copy_sized(&field, sizeof field, next, split->field_size);
         if (field.name == NULL) {
             return true;
         }
-        cut->culprit = field.name;
+        split->culprit = field.name;
         size_t each = field.element_size;
         bool good = field.offset <= size && field.size <= size - field.offset && each > 0 &&
                     field.size % each == 0;
         for (size_t at = 0; good && at < field.size; at += each) {
             size_t start = offset + field.offset + at;
             good = field.type == LS_TYPE_STRUCT
-                       ? cut_fields(cut, field.fields, start, each, depth + 1)
-                       : cut_bytes(cut, start, each, each == 2 ? 2 : 4);
+                       ? split_fields(split, field.fields, start, each, depth + 1)
+                       : split_bytes(split, start, each, each == 2 ? 2 : 4);
         }
         if (!good) {
             return false;
@@ -64,13 +65,13 @@ static ls_result add_kind(ls_layout *layout, const ls_view_kind *kind, size_t fi
         return LS_FAIL(error, LS_ERROR_LIMIT, "An item of kind %d has %zu bytes; the most is %d.",
                        layout->kinds, kind->item_size, LS_MAX_VIEW_ITEM_SIZE);
     }
-    cutter cut = {.columns = &layout->columns, .field_size = field_size, .culprit = ""};
-    if (kind->fields == NULL ? !cut_bytes(&cut, 0, kind->item_size, 4)
-                             : !cut_fields(&cut, kind->fields, 0, kind->item_size, 1)) {
+    splitter split = {.columns = &layout->columns, .field_size = field_size, .culprit = ""};
+    if (kind->fields == NULL ? !split_bytes(&split, 0, kind->item_size, 4)
+                             : !split_fields(&split, kind->fields, 0, kind->item_size, 1)) {
         return LS_FAIL(error, LS_ERROR_SCHEMA,
                        "In kind %d, the field \"%s\" lies outside the item, overlaps another or "
                        "is nested more than %d deep.",
-                       layout->kinds, cut.culprit, DEEPEST_NESTING);
+                       layout->kinds, split.culprit, DEEPEST_NESTING);
     }
     layout->item_sizes[layout->kinds++] = kind->item_size;
     layout->first_column[layout->kinds] = layout->columns.size / sizeof(ls_column);

@@ -1,4 +1,4 @@
-/* A game's kinds of item, cut into the numbers that a delta is made of. */
+/* A game's kinds of item, split into the columns of numbers that a delta encodes. */
 #ifndef LS_VIEW_LAYOUT_H
 #define LS_VIEW_LAYOUT_H
 

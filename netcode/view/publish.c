@@ -26,7 +26,7 @@ static ls_result greet(ls_authority *authority, ls_view_client *client, ls_error
         if (!ls_buffer_reserve(text, size + 1)) {
             return LS_FAIL_MEMORY(error);
         }
-        /* What the game leaves unwritten must not be another viewer's leftovers. */
+        /* Bytes that the game does not write must not leak another viewer's data. */
         memset(text->data, 0, size);
         station->rules.greet(context, authority->world, client->player, text->data, size);
         ls_write_bytes(message, text->data, size);
@@ -50,7 +50,7 @@ static void write_view(ls_authority *authority, ls_view_client *client, const ls
     ls_delta_write(to, view, bases, &authority->station.scratch);
 }
 
-/* False, and nothing is sent, if it would take too many. */
+/* False, and nothing is sent, if the view needs too many fragments. */
 static bool send_fragments(ls_packet *packet, uint64_t number, ls_bytes bytes) {
     size_t each = ls_mesh_room(packet->mesh) - LONGEST_FRAGMENT_HEADER - LINK_FRAMES_ROOM;
     size_t count = (bytes.size + each - 1) / each;
@@ -65,10 +65,10 @@ static bool send_fragments(ls_packet *packet, uint64_t number, ls_bytes bytes) {
     return count <= LS_MOST_FRAGMENTS;
 }
 
-/* A view without a base, a large one and the last one go reliably. The next waits for them, which
- * is also what keeps a dead or narrow link from being flooded. */
-static ls_result show(ls_authority *authority, ls_view_client *client, ls_packet *packet,
-                      ls_error *error) {
+/* A view without a base, a large one and the last one are sent reliably. No other is sent until
+ * they are acknowledged, which also keeps a dead or narrow link from being flooded. */
+static ls_result send_view(ls_authority *authority, ls_view_client *client, ls_packet *packet,
+                           ls_error *error) {
     ls_station *station = &authority->station;
     ls_view *view = &client->ring.views[(client->sent + 1) % LS_KEPT_VIEWS];
     station->rules.filter(authority->def.context, authority->world, client->player,
@@ -95,15 +95,15 @@ static ls_result show(ls_authority *authority, ls_view_client *client, ls_packet
     return LS_OK;
 }
 
-static ls_result write_news(ls_authority *authority, ls_view_client *client, ls_packet *packet,
-                            ls_error *error) {
+static ls_result write_update(ls_authority *authority, ls_view_client *client, ls_packet *packet,
+                              ls_error *error) {
     bool is_new = client->shown_turns < 0;
     bool due =
         ls_world_turns(authority->world) - client->shown_turns >= authority->def.turns_per_view &&
         ls_link_backlog(client->link, LS_BULK) == 0;
     ls_result result = is_new ? greet(authority, client, error) : LS_OK;
     if (result == LS_OK && (is_new || due || authority->over)) {
-        result = show(authority, client, packet, error);
+        result = send_view(authority, client, packet, error);
     }
     if (result == LS_OK && authority->over) {
         ls_buffer *message = &authority->station.message;
@@ -111,7 +111,7 @@ static ls_result write_news(ls_authority *authority, ls_view_client *client, ls_
         ls_write_u8(message, LS_VIEW_END);
         ls_write_signed(message, authority->result);
         ls_link_post(client->link, LS_BULK, message);
-        client->told_the_end = true;
+        client->was_sent_end = true;
     }
     return result;
 }
@@ -120,8 +120,8 @@ void ls_authority_publish(ls_authority *authority, ls_view_client *client) {
     ls_packet packet;
     ls_packet_begin(&packet, &authority->station.mesh, client->link);
     ls_error error;
-    if (authority->world != NULL && !client->told_the_end &&
-        write_news(authority, client, &packet, &error) != LS_OK) {
+    if (authority->world != NULL && !client->was_sent_end &&
+        write_update(authority, client, &packet, &error) != LS_OK) {
         ls_authority_dismiss(authority, client, &error);
         return;
     }

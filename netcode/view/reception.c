@@ -9,7 +9,7 @@ static void fail(ls_viewer *viewer, ls_result code) {
     ls_station_fail(&viewer->station, &error);
 }
 
-static void tell_changes(const ls_viewer *viewer, const ls_view *from, const ls_view *to) {
+static void report_changes(const ls_viewer *viewer, const ls_view *from, const ls_view *to) {
     for (int32_t kind = 0; kind < viewer->station.layout.kinds && viewer->def.on_change != NULL;
          kind++) {
         ls_view_list was = ls_view_items(from, kind);
@@ -27,7 +27,7 @@ static void tell_changes(const ls_viewer *viewer, const ls_view *from, const ls_
     }
 }
 
-/* No more commands can have been refused than this link has carried, whatever is said. */
+/* The authority's count is not trusted beyond the number of commands that this link has carried. */
 static void count_refused(ls_viewer *viewer, uint64_t refused) {
     uint64_t sent = viewer->settled + (uint64_t)viewer->status.pending;
     refused = refused < sent ? refused : sent;
@@ -39,7 +39,7 @@ static void count_refused(ls_viewer *viewer, uint64_t refused) {
 
 void ls_viewer_forget(ls_viewer *viewer) {
     ls_viewer_info *status = &viewer->status;
-    tell_changes(viewer, viewer->newest, NULL);
+    report_changes(viewer, viewer->newest, NULL);
     ls_view_ring_free(&viewer->ring);
     ls_fifo_drop(&viewer->pending, viewer->pending.end);
     count_refused(viewer, viewer->refused + (uint64_t)status->pending);
@@ -48,7 +48,7 @@ void ls_viewer_forget(ls_viewer *viewer) {
     status->player = LS_NO_PLAYER;
     status->turn_rate = 0;
     viewer->newest = NULL;
-    viewer->settled = viewer->refused = viewer->assembly.number = viewer->avatar.from_view = 0;
+    viewer->settled = viewer->refused = viewer->reassembly.number = viewer->avatar.from_view = 0;
     viewer->playback.running = viewer->avatar.known = false;
 }
 
@@ -92,7 +92,7 @@ static ls_result take_view(ls_viewer *viewer, ls_reader *reader) {
     }
     view->number = number;
     ls_viewer_note_view(viewer, view);
-    tell_changes(viewer, viewer->newest, view);
+    report_changes(viewer, viewer->newest, view);
     settle(viewer, settled, refused);
 
     ls_view *place = &viewer->ring.views[number % LS_KEPT_VIEWS];
@@ -108,11 +108,11 @@ static ls_result take_view(ls_viewer *viewer, ls_reader *reader) {
 }
 
 static void take_assembled(ls_viewer *viewer) {
-    const ls_assembly *assembly = &viewer->assembly;
+    const ls_reassembly *reassembly = &viewer->reassembly;
     ls_buffer *whole = &viewer->station.message;
     ls_buffer_clear(whole);
-    for (uint32_t i = 0; i < assembly->count; i++) {
-        ls_write_bytes(whole, assembly->bytes[i], assembly->sizes[i]);
+    for (uint32_t i = 0; i < reassembly->count; i++) {
+        ls_write_bytes(whole, reassembly->bytes[i], reassembly->sizes[i]);
     }
     ls_reader reader = ls_reader_over(ls_buffer_bytes(whole));
     ls_result result = whole->failed ? LS_ERROR_MEMORY : take_view(viewer, &reader);
@@ -124,7 +124,7 @@ static void take_assembled(ls_viewer *viewer) {
 void ls_viewer_read_frame(void *context, ls_link *link, uint8_t first, ls_reader *reader) {
     (void)link;
     ls_viewer *viewer = context;
-    ls_assembly *assembly = &viewer->assembly;
+    ls_reassembly *reassembly = &viewer->reassembly;
     uint64_t number = ls_read_varint(reader);
     uint8_t place = ls_read_u8(reader);
     ls_bytes bytes = ls_read_blob(reader, LS_LARGEST_DATAGRAM);
@@ -135,16 +135,17 @@ void ls_viewer_read_frame(void *context, ls_link *link, uint8_t first, ls_reader
         ls_reader_fail(reader);
         return;
     }
-    if (number > assembly->number) {
-        assembly->number = number;
-        assembly->count = count;
-        assembly->held = 0;
+    if (number > reassembly->number) {
+        reassembly->number = number;
+        reassembly->count = count;
+        reassembly->held = 0;
     }
-    if (number == assembly->number && count == assembly->count && !ls_viewer_has_finished(viewer)) {
-        memcpy(assembly->bytes[index], bytes.data, bytes.size);
-        assembly->sizes[index] = (uint16_t)bytes.size;
-        assembly->held |= 1U << index;
-        if (assembly->held == (1U << count) - 1) {
+    if (number == reassembly->number && count == reassembly->count &&
+        !ls_viewer_has_finished(viewer)) {
+        memcpy(reassembly->bytes[index], bytes.data, bytes.size);
+        reassembly->sizes[index] = (uint16_t)bytes.size;
+        reassembly->held |= 1U << index;
+        if (reassembly->held == (1U << count) - 1) {
             take_assembled(viewer);
         }
     }

@@ -11,7 +11,7 @@
 enum {
     LONGEST_ACK = 11,
     LONGEST_INTERPOLATION_MS = 1000,
-    /* A column of single bytes that jump about takes under three bytes for each. */
+    /* At worst, a delta takes under three bytes for each byte of the view. */
     LARGEST_MESSAGE = 3 * LS_MAX_VIEW_SIZE
 };
 
@@ -46,7 +46,7 @@ static ls_result answered(void *context, const ls_handshake *handshake, ls_error
     return ls_station_take_salt(&viewer->station, handshake->salt, refusal);
 }
 
-/* Anyone could forge the refusal of a call, so it ends only a viewer that has nothing to lose. */
+/* Anyone can forge the refusal of a call, so it ends only a viewer that is not yet connected. */
 static void refused(void *context, ls_link *link, const ls_error *refusal) {
     ls_viewer *viewer = context;
     if (link != NULL) {
@@ -173,7 +173,7 @@ static bool is_linked(const ls_viewer *viewer) {
     return viewer->link != NULL && ls_link_is_open(viewer->link);
 }
 
-/* Calling again mends a link whose address has changed. */
+/* A new handshake restores a link whose address has changed. */
 static void keep_calling(ls_viewer *viewer) {
     ls_mesh *mesh = &viewer->station.mesh;
     if (is_linked(viewer)) {
@@ -191,7 +191,7 @@ static void keep_calling(ls_viewer *viewer) {
     }
 }
 
-static void speak(ls_viewer *viewer) {
+static void send_update(ls_viewer *viewer) {
     ls_packet packet;
     ls_packet_begin(&packet, &viewer->station.mesh, viewer->link);
     /* A command that is not yet acknowledged is repeated in every update. */
@@ -223,7 +223,7 @@ ls_result ls_viewer_update(ls_viewer *viewer, int32_t wait_ms, ls_error *error) 
         if (viewer->status.phase == LS_PHASE_PLAYING) {
             ls_viewer_play(viewer);
         }
-        speak(viewer);
+        send_update(viewer);
     }
     if (!ls_viewer_has_finished(viewer) && station->failure.code == LS_OK) {
         keep_calling(viewer);

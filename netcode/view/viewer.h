@@ -5,14 +5,14 @@
 #include "view/station.h"
 
 /* The fragments of the newest view that has begun to arrive. */
-typedef struct ls_assembly {
+typedef struct ls_reassembly {
     uint64_t number;
     uint32_t count, held; /* a bit for each fragment */
     uint16_t sizes[LS_MOST_FRAGMENTS];
     uint8_t bytes[LS_MOST_FRAGMENTS][LS_LARGEST_DATAGRAM];
-} ls_assembly;
+} ls_reassembly;
 
-/* The viewer's clocks. All but the times are instants, or lengths in their unit. */
+/* The viewer's clocks. Each ls_instant is a point or a length in turns. */
 typedef struct ls_playback {
     bool running;
     ls_time at;         /* when they were last moved on */
@@ -38,7 +38,7 @@ struct ls_viewer {
     ls_address address;
     ls_time heard_at;
     bool answered;
-    ls_key authority; /* once it has answered, no other may */
+    ls_key authority; /* the first to answer; no other is accepted later */
     ls_link *link;
 
     ls_viewer_info status;
@@ -48,7 +48,7 @@ struct ls_viewer {
     ls_view_ring ring;
     ls_view arriving;
     const ls_view *newest;
-    ls_assembly assembly;
+    ls_reassembly reassembly;
     bool owes_ack;
 
     /* Commands that no view shows yet: a varint turn and an event each, as on the wire. */
@@ -61,7 +61,7 @@ struct ls_viewer {
     ls_buffer events;
 };
 
-/* From then on nothing that arrives changes it. */
+/* Once it has, it ignores all that arrives. */
 static inline bool ls_viewer_has_finished(const ls_viewer *viewer) {
     return viewer->status.phase == LS_PHASE_FINISHED;
 }
@@ -69,7 +69,7 @@ static inline bool ls_viewer_has_finished(const ls_viewer *viewer) {
 /* reception.c */
 void ls_viewer_read_frame(void *context, ls_link *link, uint8_t first, ls_reader *reader);
 void ls_viewer_take_messages(ls_viewer *viewer);
-/* The link has gone: its views leave, and its pending commands count as refused. */
+/* After the link has closed: drops its views, and counts its pending commands as refused. */
 void ls_viewer_forget(ls_viewer *viewer);
 
 /* playback.c */

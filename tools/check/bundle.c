@@ -14,12 +14,12 @@ enum {
     LARGEST_BUNDLE_MIB = 3 * (LS_MAX_WORLD_SIZE >> 20)
 };
 
-typedef struct inquiry {
+typedef struct bundle_run {
     ls_bundle bundle;
     ls_timeline *timeline;
     bool trap;
     ls_error error;
-} inquiry;
+} bundle_run;
 
 static ls_result read_bundle(const char *path, ls_buffer *bytes, ls_bundle *bundle,
                              ls_error *error) {
@@ -35,7 +35,8 @@ static void print_field(void *context, const ls_field_difference *field) {
     printf("  %s: %s, %s\n", field->place, field->ours, field->theirs);
 }
 
-static ls_result print_difference(inquiry *q, const char *title, ls_bytes ours, ls_bytes theirs) {
+static ls_result print_difference(bundle_run *q, const char *title, ls_bytes ours,
+                                  ls_bytes theirs) {
     ls_difference difference;
     printf("%s:\n", title);
     ls_result result =
@@ -47,7 +48,7 @@ static ls_result print_difference(inquiry *q, const char *title, ls_bytes ours, 
     return result;
 }
 
-static ls_result rerun(inquiry *q) {
+static ls_result rerun(bundle_run *q) {
     const ls_bundle *bundle = &q->bundle;
     ls_reader turns = ls_reader_over(bundle->turns);
     ls_result result = ls_timeline_load(q->timeline, bundle->start, &q->error);
@@ -72,7 +73,7 @@ static ls_result rerun(inquiry *q) {
     return result;
 }
 
-static ls_result report(inquiry *q) {
+static ls_result report(bundle_run *q) {
     const ls_bundle *bundle = &q->bundle;
     const ls_bytes newest = {0};
     bool level = bundle->theirs.size > 0 && bundle->their_turns == bundle->our_turns;
@@ -96,7 +97,7 @@ static ls_result report(inquiry *q) {
     return result;
 }
 
-static ls_result start_game(inquiry *q, const char *name) {
+static ls_result start_game(bundle_run *q, const char *name) {
     const ls_bundle *bundle = &q->bundle;
     const ls_game *game = cli_load_game(name, &q->error);
     if (game == NULL) {
@@ -106,7 +107,7 @@ static ls_result start_game(inquiry *q, const char *name) {
         return LS_FAIL(&q->error, LS_ERROR_OTHER_GAME, "The bundle is of the game %s, not %s.",
                        bundle->game, game->name);
     }
-    /* Trying a fix on the bundle is the point, so this is no error. */
+    /* Only a warning, since running a fixed build on a bundle is a normal use. */
     if (game->version != bundle->game_version || game->content_hash != bundle->content_hash) {
         fprintf(stderr, "The bundle was written by another version of the game or its content.\n");
     }
@@ -116,7 +117,7 @@ static ls_result start_game(inquiry *q, const char *name) {
 }
 
 static int run(cli_call *call) {
-    inquiry q = {0};
+    bundle_run q = {0};
     const char *path = NULL;
     const char *game = NULL;
     const cli_option options[] = {

@@ -8,9 +8,9 @@
 #endif
 
 enum {
-    SOILED_STACK = 64 * 1024,
+    SCRIBBLED_STACK = 64 * 1024,
     LARGEST_CACHED_BLOCK = 1024,
-    SOILED_BLOCKS = 4,
+    SCRIBBLED_BLOCKS = 4,
     LARGEST_BALLAST = 256 * 1024
 };
 
@@ -28,34 +28,34 @@ static void release(void *context, void *memory, size_t size) {
     free(memory);
 }
 
-/* malloc hands small blocks out again as they were freed. */
-static void soil_heap(check_environment *environment) {
+/* malloc reuses small freed blocks without perturbing them, so fill its caches with garbage. */
+static void scribble_on_heap(check_environment *environment) {
     for (size_t size = 24; size <= LARGEST_CACHED_BLOCK; size += 16) {
-        void *blocks[SOILED_BLOCKS];
-        for (size_t i = 0; i < SOILED_BLOCKS; i++) {
+        void *blocks[SCRIBBLED_BLOCKS];
+        for (size_t i = 0; i < SCRIBBLED_BLOCKS; i++) {
             blocks[i] = allocate(environment, size);
         }
-        for (size_t i = 0; i < SOILED_BLOCKS; i++) {
+        for (size_t i = 0; i < SCRIBBLED_BLOCKS; i++) {
             free(blocks[i]);
         }
     }
 }
 
-__attribute__((noinline, no_sanitize_address)) static void soil_stack(uint8_t garbage) {
-    uint8_t stack[SOILED_STACK];
+__attribute__((noinline, no_sanitize_address)) static void scribble_on_stack(uint8_t garbage) {
+    uint8_t stack[SCRIBBLED_STACK];
     fill(stack, garbage, sizeof stack);
 }
 
-/* The context of a game is its own, so the environment travels as the allocator's. */
+/* The game owns the world's context, so the environment is passed as the allocator's. */
 static const check_environment *prepare_call(const ls_world *world) {
     check_environment *environment = ls_world_allocator(world)->context;
-    soil_heap(environment);
+    scribble_on_heap(environment);
     return environment;
 }
 
 static ls_result init(ls_world *world, const ls_setup *setup) {
     const check_environment *environment = prepare_call(world);
-    soil_stack(environment->conditions.garbage);
+    scribble_on_stack(environment->conditions.garbage);
     /* Volatile, so that this is no tail call and the game's frame lies where the garbage does. */
     volatile ls_result result = environment->game->init(world, setup);
     return result;
@@ -66,7 +66,7 @@ static void step(ls_world *world, const ls_turn *turn) {
     ls_turn told = *turn;
     told.rerun = turn->rerun != environment->conditions.other_flags;
     told.skipping = turn->skipping != environment->conditions.other_flags;
-    soil_stack(environment->conditions.garbage);
+    scribble_on_stack(environment->conditions.garbage);
     environment->game->step(world, &told);
 }
 

@@ -9,7 +9,7 @@ typedef struct check_conditions {
     unsigned rand_seed;
     uint8_t garbage;  /* what fresh memory and the stack hold */
     bool moved_heap;  /* allocations land elsewhere, even without address randomisation */
-    bool other_flags; /* `rerun` and `skipping` are turned around */
+    bool other_flags; /* `rerun` and `skipping` are inverted */
 } check_conditions;
 
 /* Must last as long as the timelines made from it. */

@@ -44,56 +44,57 @@ typedef struct demo {
     int rows_drawn;
 } demo;
 
-static bool start_peer(demo *show) {
+static bool start_peer(demo *state) {
     char turns[24];
     char rate[24];
     char trip[24];
     char loss[24];
     char fault[24];
-    ls_text_format(turns, sizeof turns, "%" PRId64, show->turns);
-    ls_text_format(rate, sizeof rate, "%" PRId64, show->turn_rate);
-    ls_text_format(trip, sizeof trip, "%f", show->round_trip_ms);
-    ls_text_format(loss, sizeof loss, "%f", show->loss_percent);
-    ls_text_format(fault, sizeof fault, "%" PRId64, show->turns * 2 / 5);
+    ls_text_format(turns, sizeof turns, "%" PRId64, state->turns);
+    ls_text_format(rate, sizeof rate, "%" PRId64, state->turn_rate);
+    ls_text_format(trip, sizeof trip, "%f", state->round_trip_ms);
+    ls_text_format(loss, sizeof loss, "%f", state->loss_percent);
+    ls_text_format(fault, sizeof fault, "%" PRId64, state->turns * 2 / 5);
     const char *arguments[MOST_ARGUMENTS] = {
-        show->program, "host",    "--game", show->game,    "--bind", "127.0.0.1", "--port",
-        "0",           "--turns", turns,    "--turn-rate", rate,     "--rtt",     trip,
-        "--loss",      loss,      "--bot",  "--progress",  "--json"};
+        state->program, "host",   "--game",     state->game, "--bind",
+        "127.0.0.1",    "--port", "0",          "--turns",   turns,
+        "--turn-rate",  rate,     "--rtt",      trip,        "--loss",
+        loss,           "--bot",  "--progress", "--json"};
     const char **more = arguments;
     while (*more != NULL) {
         more++;
     }
-    if (show->started == 0) {
+    if (state->started == 0) {
         *more++ = "--players=4";
     } else {
         arguments[1] = "join";
-        *more++ = show->address;
+        *more++ = state->address;
     }
-    if (show->started == VICTIM) {
+    if (state->started == VICTIM) {
         *more++ = "--corrupt-sticky";
         *more++ = "--corrupt-at";
         *more++ = fault;
-        *more = show->place;
+        *more = state->place;
     }
-    bool started = child_start(&show->peers[show->started].process, arguments);
-    show->started += started;
+    bool started = child_start(&state->peers[state->started].process, arguments);
+    state->started += started;
     return started;
 }
 
-static void erase_table(demo *show) {
-    if (show->rows_drawn > 0) {
-        fprintf(stderr, "\x1b[%dA\x1b[J", show->rows_drawn);
-        show->rows_drawn = 0;
+static void erase_table(demo *state) {
+    if (state->rows_drawn > 0) {
+        fprintf(stderr, "\x1b[%dA\x1b[J", state->rows_drawn);
+        state->rows_drawn = 0;
     }
 }
 
-static void draw_table(demo *show) {
-    erase_table(show);
-    for (int i = 0; show->on_terminal && i < PEERS; i++) {
-        if (show->peers[i].progress_count > 0) {
+static void draw_table(demo *state) {
+    erase_table(state);
+    for (int i = 0; state->on_terminal && i < PEERS; i++) {
+        if (state->peers[i].progress_count > 0) {
             /* Without wrapping, so that each takes one row however narrow the terminal. */
-            fprintf(stderr, "\x1b[?7l%s\x1b[?7h\n", show->peers[i].progress);
-            show->rows_drawn++;
+            fprintf(stderr, "\x1b[?7l%s\x1b[?7h\n", state->peers[i].progress);
+            state->rows_drawn++;
         }
     }
 }
@@ -107,8 +108,8 @@ static bool starts_with(const char *line, const char *text) {
     return strncmp(line, text, strlen(text)) == 0;
 }
 
-static void take_line(demo *show, int index, const char *line) {
-    demo_peer *peer = &show->peers[index];
+static void take_line(demo *state, int index, const char *line) {
+    demo_peer *peer = &state->peers[index];
     if (starts_with(line, "{")) {
         ls_text_format(peer->checksum, sizeof peer->checksum, "%s",
                        after(line, "\"checksum\": \""));
@@ -117,75 +118,75 @@ static void take_line(demo *show, int index, const char *line) {
     } else if (starts_with(line, "player ")) {
         ls_text_format(peer->progress, sizeof peer->progress, "%s", line);
         /* A log is read afterwards, and a line every other second is enough for it. */
-        if (peer->progress_count++ % 4 == 0 && !show->on_terminal) {
+        if (peer->progress_count++ % 4 == 0 && !state->on_terminal) {
             fprintf(stderr, "%s\n", line);
         }
     } else if (index == 0 || starts_with(line, "lockstep")) {
-        /* Every peer gets the same notices, so the host's stand for all. */
-        erase_table(show);
+        /* Every peer gets the same notices, so only the host's are shown. */
+        erase_table(state);
         fprintf(stderr, "%s\n", line);
     }
     if (index == 0 && starts_with(line, "Hosting ")) {
-        ls_text_format(show->address, sizeof show->address, "127.0.0.1:%ld",
+        ls_text_format(state->address, sizeof state->address, "127.0.0.1:%ld",
                        strtol(after(line, " on port "), NULL, 10));
     }
-    draw_table(show);
+    draw_table(state);
 }
 
 /* False once every peer has ended, or one has ended badly. */
-static bool follow(demo *show) {
+static bool follow(demo *state) {
     struct pollfd outputs[PEERS];
     bool any_running = false;
-    for (int i = 0; i < show->started; i++) {
-        const demo_peer *peer = &show->peers[i];
+    for (int i = 0; i < state->started; i++) {
+        const demo_peer *peer = &state->peers[i];
         if (peer->process.output < 0 && peer->checksum[0] == '\0') {
             return false;
         }
         outputs[i] = (struct pollfd){.fd = peer->process.output, .events = POLLIN};
         any_running |= peer->process.output >= 0;
     }
-    if (!any_running || poll(outputs, (nfds_t)show->started, 1000) < 0) {
+    if (!any_running || poll(outputs, (nfds_t)state->started, 1000) < 0) {
         return any_running;
     }
-    for (int i = 0; i < show->started; i++) {
+    for (int i = 0; i < state->started; i++) {
         if (outputs[i].revents != 0) {
-            child_read(&show->peers[i].process);
+            child_read(&state->peers[i].process);
         }
-        for (char line[LINE_SIZE]; child_next_line(&show->peers[i].process, line, sizeof line);) {
-            take_line(show, i, line);
+        for (char line[LINE_SIZE]; child_next_line(&state->peers[i].process, line, sizeof line);) {
+            take_line(state, i, line);
         }
     }
     return true;
 }
 
-static bool play(demo *show) {
-    time_t deadline = time(NULL) + (time_t)(4 * show->turns / show->turn_rate) + SPARE_SECONDS;
-    bool good = start_peer(show);
-    while (good && follow(show)) {
-        while (good && show->address[0] != '\0' && show->started < PEERS) {
-            good = start_peer(show);
+static bool play(demo *state) {
+    time_t deadline = time(NULL) + (time_t)(4 * state->turns / state->turn_rate) + SPARE_SECONDS;
+    bool good = start_peer(state);
+    while (good && follow(state)) {
+        while (good && state->address[0] != '\0' && state->started < PEERS) {
+            good = start_peer(state);
         }
         good = good && time(NULL) < deadline;
     }
-    for (int i = 0; i < show->started; i++) {
-        child *process = &show->peers[i].process;
+    for (int i = 0; i < state->started; i++) {
+        child *process = &state->peers[i].process;
         good = child_finish(process, process->output >= 0) && good;
     }
-    return good && show->started == PEERS;
+    return good && state->started == PEERS;
 }
 
-static int conclude(const demo *show, bool all_finished, bool as_json) {
+static int conclude(const demo *state, bool all_finished, bool as_json) {
     bool agreed = all_finished;
     for (int i = 0; i < PEERS; i++) {
-        agreed = agreed && strlen(show->peers[i].checksum) == 16 &&
-                 strcmp(show->peers[i].checksum, show->peers[0].checksum) == 0;
+        agreed = agreed && strlen(state->peers[i].checksum) == 16 &&
+                 strcmp(state->peers[i].checksum, state->peers[0].checksum) == 0;
     }
-    const demo_peer *victim = &show->peers[VICTIM];
+    const demo_peer *victim = &state->peers[VICTIM];
     if (as_json) {
         json_writer json = {.file = stdout};
         json_begin_object(&json, NULL);
         json_bool(&json, "agreed", agreed);
-        json_text(&json, "checksum", show->peers[0].checksum);
+        json_text(&json, "checksum", state->peers[0].checksum);
         json_integer(&json, "desyncs", victim->desyncs);
         json_integer(&json, "repairs", victim->repairs);
         json_end_object(&json);
@@ -202,23 +203,23 @@ static int conclude(const demo *show, bool all_finished, bool as_json) {
 }
 
 static int run_demo(cli_call *call) {
-    demo show = {.program = call->program,
-                 .game = "skirmish",
-                 .turns = 480,
-                 .turn_rate = 30,
-                 .round_trip_ms = 80,
-                 .loss_percent = 5,
-                 .on_terminal = isatty(STDERR_FILENO) == 1};
+    demo state = {.program = call->program,
+                  .game = "skirmish",
+                  .turns = 480,
+                  .turn_rate = 30,
+                  .round_trip_ms = 80,
+                  .loss_percent = 5,
+                  .on_terminal = isatty(STDERR_FILENO) == 1};
     bool as_json = false;
     const cli_option options[] = {
-        {"--game", "G", CLI_GAME_HELP " (default skirmish)", .text = &show.game},
-        {"--turns", "N", "the length of the match (default 480)", .integer = &show.turns,
+        {"--game", "G", CLI_GAME_HELP " (default skirmish)", .text = &state.game},
+        {"--turns", "N", "the length of the match (default 480)", .integer = &state.turns,
          .least = 10, .most = INT32_MAX},
-        {"--turn-rate", "HZ", "turns a second (default 30)", .integer = &show.turn_rate, .least = 1,
-         .most = 1000},
-        {"--rtt", "MS", "the simulated round trip (default 80)", .decimal = &show.round_trip_ms,
+        {"--turn-rate", "HZ", "turns a second (default 30)", .integer = &state.turn_rate,
+         .least = 1, .most = 1000},
+        {"--rtt", "MS", "the simulated round trip (default 80)", .decimal = &state.round_trip_ms,
          .most = 60000},
-        {"--loss", "PERCENT", "the simulated loss (default 5)", .decimal = &show.loss_percent,
+        {"--loss", "PERCENT", "the simulated loss (default 5)", .decimal = &state.loss_percent,
          .most = 100},
         {"--json", NULL, "end with one line of JSON on stdout", .flag = &as_json},
         {0},
@@ -227,17 +228,17 @@ static int run_demo(cli_call *call) {
         return call->status;
     }
     ls_error error;
-    const ls_game *game = cli_load_game(show.game, &error);
+    const ls_game *game = cli_load_game(state.game, &error);
     if (game == NULL) {
         return cli_fail("%s", error.text);
     }
     fprintf(stderr,
             "Four processes play %s on loopback, through %g ms of round trip and %g%% loss.\n"
             "One of them will have a bit of its world flipped at turn %" PRId64 ".\n",
-            game->name, show.round_trip_ms, show.loss_percent, show.turns * 2 / 5);
-    show.place = strcmp(game->name, "skirmish") == 0 ? "--corrupt-place=units[37].hp" : NULL;
-    bool all_finished = play(&show);
-    return conclude(&show, all_finished, as_json);
+            game->name, state.round_trip_ms, state.loss_percent, state.turns * 2 / 5);
+    state.place = strcmp(game->name, "skirmish") == 0 ? "--corrupt-place=units[37].hp" : NULL;
+    bool all_finished = play(&state);
+    return conclude(&state, all_finished, as_json);
 }
 
 const cli_command demo_command = {

@@ -79,7 +79,8 @@ static void report_progress(peer *self, const ls_status *status) {
     self->reported_bytes = status->bytes_sent;
 }
 
-/* A host that never got its room, and that nobody has reached in another way, waits in vain. */
+/* True for a host that nobody can reach: the relay never gave it its room, and it is neither
+ * announced nor already joined. */
 static bool is_stranded(peer *self, const ls_notice *notice) {
     if (notice->kind != LS_NOTICE_RELAY) {
         return false;

@@ -11,9 +11,9 @@ enum {
 typedef struct comparison {
     ls_replay *replays[2];
     int64_t from;
-    int64_t parted_at; /* the first count whose checksums differ, or -1 */
+    int64_t diverged_at; /* the first count whose checksums differ, or -1 */
     bool events_differ;
-    bool strayed[2]; /* the game does not reproduce that recording */
+    bool not_reproduced[2]; /* the game does not reproduce that recording */
     int64_t fields_at;
     uint64_t field_count;
     ls_field_difference fields[MOST_FIELDS];
@@ -40,8 +40,8 @@ static void compare_here(comparison *both) {
     if (at(both, 0).checksum == at(both, 1).checksum) {
         return;
     }
-    if (both->parted_at < 0) {
-        both->parted_at = turns;
+    if (both->diverged_at < 0) {
+        both->diverged_at = turns;
         both->events_differ =
             !ls_bytes_equal(ls_timeline_events_of(timeline_of(both, 0), turns - 1),
                             ls_timeline_events_of(timeline_of(both, 1), turns - 1));
@@ -53,14 +53,14 @@ static void compare_here(comparison *both) {
 
 /* Moves whichever is behind until both stand at one position, of at least `turns`. LS_FINISHED if
  * they have none in common. */
-static ls_result meet(comparison *both, int64_t turns, ls_error *error) {
+static ls_result align(comparison *both, int64_t turns, ls_error *error) {
     for (int side = 0; at(both, 0).turn != turns || at(both, 1).turn != turns; side ^= 1) {
         int64_t behind = turns - at(both, side).turn;
         ls_result result = behind == 1  ? ls_replay_step(both->replays[side], 1, error)
                            : behind > 1 ? ls_replay_seek(both->replays[side], turns, error)
                                         : LS_OK;
         if (result == LS_ERROR_DESYNC && behind == 1 && at(both, side).turn == turns) {
-            both->strayed[side] = true;
+            both->not_reproduced[side] = true;
         } else if (result < 0 || at(both, side).turn < turns) {
             return result < 0 ? result : LS_FINISHED;
         }
@@ -69,15 +69,16 @@ static ls_result meet(comparison *both, int64_t turns, ls_error *error) {
     return LS_OK;
 }
 
-/* What went wrong in a recording that the game does not reproduce shows in its next snapshot. */
+/* If the game does not reproduce a recording, compare with that recording's next snapshot to see
+ * what differed. */
 static ls_result compare_at_next_snapshot(comparison *both, ls_error *error) {
-    ls_replay_info strayed = at(both, both->strayed[1]);
-    if (both->parted_at < 0) {
-        both->parted_at = strayed.turn;
+    ls_replay_info not_reproduced = at(both, both->not_reproduced[1]);
+    if (both->diverged_at < 0) {
+        both->diverged_at = not_reproduced.turn;
     }
-    for (size_t i = 0; i < strayed.snapshot_count; i++) {
-        int64_t turns = strayed.snapshots[i];
-        if (turns >= strayed.turn) {
+    for (size_t i = 0; i < not_reproduced.snapshot_count; i++) {
+        int64_t turns = not_reproduced.snapshots[i];
+        if (turns >= not_reproduced.turn) {
             for (int side = 0; side < 2; side++) {
                 ls_result result = ls_replay_seek(both->replays[side], turns, error);
                 if (result < 0 || at(both, side).turn != turns) {
@@ -92,14 +93,14 @@ static ls_result compare_at_next_snapshot(comparison *both, ls_error *error) {
 }
 
 static ls_result compare(comparison *both, ls_error *error) {
-    ls_result result = meet(both, at(both, at(both, 0).turn < at(both, 1).turn).turn, error);
+    ls_result result = align(both, at(both, at(both, 0).turn < at(both, 1).turn).turn, error);
     both->from = result == LS_OK ? at(both, 0).turn : -1;
     while (result == LS_OK) {
-        if (both->strayed[0] || both->strayed[1]) {
+        if (both->not_reproduced[0] || both->not_reproduced[1]) {
             return compare_at_next_snapshot(both, error);
         }
         compare_here(both);
-        result = both->field_count > 0 ? LS_FINISHED : meet(both, at(both, 0).turn + 1, error);
+        result = both->field_count > 0 ? LS_FINISHED : align(both, at(both, 0).turn + 1, error);
     }
     return result;
 }
@@ -108,10 +109,10 @@ static void print_json(const comparison *both, bool same) {
     json_writer json = {.file = stdout};
     json_begin_object(&json, NULL);
     json_bool(&json, "same", same);
-    if (both->parted_at < 0) {
+    if (both->diverged_at < 0) {
         json_null(&json, "turn");
     } else {
-        json_integer(&json, "turn", both->parted_at - 1);
+        json_integer(&json, "turn", both->diverged_at - 1);
     }
     json_bool(&json, "events_differ", both->events_differ);
     json_unsigned(&json, "field_count", both->field_count);
@@ -128,20 +129,20 @@ static void print_json(const comparison *both, bool same) {
 }
 
 static void print_difference(const comparison *both) {
-    if (both->parted_at == 0) {
+    if (both->diverged_at == 0) {
         puts("The replays differ before turn 0: their setups are not the same.");
-    } else if (both->parted_at == both->from) {
+    } else if (both->diverged_at == both->from) {
         printf("The replays differ before turn %" PRId64 ", the first that both hold.\n",
                both->from);
-    } else if (both->strayed[0] && both->strayed[1]) {
-        printf("The game reproduces neither replay at turn %" PRId64 ".\n", both->parted_at - 1);
+    } else if (both->not_reproduced[0] && both->not_reproduced[1]) {
+        printf("The game reproduces neither replay at turn %" PRId64 ".\n", both->diverged_at - 1);
     } else {
-        printf("The replays first differ at turn %" PRId64 "%s.\n", both->parted_at - 1,
+        printf("The replays first differ at turn %" PRId64 "%s.\n", both->diverged_at - 1,
                both->events_differ ? ", in its events" : "");
     }
-    if (both->strayed[0] != both->strayed[1]) {
+    if (both->not_reproduced[0] != both->not_reproduced[1]) {
         printf("The game does not reproduce what the %s recorded.\n",
-               both->strayed[0] ? "first" : "second");
+               both->not_reproduced[0] ? "first" : "second");
     }
     if (both->field_count == 0) {
         puts("No field differs in the worlds that can be compared.");
@@ -167,7 +168,7 @@ static int diff(comparison *both, bool as_json) {
     if (both->from < 0) {
         return cli_fail("The replays have no turn in common.");
     }
-    bool same = both->parted_at < 0;
+    bool same = both->diverged_at < 0;
     if (as_json) {
         print_json(both, same);
     } else if (same) {
@@ -192,7 +193,7 @@ static int run(cli_call *call) {
     if (!cli_parse(call, options)) {
         return call->status;
     }
-    comparison both = {.parted_at = -1};
+    comparison both = {.diverged_at = -1};
     int status = CLI_FAILED;
     both.replays[0] = replay_open(paths[0], game);
     both.replays[1] = both.replays[0] != NULL ? replay_open(paths[1], game) : NULL;

@@ -6,43 +6,44 @@
 
 #include <stdio.h>
 
-/* A game keeps its actors small. Here there is no reason to, until there are very many. */
+/* The library's defaults keep actors small for a match. A script run alone gets more room, unless
+ * it has very many actors. */
 #define ROOMY_SLOTS 64
 #define ROOMY_STACK_SIZE ((size_t)256 * 1024)
 #define ALL_STACKS_SIZE ((size_t)16 * 1024 * 1024)
 #define LEAST_STACK_SIZE 1024
 #define FRAMES_PER_STACK 4
 
-typedef struct performance {
+typedef struct script_run {
     const char *path;
     int64_t ticks, tick_rate, seed, budget, slots, stack_size, trace_level;
     bool strict, json;
     FILE *printed;
     int64_t ticks_run, errors, faults;
     script_stage stage;
-} performance;
+} script_run;
 
 static void on_print(void *context, ls_world *world, const char *text, size_t size) {
     (void)world;
-    fwrite(text, 1, size, ((performance *)context)->printed);
+    fwrite(text, 1, size, ((script_run *)context)->printed);
 }
 
 static void on_error(void *context, ls_world *world, const ls_script_stop *stop) {
     (void)world, (void)stop;
-    ((performance *)context)->errors++;
+    ((script_run *)context)->errors++;
 }
 
 static void on_fault(void *context, ls_world *world, const ls_script_stop *stop) {
     (void)world, (void)stop;
-    ((performance *)context)->faults++;
+    ((script_run *)context)->faults++;
 }
 
 static void on_trace(void *context, ls_log_level level, const char *text) {
     (void)level;
-    const performance *show = context;
+    const script_run *session = context;
     fflush(stdout);
-    if (show->trace_level > LS_LOG_WARNING) {
-        fprintf(stderr, "tick %lld: ", (long long)show->ticks_run);
+    if (session->trace_level > LS_LOG_WARNING) {
+        fprintf(stderr, "tick %lld: ", (long long)session->ticks_run);
     }
     fprintf(stderr, "%s\n", text);
 }
@@ -54,27 +55,28 @@ static int32_t stack_size_for(const script_file *file) {
     return (int32_t)(share > least ? share : least);
 }
 
-static ls_script *create_script(performance *show) {
+static ls_script *create_script(script_run *session) {
     script_file file;
     ls_script *script = NULL;
-    if (script_load(show->path, &file)) {
+    if (script_load(session->path, &file)) {
         ls_script_def def = {
             .image = file.image.data,
             .image_size = file.image.size,
-            .slots = (int32_t)show->slots,
-            .stack_size = show->stack_size != 0 ? (int32_t)show->stack_size : stack_size_for(&file),
-            .budget = (int32_t)show->budget,
-            .context = show,
+            .slots = (int32_t)session->slots,
+            .stack_size =
+                session->stack_size != 0 ? (int32_t)session->stack_size : stack_size_for(&file),
+            .budget = (int32_t)session->budget,
+            .context = session,
             .print = on_print,
             .error = on_error,
             .fault = on_fault,
-            .trace = {.write = on_trace, .context = show},
-            .trace_level = (ls_log_level)show->trace_level,
+            .trace = {.write = on_trace, .context = session},
+            .trace_level = (ls_log_level)session->trace_level,
         };
         ls_error error;
         script = ls_script_create(&def, &error);
         if (script == NULL) {
-            cli_fail("%s: %s", show->path, error.text);
+            cli_fail("%s: %s", session->path, error.text);
         }
     }
     ls_buffer_free(&file.image);
@@ -83,73 +85,76 @@ static ls_script *create_script(performance *show) {
 
 /* Nothing here is ever rolled back, so the whole run is one turn. */
 static void play(script_stage *stage, ls_world *world) {
-    performance *show = stage->context;
-    while (stage->result == LS_OK && show->ticks_run < show->ticks && !ferror(show->printed)) {
+    script_run *session = stage->context;
+    while (stage->result == LS_OK && session->ticks_run < session->ticks &&
+           !ferror(session->printed)) {
         stage->result = ls_script_tick(stage->script, world, stage->step);
-        show->ticks_run++;
+        session->ticks_run++;
     }
 }
 
-static int perform(performance *show, void (*afterwards)(const performance *, const ls_world *)) {
-    show->stage = (script_stage){.script = create_script(show),
-                                 .step = (LS_SCRIPT_SECOND + show->tick_rate - 1) / show->tick_rate,
-                                 .direct = play,
-                                 .context = show};
-    if (show->stage.script == NULL) {
+static int run_script(script_run *session,
+                      void (*afterwards)(const script_run *, const ls_world *)) {
+    session->stage =
+        (script_stage){.script = create_script(session),
+                       .step = (LS_SCRIPT_SECOND + session->tick_rate - 1) / session->tick_rate,
+                       .direct = play,
+                       .context = session};
+    if (session->stage.script == NULL) {
         return CLI_FAILED;
     }
     ls_error error;
-    ls_timeline *timeline = script_stage_open(&show->stage, (uint64_t)show->seed, &error);
+    ls_timeline *timeline = script_stage_open(&session->stage, (uint64_t)session->seed, &error);
     int status = CLI_OK;
     if (timeline == NULL || ls_timeline_advance(timeline, NULL, 0, &error) < 0) {
         status = cli_fail("%s", error.text);
     } else {
-        afterwards(show, ls_timeline_world(timeline));
+        afterwards(session, ls_timeline_world(timeline));
     }
     ls_timeline_destroy(timeline);
-    ls_script_destroy(show->stage.script);
-    return show->faults > 0 || (show->strict && show->errors > 0) ? CLI_FAILED : status;
+    ls_script_destroy(session->stage.script);
+    return session->faults > 0 || (session->strict && session->errors > 0) ? CLI_FAILED : status;
 }
 
-static bool parse(cli_call *call, performance *show, const cli_option *more) {
-    show->tick_rate = 60;
-    show->slots = ROOMY_SLOTS;
+static bool parse(cli_call *call, script_run *session, const cli_option *more) {
+    session->tick_rate = 60;
+    session->slots = ROOMY_SLOTS;
     const cli_option options[] = {
-        {.name = "FILE", .help = SCRIPT_FILE_HELP, .text = &show->path, .required = true},
+        {.name = "FILE", .help = SCRIPT_FILE_HELP, .text = &session->path, .required = true},
         {.more = more},
         {"--tick-rate", "HZ", "ticks in a second of the script's time (default 60)",
-         .integer = &show->tick_rate, .least = 1, .most = 1000000},
-        {"--seed", "N", "for irand and frand (default 0)", .integer = &show->seed},
+         .integer = &session->tick_rate, .least = 1, .most = 1000000},
+        {"--seed", "N", "for irand and frand (default 0)", .integer = &session->seed},
         {"--budget", "N", "instructions for an actor in one tick (default 100000)",
-         .integer = &show->budget, .least = 1, .most = INT32_MAX},
+         .integer = &session->budget, .least = 1, .most = INT32_MAX},
         {"--slots", "N", "actions that an actor can hold at once (default 64)",
-         .integer = &show->slots, .least = 2, .most = 1024},
+         .integer = &session->slots, .least = 2, .most = 1024},
         {"--stack", "BYTES", "each actor's stack (default 256 KiB, less for many actors)",
-         .integer = &show->stack_size, .least = 4, .most = 16 * 1024 * 1024},
+         .integer = &session->stack_size, .least = 4, .most = 16 * 1024 * 1024},
         {"--trace", "LEVEL", "1 errors, 2 warnings (the default), 3 requests, 4 every action",
-         .integer = &show->trace_level, .least = LS_LOG_ERROR, .most = LS_LOG_DEBUG},
-        {.name = "--strict", .help = "fail if an error stops an actor", .flag = &show->strict},
+         .integer = &session->trace_level, .least = LS_LOG_ERROR, .most = LS_LOG_DEBUG},
+        {.name = "--strict", .help = "fail if an error stops an actor", .flag = &session->strict},
         {0},
     };
     return cli_parse(call, options);
 }
 
-static void note_if_unfinished(const performance *show, const ls_world *world) {
+static void note_if_unfinished(const script_run *session, const ls_world *world) {
     (void)world;
-    if (show->stage.result == LS_OK && show->ticks_run == show->ticks) {
+    if (session->stage.result == LS_OK && session->ticks_run == session->ticks) {
         fflush(stdout);
         fprintf(stderr, "Stopped after %lld ticks, with actors still at work.\n",
-                (long long)show->ticks_run);
+                (long long)session->ticks_run);
     }
 }
 
 static int run(cli_call *call) {
-    performance show = {.ticks = INT64_MAX, .printed = stdout};
+    script_run session = {.ticks = INT64_MAX, .printed = stdout};
     const cli_option options[] = {
-        {"--ticks", "N", "stop after this many, if it has not ended", .integer = &show.ticks},
+        {"--ticks", "N", "stop after this many, if it has not ended", .integer = &session.ticks},
         {0},
     };
-    return parse(call, &show, options) ? perform(&show, note_if_unfinished) : call->status;
+    return parse(call, &session, options) ? run_script(&session, note_if_unfinished) : call->status;
 }
 
 const cli_command script_run_command = {
@@ -162,11 +167,12 @@ const cli_command script_run_command = {
     .run = run,
 };
 
-static void show_as_text(const performance *show, const ls_world *world) {
-    const ls_script *script = show->stage.script;
+static void show_as_text(const script_run *session, const ls_world *world) {
+    const ls_script *script = session->stage.script;
     ls_actor_info info;
     ls_slot_info slot;
-    printf("After %lld tick%s:\n", (long long)show->ticks_run, show->ticks_run == 1 ? "" : "s");
+    printf("After %lld tick%s:\n", (long long)session->ticks_run,
+           session->ticks_run == 1 ? "" : "s");
     for (ls_actor actor = {1}; ls_script_inspect(script, world, actor, &info); actor.id++) {
         printf("%s%s\n", info.name,
                info.halted            ? ": halted"
@@ -197,13 +203,13 @@ static void write_slot(json_writer *json, const ls_slot_info *slot) {
     json_end_object(json);
 }
 
-static void show_as_json(const performance *show, const ls_world *world) {
-    const ls_script *script = show->stage.script;
+static void show_as_json(const script_run *session, const ls_world *world) {
+    const ls_script *script = session->stage.script;
     json_writer json = {.file = stdout};
     ls_actor_info info;
     ls_slot_info slot;
     json_begin_object(&json, NULL);
-    json_integer(&json, "ticks", show->ticks_run);
+    json_integer(&json, "ticks", session->ticks_run);
     json_begin_array(&json, "actors");
     for (ls_actor actor = {1}; ls_script_inspect(script, world, actor, &info); actor.id++) {
         json_begin_object(&json, NULL);
@@ -223,16 +229,16 @@ static void show_as_json(const performance *show, const ls_world *world) {
 }
 
 static int inspect(cli_call *call) {
-    performance show = {.ticks = 1, .printed = stderr};
+    script_run session = {.ticks = 1, .printed = stderr};
     const cli_option options[] = {
-        {"--ticks", "N", "how many to run first (default 1)", .integer = &show.ticks},
-        {.name = "--json", .help = "print one JSON object", .flag = &show.json},
+        {"--ticks", "N", "how many to run first (default 1)", .integer = &session.ticks},
+        {.name = "--json", .help = "print one JSON object", .flag = &session.json},
         {0},
     };
-    if (!parse(call, &show, options)) {
+    if (!parse(call, &session, options)) {
         return call->status;
     }
-    return perform(&show, show.json ? show_as_json : show_as_text);
+    return run_script(&session, session.json ? show_as_json : show_as_text);
 }
 
 const cli_command script_inspect_command = {

@@ -123,7 +123,7 @@ static void perform(member *own, step order) {
         receive_from_stranger(own, datagram);
     } else {
         bool crowd = order.act == SEND_TO_CROWD && own->crowds++ < MOST_CROWDS;
-        for (uint64_t i = 1; i <= (crowd ? LS_MOST_FELLOWS : 1); i++) {
+        for (uint64_t i = 1; i <= (crowd ? LS_MAX_MEMBER_PATHS : 1); i++) {
             send_to(own, order.argument + i, order.bytes);
         }
     }

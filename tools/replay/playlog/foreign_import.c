@@ -92,8 +92,9 @@ static size_t coordinate_count(const playlog_event *read) {
     return read->is_exact ? playlog_coordinates(&read->event, unused) : 0;
 }
 
-/* The head needs the number of players, and ranks need the whole table of numbers. */
-static ls_result survey(importer *import, ls_error *error) {
+/* Collects the players and the coordinates, since the head needs the count of one and ranks need
+ * the whole table of the other. */
+static ls_result first_pass(importer *import, ls_error *error) {
     JSON_FOR_EACH(tick, import->dump->ticks) {
         const json_node *events = json_item(tick, 1);
         JSON_FOR_EACH(node, events) {
@@ -206,7 +207,7 @@ ls_result playlog_import_foreign(const playlog_dump *dump, ls_replay_writer *wri
                                  ls_error *error) {
     importer import = {
         .dump = dump, .writer = writer, .buckets = calloc(ID_BUCKETS, sizeof(id_bucket))};
-    ls_result result = import.buckets != NULL ? survey(&import, error) : LS_FAIL_MEMORY(error);
+    ls_result result = import.buckets != NULL ? first_pass(&import, error) : LS_FAIL_MEMORY(error);
     if (result == LS_OK) {
         result = write_head(&import, error);
     }

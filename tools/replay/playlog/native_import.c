@@ -142,7 +142,7 @@ static ls_result write_chunk(importer *import, const json_node *entry, ls_error 
     return result;
 }
 
-/* The list of chunks was taken on trust. */
+/* The chunks were written as the dump listed them, so check that they make a valid replay. */
 static ls_result check_replay(const importer *import, const json_node *chunks, ls_error *error) {
     ls_replay_reader replay;
     ls_result result = ls_replay_writer_check(import->writer, error);
