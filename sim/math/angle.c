@@ -8,22 +8,6 @@ static inline int32_t negate_if(int32_t value, int32_t mask) {
     return (value ^ mask) - mask;
 }
 
-static inline ls_fix sine_of(uint32_t angle) {
-    int32_t falling = -(int32_t)((angle >> 14) & 1);
-    uint32_t folded = (uint32_t)negate_if((int32_t)angle, falling) & 0x7fff;
-    const uint32_t *sample = &ls_sine_table[folded >> 6];
-    uint32_t fine = sample[0] * 64 + (sample[1] - sample[0]) * (folded & 63);
-    return negate_if((int32_t)((fine + 0x2000) >> 14), -(int32_t)((angle >> 15) & 1));
-}
-
-ls_fix ls_sin(ls_angle angle) {
-    return sine_of(angle);
-}
-
-ls_fix ls_cos(ls_angle angle) {
-    return sine_of((uint32_t)angle + LS_ANGLE_QUARTER);
-}
-
 static inline uint32_t magnitude(int32_t value) {
     uint32_t mask = (uint32_t)(value >> 31);
     return ((uint32_t)value ^ mask) - mask;

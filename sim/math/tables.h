@@ -5,8 +5,6 @@
 
 #include <stdint.h>
 
-/* sin(i / 256 quarter circles) * 2^24 */
-extern const uint32_t ls_sine_table[258];
 /* atan(i / 256) in angle units * 2^8 */
 extern const uint32_t ls_arctangent_table[258];
 /* sqrt(1 + i / 128) * 2^30 */

@@ -6,6 +6,7 @@
 #define LOCKSTEP_MATH_H
 
 #include <lockstep/base.h>
+#include <lockstep/sine_table.h>
 
 /* The library redefines these in one file each, to compile the exported twins. */
 #ifndef LS_MATH_INLINE
@@ -124,8 +125,15 @@ typedef uint16_t ls_angle;
 #define LS_ANGLE_HALF 32768
 
 /* All within one unit of the last place, and exact on the axes. */
-LS_API ls_fix ls_sin(ls_angle angle);
-LS_API ls_fix ls_cos(ls_angle angle);
+LS_MATH_INLINE ls_fix ls_sin(ls_angle angle) {
+    const int32_t *piece = ls_sine_pieces_[angle >> 6];
+    return (piece[0] + piece[1] * (angle & 63)) >> 14;
+}
+
+LS_MATH_INLINE ls_fix ls_cos(ls_angle angle) {
+    return ls_sin((ls_angle)(angle + LS_ANGLE_QUARTER));
+}
+
 /* ls_atan2(0, 0) is 0. */
 LS_API ls_angle ls_atan2(ls_fix y, ls_fix x);
 /* A negative result wraps: ls_asin(-LS_FIX_ONE) is 49152. Sines and cosines are clamped to ±1. */

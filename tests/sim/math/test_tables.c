@@ -1,13 +1,32 @@
-/* Derives every entry of sim/math/tables.c. A failure prints the value that belongs there. */
+/* Derives every entry of sim/math/tables.c and lockstep/sine_table.h. A failure prints the value
+ * that belongs there. */
 #include "base/memory.h"
 #include "math/tables.h"
 #include "support/test.h"
 
+#include <lockstep/sine_table.h>
 #include <mpfr.h>
 
-static void sine(mpfr_t x) {
-    mpfr_sinu(x, x, 1024, MPFR_RNDN);
+static long sine_sample(size_t index) {
+    mpfr_t x;
+    mpfr_init2(x, 128);
+    mpfr_set_ui(x, index, MPFR_RNDN);
+    mpfr_sinu(x, x, LS_COUNT(ls_sine_pieces_), MPFR_RNDN);
     mpfr_mul_2ui(x, x, 24, MPFR_RNDN);
+    long sample = mpfr_get_si(x, MPFR_RNDN);
+    mpfr_clear(x);
+    return sample;
+}
+
+/* In the negative half, one less is added, so that ties still round away from zero. */
+static void check_sine_pieces(void) {
+    for (size_t i = 0; i < LS_COUNT(ls_sine_pieces_); i++) {
+        long start = sine_sample(i) * 64 + (1 << 13) - (i >= LS_COUNT(ls_sine_pieces_) / 2);
+        long slope = sine_sample(i + 1) - sine_sample(i);
+        if (ls_sine_pieces_[i][0] != start || ls_sine_pieces_[i][1] != slope) {
+            fail_msg("piece %zu should be {%ld, %ld}", i, start, slope);
+        }
+    }
 }
 
 static void arctangent(mpfr_t x) {
@@ -36,7 +55,7 @@ static void check_table(const uint32_t *table, size_t count, void (*derive)(mpfr
 
 static void every_entry_is_correctly_rounded(void **state) {
     (void)state;
-    check_table(ls_sine_table, LS_COUNT(ls_sine_table), sine);
+    check_sine_pieces();
     check_table(ls_arctangent_table, LS_COUNT(ls_arctangent_table), arctangent);
     check_table(ls_root_table, LS_COUNT(ls_root_table), root);
     mpfr_free_cache();
