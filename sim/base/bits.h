@@ -16,4 +16,12 @@ static inline int32_t ls_lowest_bit(uint64_t bits) {
 #endif
 }
 
+/* Takes the lowest run of set bits out of `bits`, which has one, and whose top bit is clear. */
+static inline void ls_take_bit_run(uint64_t *bits, int32_t *first, int32_t *last) {
+    uint64_t carried = *bits + (*bits & (0 - *bits));
+    *first = ls_lowest_bit(*bits);
+    *last = ls_lowest_bit(carried) - 1;
+    *bits &= carried;
+}
+
 #endif

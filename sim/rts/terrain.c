@@ -62,6 +62,11 @@ const uint8_t *ls_tile_bytes(const ls_world *world, const ls_region *region) {
     return whole ? ls_world_read(world, region) : NULL;
 }
 
+uint8_t ls_tile_byte_at(const ls_world *world, const ls_region *region, ls_vec2 point) {
+    ls_terrain terrain = ls_terrain_read(world);
+    return ls_tile_byte(&terrain, ls_tile_bytes(world, region), point.x >> 16, point.y >> 16);
+}
+
 ls_rect ls_rect_clip(ls_rect rect, int32_t width, int32_t height) {
     int32_t left = ls_fix_max(rect.x, 0);
     int32_t top = ls_fix_max(rect.y, 0);
@@ -71,7 +76,8 @@ ls_rect ls_rect_clip(ls_rect rect, int32_t width, int32_t height) {
                                         : (ls_rect){0};
 }
 
-bool ls_tiles_fill(ls_world *world, const ls_region *region, ls_rect rect, uint8_t value) {
+/* False if they were so already. */
+static bool fill_tiles(ls_world *world, const ls_region *region, ls_rect rect, uint8_t value) {
     ls_terrain terrain = ls_terrain_read(world);
     rect = ls_rect_clip(rect, terrain.width, terrain.height);
     bool changed = false;
@@ -88,7 +94,7 @@ bool ls_tiles_fill(ls_world *world, const ls_region *region, ls_rect rect, uint8
 }
 
 void ls_terrain_edit(ls_world *world, const ls_region *region, ls_rect rect, uint8_t value) {
-    if (!ls_tiles_fill(world, region, rect, value)) {
+    if (!fill_tiles(world, region, rect, value)) {
         return;
     }
     uint32_t changes = ++((terrain_shape *)ls_world_edit(world, &SHAPE))->changes;
@@ -102,6 +108,21 @@ void ls_terrain_fill(ls_world *world, int32_t x, int32_t y, int32_t width, int32
                      uint8_t cost) {
     ls_terrain_edit(world, &ls_tiles_region, (ls_rect){x, y, width, height},
                     cost > LS_MAX_TILE_COST ? LS_TILE_WALL : cost);
+}
+
+ls_result ls_heights_add(ls_world *world) {
+    if (ls_terrain_read(world).tiles == NULL) {
+        return ls_rts_refuse(world, "Heights need ls_terrain_add first.");
+    }
+    return ls_world_add(world, &ls_heights_region, ls_world_count(world, &ls_tiles_region));
+}
+
+void ls_heights_fill(ls_world *world, ls_rect tiles, uint8_t height) {
+    fill_tiles(world, &ls_heights_region, tiles, (uint8_t)ls_fix_min(height, LS_MAX_HEIGHT));
+}
+
+uint8_t ls_height_at(const ls_world *world, ls_vec2 point) {
+    return ls_tile_byte_at(world, &ls_heights_region, point);
 }
 
 ls_result ls_terrain_keep_edits(ls_world *world) {

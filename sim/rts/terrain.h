@@ -12,12 +12,12 @@ extern const ls_region ls_tiles_region, ls_heights_region;
 
 /* The bytes of such a region; NULL if the world lacks it. */
 const uint8_t *ls_tile_bytes(const ls_world *world, const ls_region *region);
+/* One of them; zero if there is none under the point. */
+uint8_t ls_tile_byte_at(const ls_world *world, const ls_region *region, ls_vec2 point);
 
 /* The part of a rectangle that is on a map of that size; all zero if there is none. */
 ls_rect ls_rect_clip(ls_rect rect, int32_t width, int32_t height);
-/* Sets tiles in any region that has a byte for each, if the world has it. False if they were so. */
-bool ls_tiles_fill(ls_world *world, const ls_region *region, ls_rect rect, uint8_t value);
-/* The same, and counts it as a change of the terrain. */
+/* Sets tiles in such a region, if the world has it, and counts that as a change of terrain. */
 void ls_terrain_edit(ls_world *world, const ls_region *region, ls_rect rect, uint8_t value);
 
 /* In `init`: from now on the world remembers where its last few changes were. */

@@ -1,5 +1,6 @@
 /* A bit for each team and cell, in rows of whole words. */
 #include "rts/arguments.h"
+#include "rts/shadows.h"
 
 #include <string.h>
 
@@ -76,11 +77,12 @@ static bool covers(const ls_vision *vision, int32_t team, int32_t x, int32_t y) 
            (uint32_t)y < (uint32_t)vision->rows;
 }
 
-/* A span is under 64 cells long, so it lies in two words at most. */
-static void set_span(uint64_t *row, int32_t first, int32_t last) {
-    uint64_t span = (UINT64_C(2) << (last - first)) - 1;
-    row[first >> 6] |= span << (first & 63);
-    row[last >> 6] |= span >> 1 >> (63 - (first & 63));
+/* Sets the cells from `first` to `last` for which `bits` has a bit. They are under 64, so they lie
+ * in two words at most. */
+static void set_bits(uint64_t *row, int32_t first, int32_t last, uint64_t bits) {
+    bits &= (UINT64_C(2) << (last - first)) - 1;
+    row[first >> 6] |= bits << (first & 63);
+    row[last >> 6] |= bits >> 1 >> (63 - (first & 63));
 }
 
 static void set_disc(const ls_vision *vision, uint64_t *visible, int32_t team, int32_t x, int32_t y,
@@ -92,47 +94,103 @@ static void set_disc(const ls_vision *vision, uint64_t *visible, int32_t team, i
         int32_t first = ls_fix_max(x - across, 0);
         int32_t last = ls_fix_min(x + across, vision->columns - 1);
         if (y - down >= 0) {
-            set_span(&visible[row_start(vision, team, y - down)], first, last);
+            set_bits(&visible[row_start(vision, team, y - down)], first, last, UINT64_MAX);
         }
         if (y + down < vision->rows) {
-            set_span(&visible[row_start(vision, team, y + down)], first, last);
+            set_bits(&visible[row_start(vision, team, y + down)], first, last, UINT64_MAX);
         }
     }
+}
+
+/* NULL if the world has no vision. */
+static uint64_t *clear_visible(ls_world *world, const ls_vision *vision) {
+    if (vision->visible == NULL) {
+        return NULL;
+    }
+    uint64_t *visible = ls_world_edit(world, &VISIBLE);
+    memset(visible, 0, row_start(vision, vision->teams, 0) * sizeof *visible);
+    return visible;
+}
+
+static void explore_visible(ls_world *world, const ls_vision *vision) {
+    uint64_t *explored = ls_world_edit(world, &EXPLORED);
+    for (size_t i = 0, words = row_start(vision, vision->teams, 0); i < words; i++) {
+        explored[i] |= vision->visible[i];
+    }
+}
+
+/* Most of an army shares its cell with a unit whose view has been drawn already. */
+typedef struct {
+    uint32_t cell;
+    uint16_t reach; /* the range drawn there + 1 */
+    uint16_t outlook;
+} drawn_view;
+
+/* Whether such a view is still to be drawn. If so, it is noted as drawn. */
+static inline bool is_new(drawn_view *recent, int32_t team, int32_t x, int32_t y, uint8_t range,
+                          uint16_t outlook) {
+    uint32_t cell = (uint32_t)(team << 20 | y << 10 | x);
+    drawn_view *view = &recent[(cell * UINT32_C(0x9e3779b1)) >> (32 - RECENT_BITS)];
+    if (view->cell == cell && view->reach > range && view->outlook == outlook) {
+        return false;
+    }
+    *view = (drawn_view){cell, (uint16_t)(range + 1), outlook};
+    return true;
 }
 
 void ls_vision_update(ls_world *world, const ls_vec2 *positions, const uint8_t *teams,
                       const uint8_t *ranges, uint32_t count) {
     const ls_vision vision = ls_vision_read(world);
-    if (vision.visible == NULL) {
+    uint64_t *visible = clear_visible(world, &vision);
+    if (visible == NULL) {
         return;
     }
-    size_t words = row_start(&vision, vision.teams, 0);
-    uint64_t *visible = ls_world_edit(world, &VISIBLE);
-    memset(visible, 0, words * sizeof *visible);
-
-    /* Most of an army shares its cell with a unit whose disc has been drawn already. */
-    struct {
-        uint32_t cell;
-        uint32_t reach; /* the range drawn there + 1 */
-    } recent[1 << RECENT_BITS] = {{0}};
+    drawn_view recent[1 << RECENT_BITS] = {{0}};
     for (uint32_t i = 0; i < count; i++) {
         int32_t x = positions[i].x >> (16 + vision.cell_shift);
         int32_t y = positions[i].y >> (16 + vision.cell_shift);
-        if (!covers(&vision, teams[i], x, y)) {
-            continue;
-        }
-        uint32_t cell = (uint32_t)(teams[i] << 20 | y << 10 | x);
-        uint32_t at = (cell * UINT32_C(0x9e3779b1)) >> (32 - RECENT_BITS);
-        if (recent[at].cell != cell || recent[at].reach <= ranges[i]) {
-            recent[at].cell = cell;
-            recent[at].reach = ranges[i] + 1U;
+        if (covers(&vision, teams[i], x, y) && is_new(recent, teams[i], x, y, ranges[i], 0)) {
             set_disc(&vision, visible, teams[i], x, y, ls_fix_min(ranges[i], LS_MAX_SIGHT));
         }
     }
-    uint64_t *explored = ls_world_edit(world, &EXPLORED);
-    for (size_t i = 0; i < words; i++) {
-        explored[i] |= visible[i];
+    explore_visible(world, &vision);
+}
+
+static void set_view(const ls_vision *vision, uint64_t *visible, int32_t team,
+                     const ls_viewpoint *from, const uint64_t *rows) {
+    int32_t first = ls_fix_max(from->x - from->range, 0);
+    int32_t last = ls_fix_min(from->x + from->range, vision->columns - 1);
+    int32_t bottom = ls_fix_min(from->y + from->range, vision->rows - 1);
+    for (int32_t y = ls_fix_max(from->y - from->range, 0); y <= bottom; y++) {
+        uint64_t bits = rows[y - from->y + from->range] >> (first - from->x + from->range);
+        set_bits(&visible[row_start(vision, team, y)], first, last, bits);
     }
+}
+
+void ls_vision_update_blocked(ls_world *world, const ls_vec2 *positions, const uint8_t *teams,
+                              const uint8_t *ranges, const uint8_t *lifts, uint32_t count) {
+    const ls_vision vision = ls_vision_read(world);
+    uint64_t *visible = clear_visible(world, &vision);
+    if (visible == NULL) {
+        return;
+    }
+    const ls_relief relief = ls_relief_read(world, vision.cell_shift);
+    drawn_view recent[1 << RECENT_BITS] = {{0}};
+    for (uint32_t i = 0; i < count; i++) {
+        ls_viewpoint from = {.x = positions[i].x >> (16 + vision.cell_shift),
+                             .y = positions[i].y >> (16 + vision.cell_shift),
+                             .range = ls_fix_min(ranges[i], LS_MAX_SIGHT)};
+        if (!covers(&vision, teams[i], from.x, from.y)) {
+            continue;
+        }
+        from.outlook = ls_relief_outlook(&relief, positions[i], lifts == NULL ? 0 : lifts[i]);
+        if (is_new(recent, teams[i], from.x, from.y, ranges[i], from.outlook)) {
+            uint64_t rows[LS_VIEW_ROWS];
+            ls_relief_view(&relief, &from, rows);
+            set_view(&vision, visible, teams[i], &from, rows);
+        }
+    }
+    explore_visible(world, &vision);
 }
 
 ls_sight ls_vision_at(const ls_vision *vision, int32_t team, ls_vec2 point) {

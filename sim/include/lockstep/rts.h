@@ -181,6 +181,16 @@ LS_API bool ls_terrain_cast(const ls_terrain *terrain, ls_vec2 from, ls_vec2 to,
  * middle of a nearby open tile. False, with no change, if there is none within `reach` tiles. */
 LS_API bool ls_terrain_find_open(const ls_terrain *terrain, ls_vec2 *point, int32_t reach);
 
+#define LS_MAX_HEIGHT 100
+
+/* After ls_terrain_add: gives each tile a height, from 0. It matters to sight and to footprints,
+ * and not to movement, so make a cliff a wall too. */
+LS_API ls_result ls_heights_add(ls_world *world);
+/* Sets the part of a rectangle that is on the map. The height is cut to LS_MAX_HEIGHT. */
+LS_API void ls_heights_fill(ls_world *world, ls_rect tiles, uint8_t height);
+/* 0 off the map, or without ls_heights_add. */
+LS_API uint8_t ls_height_at(const ls_world *world, ls_vec2 point);
+
 /* ---- Routes ----
  * A route is a flow field: the quickest way from every tile to one goal, for any number of units.
  * Each takes two bytes a tile. You choose which of the numbered routes an order uses. */
@@ -262,7 +272,7 @@ LS_API void ls_crowd_stop(ls_crowd *crowd, uint32_t slot);
 LS_API ls_motion ls_crowd_motion(const ls_crowd *crowd, uint32_t slot);
 
 /* ---- Vision ----
- * What each team sees and has seen, in square cells. Walls do not block it; see ls_terrain_cast. */
+ * What each team sees and has seen, in square cells. */
 
 #define LS_MAX_SIGHT 31 /* cells */
 
@@ -288,6 +298,12 @@ LS_API ls_vision ls_vision_read(const ls_world *world);
  * sees nothing. */
 LS_API void ls_vision_update(ls_world *world, const ls_vec2 *positions, const uint8_t *teams,
                              const uint8_t *ranges, uint32_t count);
+/* The same, but ground above a viewer's eyes is hidden, and it and walls hide what lies behind. A
+ * viewer sees over walls on lower ground, and from on top of a wall it stands in. `lifts` may be
+ * NULL, or raises each one's eyes by a height: LS_MAX_HEIGHT + 1 sees over everything. */
+LS_API void ls_vision_update_blocked(ls_world *world, const ls_vec2 *positions,
+                                     const uint8_t *teams, const uint8_t *ranges,
+                                     const uint8_t *lifts, uint32_t count);
 /* LS_SIGHT_UNSEEN off the map, or for an unknown team. */
 LS_API ls_sight ls_vision_at(const ls_vision *vision, int32_t team, ls_vec2 point);
 

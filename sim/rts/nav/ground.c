@@ -11,9 +11,7 @@ void ls_ground_fill(ls_world *world, ls_rect tiles, uint8_t ground) {
 }
 
 uint8_t ls_ground_at(const ls_world *world, ls_vec2 point) {
-    ls_terrain terrain = ls_terrain_read(world);
-    return ls_tile_byte(&terrain, ls_tile_bytes(world, &ls_ground_region), point.x >> 16,
-                        point.y >> 16);
+    return ls_tile_byte_at(world, &ls_ground_region, point);
 }
 
 bool ls_footprint_is_clear(const ls_world *world, ls_rect footprint, uint8_t move_class) {

@@ -42,14 +42,6 @@ typedef struct {
     ls_nav_node nodes[MOST_NODES];
 } draft;
 
-/* Takes the lowest run of set bits out of `bits`, which has one. */
-static void take_run(uint64_t *bits, int32_t *first, int32_t *last) {
-    uint64_t carried = *bits + (*bits & (0 - *bits));
-    *first = ls_lowest_bit(*bits);
-    *last = ls_lowest_bit(carried) - 1;
-    *bits &= carried;
-}
-
 static void find_parts(draft *sector) {
     uint32_t parents[MOST_RUNS];
     uint32_t count = 0;
@@ -58,7 +50,7 @@ static void find_parts(draft *sector) {
         for (uint64_t bits = sector->rows[row]; bits != 0; count++) {
             int32_t first;
             int32_t last;
-            take_run(&bits, &first, &last);
+            ls_take_bit_run(&bits, &first, &last);
             ls_cell_run run = {(int16_t)(sector->origin.x + first),
                                (int16_t)(sector->origin.x + last),
                                (int16_t)(sector->origin.y + row), 0};
@@ -151,7 +143,7 @@ static void add_portals(draft *sector, int32_t side) {
     while (bits != 0) {
         int32_t first;
         int32_t last;
-        take_run(&bits, &first, &last);
+        ls_take_bit_run(&bits, &first, &last);
         int32_t length = last - first + 1;
         int32_t span = is_even(layer, line, first, last) ? EVEN_SPAN : UNEVEN_SPAN;
         int32_t pieces = (length + span - 1) / span;

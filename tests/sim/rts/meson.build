@@ -1,5 +1,5 @@
 rts_sandbox = files('sandbox.c')
-foreach name : ['grid', 'kernels', 'routes', 'selection', 'sort', 'terrain', 'units', 'vision']
+foreach name : ['grid', 'kernels', 'routes', 'selection', 'shadows', 'sort', 'terrain', 'units', 'vision']
   test_programs += {'name': 'sim/rts/' + name, 'sources': rts_sandbox}
 endforeach
 foreach name : ['crowd', 'traffic']
