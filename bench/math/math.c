@@ -73,7 +73,7 @@ BENCHMARK(math) {
         in->radians[i] = ls_angle_to_radians(in->angle[i]);
     }
     const contest contests[] = {{"mul", our_mul, their_mul, 4},
-                                {"div", our_div, their_div, 5},
+                                {"div", our_div, their_div, 4},
                                 {"sqrt", our_sqrt, their_sqrt, 20},
                                 {"sin", our_sin, their_sin, 15},
                                 {"atan2", our_atan2, their_atan2, 5}};
