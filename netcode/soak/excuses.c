@@ -122,7 +122,8 @@ ls_excuse ls_excuse_for_straying(const ls_trial *trial, const ls_arena_peer *pee
         const ls_arena_peer *other = ls_running_on(trial, machine);
         /* One that stands where this peer does, or behind, has lost the match too. */
         if (other == NULL || other->status.player < 0 ||
-            other->status.agreed_turn <= peer->status.agreed_turn || ls_is_stuck(trial, other)) {
+            other->status.agreed_turn <= peer->status.agreed_turn ||
+            (ls_is_stuck(trial, other) && !other->finished)) {
             continue;
         }
         if (knows_address(peer, other) || (is_wanted && knows_address(other, peer))) {

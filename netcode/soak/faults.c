@@ -53,9 +53,9 @@ static bool reaches_across(const ls_planned_fault *fault, int32_t from, int32_t 
 
 /* Once only: two peers that have both moved could never find each other again. */
 static void move_port(ls_trial *trial, ls_planned_fault *fault) {
-    if (fault->variant && fault->other == LS_EVERYONE && !trial->moved) {
+    if (fault->variant && fault->other == LS_EVERYONE && trial->moved == NULL) {
         trial->arena.net.sockets[fault->machine].port++;
-        trial->moved = true;
+        trial->moved = trial->arena.on[fault->machine];
     }
 }
 
@@ -242,7 +242,7 @@ static bool kill_quorum(ls_trial *trial, ls_planned_fault *fault) {
     return trial->plays_on;
 }
 
-static bool ask_rematch(ls_trial *trial, ls_planned_fault *fault) {
+static bool ask_hasty_rematch(ls_trial *trial, ls_planned_fault *fault) {
     (void)fault;
     trial->rematch = true;
     return true;
@@ -252,6 +252,11 @@ static bool hold_lobby(ls_trial *trial, ls_time length) {
     trial->match.manual_start = true;
     trial->lobby_length = ls_most(trial->lobby_length, length);
     return true;
+}
+
+/* The host waits for everyone, so that the next storm finds nobody between two matches. */
+static bool ask_rematch(ls_trial *trial, ls_planned_fault *fault) {
+    return ask_hasty_rematch(trial, fault) && hold_lobby(trial, 0);
 }
 
 static bool trouble_lobby(ls_trial *trial, ls_planned_fault *fault) {
@@ -353,15 +358,17 @@ static const ls_fault_type TYPES[] = {
      .begin = wait_for_away},
     {"play-on", .one_seed_in = 16, .traits = LS_NEEDS_RESTORE, .begin = kill_quorum},
     {"rematch", .one_seed_in = 16, .traits = LS_STANDING, .begin = ask_rematch},
+    {"hasty-rematch", .one_seed_in = 16, .traits = LS_STANDING | LS_BY_NAME_ONLY,
+     .begin = ask_hasty_rematch},
     {"lobby", .one_seed_in = 5, .duration_ms = {500, 3000}, .traits = LS_STANDING,
      .begin = trouble_lobby},
     {"lobby-outage", .one_seed_in = 16, .duration_ms = {3000, 10000},
      .traits = LS_STANDING | LS_BY_NAME_ONLY, .begin = plan_lobby_outage},
-    {"costly-step", .one_seed_in = 6, .amount = {5, 25}, .unit = "% of a turn",
+    {"costly-step", .one_seed_in = 6, .amount = {3, 12}, .unit = "% of a turn",
      .traits = LS_STANDING, .begin = make_step_costly},
-    {"heavy-step", .one_seed_in = 10, .amount = {25, 80}, .unit = "% of a turn",
+    {"heavy-step", .one_seed_in = 10, .amount = {12, 80}, .unit = "% of a turn",
      .traits = LS_STANDING | LS_BY_NAME_ONLY, .begin = make_step_costly},
-    {"slow-frames", .one_seed_in = 6, .amount = {25, 90}, .unit = "% of the usual rate",
+    {"slow-frames", .one_seed_in = 6, .amount = {33, 90}, .unit = "% of the usual rate",
      .variants = {NULL, "for everyone"}, .traits = LS_STANDING, .equip = slow_frames},
     {"large-world", .one_seed_in = 12, .amount = {128, 2048}, .unit = " KiB more",
      .traits = LS_STANDING, .begin = add_ballast},

@@ -133,6 +133,18 @@ static bool ask_for_things(ls_trial *trial, ls_arena_peer *peer) {
     return asked;
 }
 
+/* No protocol can bring together peers who have no address for each other; a person can. */
+static bool give_up_if_strayed(ls_trial *trial, ls_arena_peer *peer) {
+    ls_machine *machine = &trial->machines[peer->machine];
+    ls_excuse excuse = ls_excuse_for_straying(trial, peer);
+    if (excuse != LS_NO_EXCUSE) {
+        ls_excuse_grant(trial, excuse, peer);
+        ls_arena_kill(peer);
+        machine->intent = ls_is_put_out(machine) ? LS_STAYS_OFF : machine->intent;
+    }
+    return excuse != LS_NO_EXCUSE;
+}
+
 static void tend_live(ls_trial *trial, ls_arena_peer *peer) {
     ls_machine *machine = &trial->machines[peer->machine];
     ls_time now = ls_arena_now(&trial->arena);
@@ -142,14 +154,9 @@ static void tend_live(ls_trial *trial, ls_arena_peer *peer) {
     if (peer->status.player >= 0 && now >= machine->rests_until && ask_for_things(trial, peer)) {
         machine->rests_until = now + PATIENCE;
     }
-    /* No protocol can bring together peers who have no address for each other; a person can. */
     if (ls_progress_is_due(trial) && ls_is_stuck(trial, peer) &&
-        peer->status.phase != LS_PHASE_CALLING &&
-        ls_excuse_for_straying(trial, peer) != LS_NO_EXCUSE) {
-        ls_excuse_grant(trial, LS_EXCUSE_NO_ADDRESS, peer);
-        ls_arena_kill(peer);
-        machine->intent = ls_is_put_out(machine) ? LS_STAYS_OFF : machine->intent;
-        ls_progress_disturb(trial);
+        peer->status.phase != LS_PHASE_CALLING) {
+        give_up_if_strayed(trial, peer);
     }
 }
 
@@ -167,7 +174,8 @@ static void tend_failed(ls_trial *trial, ls_arena_peer *peer) {
     } else if (excuse != LS_NO_EXCUSE) {
         ls_excuse_grant(trial, excuse, peer);
         ls_arena_kill(peer);
-    } else if (peer->result != LS_ERROR_ALONE || ls_excuse_for_ending(trial) == LS_NO_EXCUSE) {
+    } else if (peer->result != LS_ERROR_ALONE ||
+               (ls_excuse_for_ending(trial) == LS_NO_EXCUSE && !give_up_if_strayed(trial, peer))) {
         ls_arena_violate(&trial->arena, 3, peer, "its match ended. %s", peer->failure.text);
     }
 }
@@ -247,10 +255,14 @@ static bool end_or_play_on(ls_trial *trial) {
     for (int32_t i = 0; i < trial->schedule.machines && !trial->result.quorum_lost; i++) {
         ls_arena_peer *peer = ls_running_on(trial, i);
         ls_machine *machine = &trial->machines[i];
-        machine->rests_until = ls_arena_now(&trial->arena) + LS_RECOVERY;
-        if (peer != NULL && peer->result != LS_OK &&
-            (machine->intent != LS_PLAYS || !play_on(peer))) {
+        /* One who calls before the new match stands is refused. */
+        bool waits = peer == NULL ||
+                     (peer->result != LS_OK && (machine->intent != LS_PLAYS || !play_on(peer)));
+        if (waits) {
+            machine->rests_until = ls_arena_now(&trial->arena) + LS_RECOVERY / 2;
             machine->intent = ls_is_put_out(machine) ? LS_STAYS_OFF : machine->intent;
+        }
+        if (waits && peer != NULL) {
             ls_arena_kill(peer);
         }
     }

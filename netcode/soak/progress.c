@@ -78,12 +78,18 @@ static const char *complaint_of(const ls_trial *trial, const ls_arena_peer *peer
                                         : NULL;
 }
 
+static bool has_player_moved(const ls_trial *trial) {
+    return trial->moved != NULL && trial->moved->match != NULL && trial->moved->status.player >= 0;
+}
+
 static void check_peer(ls_trial *trial, const ls_arena_peer *peer) {
     const char *complaint = complaint_of(trial, peer);
     if (ls_is_stuck(trial, peer) && trial->machines[peer->machine].intent != LS_STAYS_OFF) {
         ls_arena_violate(&trial->arena, INVARIANT, peer,
-                         "it has stood at agreed turn %" PRId64 " since the faults ended.",
-                         peer->status.agreed_turn);
+                         "it has stood at agreed turn %" PRId64 " since the faults ended%s%s.",
+                         peer->status.agreed_turn,
+                         peer->status.player < 0 ? ", without a seat" : "",
+                         has_player_moved(trial) ? ", and a player has changed its port" : "");
     } else if (complaint != NULL) {
         ls_arena_violate(&trial->arena, INVARIANT, peer,
                          "%s, after %d s without a fault or any progress.", complaint,

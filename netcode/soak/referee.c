@@ -1,6 +1,5 @@
 #include "soak/referee.h"
 
-#include "base/memory.h"
 #include "soak/excuses.h"
 #include "soak/probe.h"
 #include "soak/trial.h"
@@ -8,12 +7,8 @@
 #include <assert.h>
 #include <inttypes.h>
 
-/* A player who was behind or away needs a ballot to vote again. This much play leaves time. */
-#define STEADY_TIME (2 * LS_SECOND)
-
 enum {
-    INVARIANT = 7,
-    HARMLESS_DROPS = 1 /* on a link, during a ballot: one resend is always waited for */
+    INVARIANT = 7
 };
 
 static ls_corruption_case *case_at(ls_referee *referee, int64_t turn) {
@@ -25,10 +20,6 @@ static ls_corruption_case *case_at(ls_referee *referee, int64_t turn) {
     return NULL;
 }
 
-static size_t wire_count(const ls_trial *trial) {
-    return (size_t)trial->schedule.machines * (size_t)trial->schedule.machines;
-}
-
 bool ls_referee_corrupt(ls_trial *trial, ls_arena_peer *peer, uint64_t seed, bool sticky) {
     ls_referee *referee = &trial->referee;
     ls_corruption corruption = {.turn = peer->status.turn + 1, .seed = seed, .sticky = sticky};
@@ -37,122 +28,13 @@ bool ls_referee_corrupt(ls_trial *trial, ls_arena_peer *peer, uint64_t seed, boo
         corruption.turn++;
     }
     ls_timeline *timeline = ls_probe_timeline(peer->match);
-    int64_t *dropped = ls_allocate_array(NULL, wire_count(trial), sizeof *dropped);
-    if (dropped == NULL || timeline == NULL ||
-        ls_timeline_corrupt(timeline, &corruption, NULL) != LS_OK) {
-        ls_release(NULL, dropped, wire_count(trial) * sizeof *dropped);
+    if (timeline == NULL || ls_timeline_corrupt(timeline, &corruption, NULL) != LS_OK) {
         return false;
     }
-    for (size_t i = 0; i < wire_count(trial); i++) {
-        dropped[i] = trial->arena.net.wires[i].dropped;
-    }
     assert(referee->case_count < LS_MAX_FAULTS);
-    referee->cases[referee->case_count++] =
-        (ls_corruption_case){.corruption = corruption,
-                             .culprit = peer,
-                             .struck_at = ls_arena_now(&trial->arena),
-                             .dropped = dropped};
+    referee->cases[referee->case_count++] = (ls_corruption_case){
+        .corruption = corruption, .culprit = peer, .struck_at = ls_arena_now(&trial->arena)};
     return true;
-}
-
-static ls_mark mark_now(const ls_trial *trial) {
-    return (ls_mark){ls_arena_now(&trial->arena), ls_witness_agreed(&trial->arena)};
-}
-
-static bool is_recent(const ls_trial *trial, ls_mark mark, const ls_corruption_case *dispute) {
-    int64_t turns = STEADY_TIME * trial->match.turn_rate / LS_SECOND;
-    return mark.time != 0 && (mark.time > dispute->struck_at - STEADY_TIME ||
-                              mark.turn > dispute->corruption.turn - turns);
-}
-
-void ls_referee_update(ls_trial *trial, const ls_arena_peer *peer) {
-    ls_referee *referee = &trial->referee;
-    const ls_status *status = &peer->status;
-    if (peer->finished || (status->turn == 0 && ls_witness_agreed(&trial->arena) == 0)) {
-        return;
-    }
-    ls_mark now = mark_now(trial);
-    referee->most_run = ls_most(referee->most_run, status->turn - peer->def.prediction);
-    bool is_level = referee->most_run - status->turn <= trial->match.agreement_window / 2;
-    if (status->player < 0 || !is_level ||
-        (status->phase != LS_PHASE_PLAYING && status->phase != LS_PHASE_PAUSED)) {
-        referee->unsteady[peer->machine] = now;
-    }
-    if (status->player >= 0) {
-        referee->last_seats[peer->machine] = status->player;
-        referee->seated_at[peer->machine] = now.time;
-        referee->occupied[status->player] = now;
-    }
-}
-
-static bool is_steady(const ls_trial *trial, int32_t machine, const ls_corruption_case *dispute) {
-    const ls_arena_peer *peer = ls_running_on(trial, machine);
-    return peer != NULL && peer->status.player >= 0 && peer->result == LS_OK &&
-           trial->machines[machine].intent == LS_PLAYS &&
-           !is_recent(trial, trial->referee.unsteady[machine], dispute) &&
-           !ls_schedule_disturbed(&trial->schedule, machine, machine,
-                                  dispute->struck_at - STEADY_TIME);
-}
-
-static bool was_link_poor(const ls_trial *trial, int32_t a, int32_t b,
-                          const ls_corruption_case *dispute) {
-    const ls_simnet *net = &trial->arena.net;
-    int64_t dropped = ls_simnet_wire(net, a, b)->dropped + ls_simnet_wire(net, b, a)->dropped -
-                      dispute->dropped[a * net->machines + b] -
-                      dispute->dropped[b * net->machines + a];
-    return dropped > HARMLESS_DROPS ||
-           ls_schedule_disturbed(&trial->schedule, a, b, dispute->struck_at - STEADY_TIME / 2);
-}
-
-static bool has_sat_since(const ls_trial *trial, int32_t machine, ls_time since) {
-    const ls_arena_peer *peer = ls_running_on(trial, machine);
-    return trial->referee.seated_at[machine] >= since || (peer != NULL && peer->status.player >= 0);
-}
-
-/* A verdict that counts the culprit is led by it, or by a player senior to it. */
-static bool may_be_unheard(const ls_trial *trial, int32_t machine,
-                           const ls_corruption_case *dispute) {
-    const ls_referee *referee = &trial->referee;
-    for (int32_t leader = 0; leader < trial->schedule.machines; leader++) {
-        if (leader != machine && has_sat_since(trial, leader, dispute->struck_at) &&
-            referee->last_seats[leader] <= referee->last_seats[dispute->culprit->machine] &&
-            was_link_poor(trial, machine, leader, dispute)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static ls_dispute weigh(const ls_trial *trial, const ls_corruption_case *dispute) {
-    const ls_referee *referee = &trial->referee;
-    int32_t culprit = dispute->culprit->machine;
-    ls_dispute sides = {.sticky = dispute->corruption.sticky,
-                        .is_steady = is_steady(trial, culprit, dispute)};
-    if (has_sat_since(trial, culprit, dispute->struck_at)) {
-        sides.culprit = UINT64_C(1) << referee->last_seats[culprit];
-    }
-    for (int32_t machine = 0; machine < trial->schedule.machines; machine++) {
-        if (machine != culprit && is_steady(trial, machine, dispute)) {
-            uint64_t seat = UINT64_C(1) << trial->arena.on[machine]->status.player;
-            *(may_be_unheard(trial, machine, dispute) ? &sides.hindered : &sides.heard) |= seat;
-            sides.is_steady &= !was_link_poor(trial, machine, culprit, dispute);
-        }
-    }
-    for (int32_t seat = 0; seat < LS_MAX_MATCH_PLAYERS; seat++) {
-        sides.unsteady |= (uint64_t)is_recent(trial, referee->occupied[seat], dispute) << seat;
-    }
-    sides.unsteady &= ~(sides.culprit | sides.heard | sides.hindered);
-    return sides;
-}
-
-/* Whoever loses may be without a vote until it has been repaired. */
-static void unsettle_losers(ls_trial *trial, const ls_corruption_case *dispute) {
-    bool may_win = ls_verdict_for(&dispute->dispute) != LS_CULPRIT_LOSES;
-    for (int32_t machine = 0; machine < trial->schedule.machines; machine++) {
-        if (machine == dispute->culprit->machine ? dispute->corruption.sticky : may_win) {
-            trial->referee.unsteady[machine] = mark_now(trial);
-        }
-    }
 }
 
 /* The text leads with the field, since that is what the game's author has to find. */
@@ -243,18 +125,20 @@ static void check_verdict(ls_trial *trial, const ls_corruption_case *dispute, bo
                                         [LS_CULPRIT_MAY_WIN] = LS_EXCUSE_RIVALS_HINDERED};
     const ls_dispute *sides = &dispute->dispute;
     ls_excuse excuse = EXCUSES[ls_verdict_for(sides)];
+    char text[LS_TEXT_SIZE];
+    ls_text_format(text, sizeof text,
+                   "its world, with a %s corruption, %s at turn %" PRId64 ". As bits, its seat was "
+                   "%" PRIx64 ", and the others %" PRIx64 " (heard), %" PRIx64
+                   " (hindered) and %" PRIx64 " (unsteady).",
+                   sides->sticky ? "sticky" : "stray", won ? "won" : "lost",
+                   dispute->corruption.turn, sides->culprit, sides->heard, sides->hindered,
+                   sides->unsteady);
+    ls_arena_log(&trial->arena, LS_LOG_INFO, dispute->culprit->machine, "VERDICT %s", text);
     if (won && excuse != LS_NO_EXCUSE) {
         ls_excuse_grant(trial, excuse, dispute->culprit);
     } else if (won || ls_verdict_must_win(sides)) {
-        ls_arena_violate(&trial->arena, INVARIANT, dispute->culprit,
-                         "its world, with a %s corruption, %s at turn %" PRId64
-                         ". As bits, its seat "
-                         "was %" PRIx64 ", and the others %" PRIx64 " (heard), %" PRIx64
-                         " (hindered) and %" PRIx64 " (unsteady).",
-                         sides->sticky ? "sticky" : "stray",
-                         won ? "won though it had to lose" : "lost though it had to win",
-                         dispute->corruption.turn, sides->culprit, sides->heard, sides->hindered,
-                         sides->unsteady);
+        ls_arena_violate(&trial->arena, INVARIANT, dispute->culprit, "%s It had to %s.", text,
+                         won ? "lose" : "win");
     }
 }
 
@@ -283,12 +167,13 @@ void ls_referee_agreed(ls_trial *trial, ls_arena_peer *peer, const ls_sighting *
     }
     if (last != NULL) {
         check_verdict(trial, last, !is_clean);
+        ls_attendance_note_verdict(trial, last->culprit, !is_clean, last->corruption.sticky);
     }
     ls_timeline_settle(referee->timeline, sighting->turn);
     ls_corruption_case *next = case_at(referee, sighting->turn);
     if (next != NULL) {
-        next->dispute = weigh(trial, next);
-        unsettle_losers(trial, next);
+        next->dispute = ls_attendance_sides(trial, next->culprit, next->struck_at);
+        next->dispute.sticky = next->corruption.sticky;
     }
     if (sighting->turn < ls_timeline_end(referee->timeline)) {
         ls_buffer_clear(&referee->last_events);
@@ -301,9 +186,6 @@ void ls_referee_finish(ls_trial *trial) {
     ls_referee *referee = &trial->referee;
     if (referee->nameless.code != LS_OK && trial->arena.violation.code == LS_OK) {
         trial->arena.violation = referee->nameless;
-    }
-    for (int32_t i = 0; i < referee->case_count; i++) {
-        ls_release(NULL, referee->cases[i].dropped, wire_count(trial) * sizeof(int64_t));
     }
     ls_timeline_destroy(referee->timeline);
     ls_buffer_free(&referee->last_events);

@@ -11,16 +11,8 @@ typedef struct ls_corruption_case {
     ls_corruption corruption;
     const ls_arena_peer *culprit;
     ls_time struck_at;
-    int64_t *dropped; /* by each wire, when it struck */
-
     ls_dispute dispute; /* once its turn is agreed */
 } ls_corruption_case;
-
-/* A place in the match and in time. */
-typedef struct ls_mark {
-    ls_time time;
-    int64_t turn;
-} ls_mark;
 
 /* Starts as zero. */
 typedef struct ls_referee {
@@ -29,13 +21,6 @@ typedef struct ls_referee {
     ls_corruption_case cases[LS_MAX_FAULTS];
     int32_t case_count;
 
-    /* The last that was seen of each machine and each seat. */
-    ls_mark unsteady[LS_MAX_MACHINES];
-    int32_t last_seats[LS_MAX_MACHINES];
-    ls_time seated_at[LS_MAX_MACHINES];
-    ls_mark occupied[LS_MAX_MATCH_PLAYERS];
-    int64_t most_run;
-
     ls_error nameless; /* a desync whose field is not known yet */
 } ls_referee;
 
@@ -43,7 +28,6 @@ typedef struct ls_referee {
 bool ls_referee_corrupt(ls_trial *trial, ls_arena_peer *peer, uint64_t seed, bool sticky);
 
 /* The arena's callbacks. */
-void ls_referee_update(ls_trial *trial, const ls_arena_peer *peer);
 void ls_referee_notice(ls_trial *trial, const ls_arena_peer *peer, const ls_notice *notice);
 void ls_referee_agreed(ls_trial *trial, ls_arena_peer *peer, const ls_sighting *sighting);
 

@@ -35,7 +35,7 @@ static void on_update(void *context, ls_arena_peer *peer) {
         return;
     }
     ls_progress_update(trial, peer);
-    ls_referee_update(trial, peer);
+    ls_attendance_update(trial, peer);
     if (trial->viewers != NULL) {
         ls_viewers_update(trial->viewers, peer, ls_progress_is_due(trial));
     }
@@ -131,6 +131,7 @@ static bool has_viewers(const ls_trial *trial) {
 static void play_match(ls_trial *trial) {
     trial->opened_at = ls_arena_now(&trial->arena);
     trial->started_at = LS_NEVER;
+    trial->attendance = (ls_attendance){0};
     ls_progress_disturb(trial);
     if (has_viewers(trial) &&
         (trial->viewers = ls_viewers_start(&trial->arena, trial->def.seed)) == NULL) {

@@ -7,12 +7,14 @@
  *   progress.c   invariant 3
  *   growth.c     invariant 5
  *   referee.c    invariant 7, by the rule in verdict.c
+ *   attendance.c who could take part in a verdict
  *   excuses.c    what no protocol can prevent
  *
  * They know the faults, what the harness has seen on its network, and what an application sees. */
 #ifndef LS_SOAK_TRIAL_H
 #define LS_SOAK_TRIAL_H
 
+#include "soak/attendance.h"
 #include "soak/growth.h"
 #include "soak/progress.h"
 #include "soak/referee.h"
@@ -54,6 +56,7 @@ struct ls_trial {
     ls_machine machines[LS_MAX_MACHINES];
     ls_progress progress;
     ls_referee referee;
+    ls_attendance attendance;
     ls_rng rng;
 
     /* What the faults have asked for. */
@@ -68,8 +71,8 @@ struct ls_trial {
     ls_time opened_at;  /* the lobby */
     ls_time started_at; /* the first turn, or LS_NEVER */
     int32_t armed;
-    bool moved;       /* a running peer has changed its port */
-    ls_error failure; /* of the harness itself */
+    const ls_arena_peer *moved; /* the peer that has changed its port, or NULL */
+    ls_error failure;           /* of the harness itself */
     ls_soak_result result;
     int64_t event_bytes; /* of the agreed turns */
     int64_t bytes_sent;

@@ -70,8 +70,9 @@ static ls_time arrival_of(const ls_posting *posting) {
     }
     ls_time jitter =
         link->jitter_us > 0 ? ls_rng_between(posting->rng, -link->jitter_us, link->jitter_us) : 0;
-    at = wire->last_arrival =
-        ls_most(at + ls_most(link->latency_us + jitter, 0), wire->last_arrival);
+    at = ls_most(at + ls_most(link->latency_us + jitter, 0), wire->last_arrival);
+    wire->gap_ended_at = at - wire->last_arrival >= LS_WIRE_GAP ? at : wire->gap_ended_at;
+    wire->last_arrival = at;
     if (happens(posting->rng, link->reorder_ppm)) {
         at += ls_rng_below(posting->rng, LONGEST_REORDERING);
     }
@@ -130,7 +131,7 @@ static void push(ls_delay_line *line, const ls_posting *posting, ls_time due) {
 void ls_delay_line_post(ls_delay_line *line, const ls_posting *posting) {
     ls_time due = posting->bytes.size > LS_LARGEST_PARCEL ? LS_NEVER : arrival_of(posting);
     if (due == LS_NEVER) {
-        posting->wire->dropped++;
+        posting->wire->dropped_at = posting->now;
         return;
     }
     push(line, posting, due);

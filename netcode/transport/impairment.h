@@ -14,12 +14,16 @@ enum {
     LS_ENET_OVERHEAD = LS_UDP_OVERHEAD + 10 /* with ENet's header and one unsequenced command */
 };
 
+#define LS_WIRE_GAP (200 * LS_MILLISECOND)
+
 /* One direction of one link. Starts as zero. */
 typedef struct ls_wire {
     ls_time last_arrival;
     ls_time busy_until;
     ls_time burst_until;
-    int64_t dropped; /* datagrams */
+    /* For a harness to read. */
+    ls_time dropped_at;
+    ls_time gap_ended_at; /* the last arrival that came LS_WIRE_GAP after the one before */
 } ls_wire;
 
 /* A queue that empties at a fixed rate. With no rate, it holds nothing up. */

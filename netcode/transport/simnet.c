@@ -69,7 +69,7 @@ static void send_datagram(void *context, const ls_address *to, const void *data,
     }
     if (posting.now == LS_NEVER || !fits(socket, packet_size) ||
         !fits(&net->sockets[machine], packet_size)) {
-        posting.wire->dropped++;
+        posting.wire->dropped_at = net->now;
         return;
     }
     ls_delay_line_post(&net->sockets[machine].line, &posting);

@@ -150,7 +150,6 @@ static void all_links_share_one_uplink(void **state) {
     assert_int_equal(count_arrivals(&net, 2), 0);
     net.now = MS(5000);
     assert_int_equal(count_arrivals(&net, 1) + count_arrivals(&net, 2), 3);
-    assert_int_equal(ls_simnet_wire(&net, 0, 2)->dropped, 2);
     ls_simnet_free(&net);
 }
 

@@ -1,0 +1,134 @@
+#include "soak/attendance.h"
+
+#include "soak/trial.h"
+
+/* What the protocol promises, at the least. */
+#define LEADERS_PATIENCE (300 * LS_MILLISECOND) /* for a report, and three round trips more */
+#define HARMLESS_LAG (500 * LS_MILLISECOND)     /* nobody loses its vote for less */
+#define REGAINING_A_VOTE LS_SECOND              /* of play, once level */
+
+static void note_voteless(ls_trial *trial, int32_t machine) {
+    ls_presence *presence = &trial->attendance.machines[machine];
+    presence->voteless_at = ls_arena_now(&trial->arena);
+    presence->voteless_until =
+        ls_witness_agreed(&trial->arena) + REGAINING_A_VOTE * trial->match.turn_rate / LS_SECOND;
+}
+
+void ls_attendance_update(ls_trial *trial, const ls_arena_peer *peer) {
+    ls_attendance *attendance = &trial->attendance;
+    ls_presence *presence = &attendance->machines[peer->machine];
+    const ls_status *status = &peer->status;
+    ls_time now = ls_arena_now(&trial->arena);
+    attendance->most_run = ls_most(attendance->most_run, status->turn - peer->def.prediction);
+    /* The losers of a verdict may start their repair before anyone has agreed on its turn. That is
+     * its outcome, and must not count as its cause. */
+    bool catches_up = status->phase == LS_PHASE_CATCHING_UP &&
+                      status->agreed_turn < ls_witness_agreed(&trial->arena);
+    if (status->player < 0 || catches_up) {
+        presence->absent_at = now;
+    }
+    if (status->player < 0) {
+        presence->lagging_since = 0;
+        return;
+    }
+    presence->seat = status->player;
+    presence->seated_at = now;
+    bool lags =
+        catches_up || attendance->most_run - status->turn > trial->match.agreement_window / 4;
+    presence->lagging_since = !lags                          ? 0
+                              : presence->lagging_since != 0 ? presence->lagging_since
+                                                             : now;
+    if ((lags && now - presence->lagging_since > HARMLESS_LAG) ||
+        (catches_up && ls_witness_agreed(&trial->arena) < presence->voteless_until)) {
+        note_voteless(trial, peer->machine);
+    }
+}
+
+void ls_attendance_note_verdict(ls_trial *trial, const ls_arena_peer *culprit, bool won,
+                                bool sticky) {
+    for (int32_t machine = 0; machine < trial->schedule.machines; machine++) {
+        if (machine == culprit->machine ? !won && sticky : won) {
+            note_voteless(trial, machine);
+        }
+    }
+}
+
+static bool has_sat_since(const ls_trial *trial, int32_t machine, ls_time since) {
+    const ls_arena_peer *peer = ls_running_on(trial, machine);
+    return trial->attendance.machines[machine].seated_at >= since ||
+           (peer != NULL && peer->status.player >= 0);
+}
+
+/* It has had a vote all the while, and has run the turn. */
+static bool is_steady(const ls_trial *trial, int32_t machine, ls_time since) {
+    const ls_arena_peer *peer = ls_running_on(trial, machine);
+    const ls_presence *presence = &trial->attendance.machines[machine];
+    int64_t turns = ls_witness_agreed(&trial->arena);
+    return peer != NULL && peer->status.player >= 0 && peer->result == LS_OK &&
+           trial->machines[machine].intent == LS_PLAYS && peer->status.turn >= turns &&
+           presence->absent_at < since && turns > presence->voteless_until &&
+           (presence->voteless_at == 0 || presence->voteless_at < since - REGAINING_A_VOTE);
+}
+
+static bool was_silent(const ls_wire *wire, ls_time since, ls_time now) {
+    return wire->gap_ended_at >= since || now - wire->last_arrival >= LS_WIRE_GAP;
+}
+
+/* Without any fault, or less. */
+static ls_time round_trip_between(const ls_trial *trial, int32_t a, int32_t b) {
+    const ls_machine_plan *plans = trial->schedule.plans;
+    ls_time one_way = trial->def.conditions != NULL
+                          ? trial->def.conditions->latency_us
+                          : plans[a].access.latency_us + plans[b].access.latency_us;
+    return trial->def.link_count > 0 ? 0 : 2 * one_way;
+}
+
+/* A leader does not wait for a player that has fallen silent, nor for ever on a bad link. */
+static bool was_link_poor(const ls_trial *trial, int32_t a, int32_t b, ls_time since) {
+    const ls_simnet *net = &trial->arena.net;
+    const ls_wire *there = ls_simnet_wire(net, a, b);
+    const ls_wire *back = ls_simnet_wire(net, b, a);
+    if (was_silent(there, since - LS_WIRE_GAP, net->now) ||
+        was_silent(back, since - LS_WIRE_GAP, net->now)) {
+        return true;
+    }
+    bool harmed = ls_most(there->dropped_at, back->dropped_at) >= since ||
+                  ls_schedule_disturbed(&trial->schedule, a, b, since);
+    return harmed && net->now - since > LEADERS_PATIENCE + 3 * round_trip_between(trial, a, b);
+}
+
+/* A verdict that counts the culprit is led by it, or by a player senior to it. */
+static bool may_be_unheard(const ls_trial *trial, int32_t machine, int32_t culprit, ls_time since) {
+    const ls_presence *machines = trial->attendance.machines;
+    for (int32_t leader = 0; leader < trial->schedule.machines; leader++) {
+        if (leader != machine && has_sat_since(trial, leader, since) &&
+            machines[leader].seat <= machines[culprit].seat &&
+            was_link_poor(trial, machine, leader, since)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+ls_dispute ls_attendance_sides(const ls_trial *trial, const ls_arena_peer *culprit, ls_time since) {
+    const ls_attendance *attendance = &trial->attendance;
+    ls_dispute sides = {.is_steady = is_steady(trial, culprit->machine, since)};
+    if (has_sat_since(trial, culprit->machine, since)) {
+        sides.culprit = UINT64_C(1) << attendance->machines[culprit->machine].seat;
+    }
+    for (int32_t machine = 0; machine < trial->schedule.machines; machine++) {
+        uint64_t seat = UINT64_C(1) << attendance->machines[machine].seat;
+        if (machine == culprit->machine) {
+            continue;
+        }
+        if (is_steady(trial, machine, since)) {
+            bool unheard = may_be_unheard(trial, machine, culprit->machine, since);
+            *(unheard ? &sides.hindered : &sides.heard) |= seat;
+            sides.is_steady &= !was_link_poor(trial, machine, culprit->machine, since);
+        } else if (has_sat_since(trial, machine, since)) {
+            sides.unsteady |= seat;
+        }
+    }
+    sides.unsteady &= ~(sides.culprit | sides.heard | sides.hindered);
+    return sides;
+}

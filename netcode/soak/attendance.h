@@ -1,0 +1,33 @@
+/* Which players could take part in a verdict, going by their status and by the datagrams that the
+ * network delivered. */
+#ifndef LS_SOAK_ATTENDANCE_H
+#define LS_SOAK_ATTENDANCE_H
+
+#include "soak/schedule.h"
+#include "soak/verdict.h"
+
+/* The last times at which a machine was seen in each state. */
+typedef struct ls_presence {
+    int32_t seat;
+    ls_time seated_at;
+    ls_time absent_at;     /* without a seat, or catching up */
+    ls_time lagging_since; /* while it is behind the others, else 0 */
+    /* It may lose its vote for being wrong or far behind, and needs a ballot to get it back. */
+    int64_t voteless_until; /* a turn */
+    ls_time voteless_at;
+} ls_presence;
+
+/* Of one match. Starts as zero. */
+typedef struct ls_attendance {
+    ls_presence machines[LS_MAX_MACHINES];
+    int64_t most_run;
+} ls_attendance;
+
+/* After each update of a peer. */
+void ls_attendance_update(ls_trial *trial, const ls_arena_peer *peer);
+/* The sides in a dispute that began at that time, and whose turn has just been agreed. */
+ls_dispute ls_attendance_sides(const ls_trial *trial, const ls_arena_peer *culprit, ls_time since);
+void ls_attendance_note_verdict(ls_trial *trial, const ls_arena_peer *culprit, bool won,
+                                bool sticky);
+
+#endif
