@@ -1,5 +1,6 @@
 /* Detection and repair in a running match of four. */
 #include "network/bout.h"
+#include "protocol/node/inspect.h"
 
 enum {
     PEERS = 4
@@ -46,8 +47,9 @@ static bool strike(ls_arena *arena, int32_t victim, bool sticky, repair_figures 
             ls_most(worst->repair,
                     culprit->status.repairs == repairs && struck_at <= now ? now - struck_at : 0);
         LS_EACH_SEAT (peer, unaware) {
-            unaware &=
-                arena->on[peer]->match->node.play.disputed != 0 ? ~ls_only(peer) : UINT64_MAX;
+            unaware &= ls_node_inspect(arena->on[peer]->match->node).votes->disputed != 0
+                           ? ~ls_only(peer)
+                           : UINT64_MAX;
         }
     }
     bool repaired = culprit->status.repairs == repairs + 1;

@@ -45,7 +45,7 @@ static usage usage_of(const ls_arena *arena, int32_t peers) {
     for (int32_t i = 0; i < peers; i++) {
         const ls_arena_peer *peer = arena->on[i];
         sum.turns += peer->status.turn;
-        sum.bytes_sent += ls_enet_bytes_sent(peer->match->enet); /* ENet's own count */
+        sum.bytes_sent += ls_enet_bytes_sent(peer->match->endpoint.enet); /* ENet's own count */
         sum.allocations += (int64_t)peer->allocations;
         sum.live_bytes += (int64_t)peer->live_bytes;
     }

@@ -12,9 +12,7 @@
 enum {
     LS_LARGEST_DATAGRAM = 1200,
     LS_SMALLEST_DATAGRAM_LIMIT = 400,
-    LS_SESSIONS = 4,
-    LS_NO_SLOT = -1,
-    LS_SLOTS = 64
+    LS_SESSIONS = 4
 };
 
 /* Frames of the link itself. Higher first bytes belong to the protocol. */

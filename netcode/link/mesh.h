@@ -65,10 +65,9 @@ typedef struct ls_mesh {
 
     ls_call *calls[LS_MAX_CALLS];
     int32_t call_count;
-    bool is_deaf;               /* ignores calls, until its credentials are a match's */
-    bool links_in_use;          /* a function up the stack holds links, so none may restart */
-    ls_rate_limit answers;      /* to strangers' calls */
-    ls_time answers_paid_until; /* unused */
+    bool is_deaf;          /* ignores calls, until its credentials are a match's */
+    bool links_in_use;     /* a function up the stack holds links, so none may restart */
+    ls_rate_limit answers; /* to strangers' calls */
 
     int64_t drops[LS_DROP_CAUSES];
     int64_t bytes_sent;

@@ -2,6 +2,7 @@
 #ifndef LS_LINK_SCALARS_H
 #define LS_LINK_SCALARS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Microseconds, on a clock that the caller supplies. */
@@ -13,6 +14,11 @@ typedef int64_t ls_time;
 #define LS_NEVER INT64_MAX
 #define LS_MILLION INT64_C(1000000)
 
+enum {
+    LS_SLOTS = 64,
+    LS_NO_SLOT = -1
+};
+
 static inline int64_t ls_least(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
@@ -23,6 +29,12 @@ static inline int64_t ls_most(int64_t a, int64_t b) {
 
 static inline int64_t ls_within(int64_t value, int64_t low, int64_t high) {
     return ls_least(ls_most(value, low), high);
+}
+
+/* True once `condition` has held for `duration`. `since` is LS_NEVER while it does not hold. */
+static inline bool ls_has_lasted(bool condition, ls_time *since, ls_time now, ls_time duration) {
+    *since = condition ? ls_least(*since, now) : LS_NEVER;
+    return condition && now - *since >= duration;
 }
 
 #endif

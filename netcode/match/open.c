@@ -2,18 +2,12 @@
 #include "match/state.h"
 
 #include "base/memory.h"
-#include "protocol/parts.h"
-#include "transport/system_clock.h"
-
-static ls_time system_clock(void *context) {
-    (void)context;
-    return ls_system_time();
-}
+#include "match/resume.h"
 
 /* One buffer holds them all, and has its full size before the first is placed. */
 static bool copy_strings(ls_match *match, const ls_match_def *def, ls_node_def *own) {
-    const char *from[] = {def->game->name, def->passphrase, def->record_path, def->bundle_path};
-    const char **to[] = {&own->game.name, &own->passphrase, &own->record_path, &own->bundle_path};
+    const char *from[] = {def->game->name, def->record_path, def->bundle_path};
+    const char **to[] = {&own->game.name, &match->records.replay_path, &match->records.bundle_path};
     size_t size = 0;
     for (size_t i = 0; i < LS_COUNT(from); i++) {
         size += from[i] != NULL ? strlen(from[i]) + 1 : 0;
@@ -30,127 +24,111 @@ static bool copy_strings(ls_match *match, const ls_match_def *def, ls_node_def *
     return true;
 }
 
-static ls_result take_transport(ls_match *match, const ls_match_def *def, ls_error *error) {
-    const ls_transport *given = def->transport;
-    if (given->send == NULL || given->receive == NULL || given->resolve == NULL) {
-        return LS_FAIL(error, LS_ERROR_ARGUMENT,
-                       "A transport needs `send`, `receive` and `resolve`.");
+static ls_result open_endpoint(ls_match *match, const ls_match_def *def, bool hosts,
+                               const ls_match_rig *rig, ls_error *error) {
+    ls_endpoint_rig its_rig = {0};
+    if (rig != NULL) {
+        its_rig = (ls_endpoint_rig){rig->context, rig->clock, rig->seed, rig->identity_seed};
     }
-    if (given->max_size != 0 && given->max_size < LS_SMALLEST_DATAGRAM_LIMIT) {
-        return LS_FAIL(error, LS_ERROR_ARGUMENT, "A transport must carry datagrams of %d bytes.",
-                       LS_SMALLEST_DATAGRAM_LIMIT);
-    }
-    if (def->conditions != NULL) {
-        return LS_FAIL(error, LS_ERROR_UNSUPPORTED, "Link conditions work only with ENet.");
-    }
-    match->transport = *given;
-    return LS_OK;
+    ls_endpoint_def own = {.allocator = &match->allocator,
+                           .transport = def->transport,
+                           .bind = def->bind,
+                           .port = def->port == 0 && hosts && !def->any_port ? LS_DEFAULT_PORT
+                                                                             : def->port,
+                           .conditions = def->conditions,
+                           .passphrase = def->passphrase,
+                           .identity_path = def->identity_path,
+                           .rig = rig != NULL ? &its_rig : NULL};
+    return ls_endpoint_open(&match->endpoint, &own, error);
 }
 
-static ls_result open_enet(ls_match *match, const ls_match_def *def, bool hosts, ls_error *error) {
-    uint16_t port = def->port == 0 && hosts && !def->any_port ? LS_DEFAULT_PORT : def->port;
-    ls_result result = ls_enet_open(def->bind, port, &match->allocator, &match->enet, error);
+static ls_time read_stopwatch(void *context) {
+    const ls_match *match = context;
+    return match->stopwatch(match->endpoint.clock_context);
+}
+
+static void took_world(void *context, bool is_first, bool jumps_ahead) {
+    ls_match *match = context;
+    if (is_first) {
+        ls_records_start(&match->records);
+    } else if (jumps_ahead) {
+        ls_records_add_jump(&match->records);
+    }
+    if (match->observer.took_world != NULL) {
+        match->observer.took_world(match->observer.context, ls_node_agreed(match->node));
+    }
+}
+
+static void agreed_turn(void *context, int64_t turn, ls_bytes events, uint64_t checksum) {
+    ls_records_add_turn(&((ls_match *)context)->records, turn, events, checksum);
+}
+
+static void side_event(void *context, const ls_event *event) {
+    ls_records_add_side_event(&((ls_match *)context)->records, event);
+}
+
+static void went_wrong(void *context, int64_t turn, ls_receiver *right) {
+    ls_records_keep_evidence(&((ls_match *)context)->records, turn, right);
+}
+
+static void ended(void *context) {
+    ls_records_stop(&((ls_match *)context)->records);
+}
+
+static ls_result create_node(ls_match *match, ls_node_def *own, const ls_match_rig *rig,
+                             ls_error *error) {
+    match->stopwatch = rig != NULL ? rig->stopwatch : match->endpoint.clock;
+    match->observer = rig != NULL ? rig->observer : (ls_observer){0};
+    own->hooks = (ls_node_hooks){match,      read_stopwatch, took_world, agreed_turn,
+                                 side_event, went_wrong,     ended};
+    own->passphrase = ls_endpoint_passphrase(&match->endpoint);
+    own->keeps_identity |= rig != NULL;
+    match->records.node = match->node = ls_node_create(own, &match->endpoint.mesh);
+    match->records.allocator = &match->allocator;
+    match->records.replay_buffer = match->observer.recording;
+    return match->node != NULL ? LS_OK : LS_FAIL_MEMORY(error);
+}
+
+static ls_result start_hosting(ls_match *match, const ls_match_def *def, const ls_rules *rules,
+                               ls_error *error) {
+    ls_credentials *own = &match->endpoint.mesh.credentials;
+    ls_result result = ls_endpoint_choose_salt(&match->endpoint, error);
     if (result != LS_OK) {
         return result;
     }
-    if (def->conditions != NULL) {
-        ls_enet_set_conditions(match->enet, def->conditions);
+    ls_epoch *lobby = ls_node_draft_lobby(match->node, rules);
+    lobby->rules.seed = rules->seed != 0 ? rules->seed : ls_entropy_id(&own->entropy);
+    if (def->resume_path != NULL) {
+        lobby->rules.players = def->players;
+        result = ls_host_resumed(match->node, lobby, &own->identity.public_key, def->resume_path,
+                                 def->resume_turn, error);
+    } else {
+        lobby->settings = (ls_bytes){def->settings, def->settings_size};
+        ls_node_host(match->node, 0, (ls_bytes){0});
     }
-    match->transport = ls_enet_transport(match->enet);
-    return LS_OK;
+    const ls_error *failure = ls_node_failure(match->node);
+    return result == LS_OK && failure->code != LS_OK
+               ? LS_FAIL(error, failure->code, "%s", failure->text)
+               : result;
 }
 
-static ls_result choose_keys(const ls_match_def *def, const ls_match_rig *rig,
-                             ls_identity *identity, ls_key *seed, ls_error *error) {
-    if (rig != NULL) {
-        *seed = rig->seed;
-        ls_identity_from_seed(identity, &rig->identity_seed);
-        return LS_OK;
-    }
-    ls_key_random(seed);
-    ls_identity_from_seed(identity, seed);
-    ls_key_random(seed);
-    return def->identity_path != NULL ? ls_identity_load(identity, def->identity_path, error)
-                                      : LS_OK;
-}
-
-static ls_result start_node(ls_match *match, const ls_match_def *def, ls_node_def *own,
-                            const ls_match_rig *rig, ls_error *error) {
-    const ls_transport *transport = &match->transport;
-    match->clock = transport->now_us != NULL ? transport->now_us : system_clock;
-    match->clock_context = transport->context;
-    own->stopwatch = match->clock;
-    if (rig != NULL) {
-        match->clock = rig->clock;
-        match->clock_context = rig->context;
-        own->stopwatch = rig->stopwatch;
-        own->observer = rig->observer;
-    }
-    own->stopwatch_context = match->clock_context;
-    bool fits = transport->max_size != 0 && transport->max_size < LS_LARGEST_DATAGRAM;
-    ls_outlet outlet = {transport->context, transport->send,
-                        fits ? transport->max_size : LS_LARGEST_DATAGRAM, transport->overhead};
-    ls_identity identity;
-    ls_key seed;
-    ls_result result = choose_keys(def, rig, &identity, &seed, error);
-    if (result == LS_OK) {
-        ls_node_init(&match->node, own, &outlet, &identity, &seed,
-                     match->clock(match->clock_context));
-        ls_profile *profile = &match->node.self.profile;
-        ls_text_format(profile->name, sizeof profile->name, "%s",
-                       def->name != NULL ? def->name : "");
-        profile->lasting = def->identity_path != NULL || rig != NULL;
-    }
-    ls_wipe(&identity, sizeof identity);
-    ls_wipe(&seed, sizeof seed);
-    return result;
-}
-
-static ls_result start_hosting(ls_node *node, const ls_match_def *def, ls_rules *rules,
-                               ls_error *error) {
-    ls_credentials *own = &node->mesh.credentials;
-    ls_key salt;
-    ls_entropy_key(&own->entropy, &salt);
-    memcpy(own->salt, salt.bytes, LS_SALT_SIZE);
-    node->has_salt = true;
-    ls_result result = LS_OK;
-    if (def->passphrase != NULL) {
-        result = ls_credentials_set_passphrase(
-            own, (ls_bytes){(const uint8_t *)def->passphrase, strlen(def->passphrase)}, error);
-    }
-    rules->seed = rules->seed != 0 ? rules->seed : ls_entropy_id(&own->entropy);
-    if (result == LS_OK && def->resume_path != NULL) {
-        rules->players = def->players;
-        result = ls_lobby_open_saved(node, rules, def->resume_path, def->resume_turn, error);
-    } else if (result == LS_OK) {
-        ls_lobby_open(node, rules, (ls_bytes){def->settings, def->settings_size});
-    }
-    if (result == LS_OK && ls_has_failed(node)) {
-        result = LS_FAIL(error, node->failure.code, "%s", node->failure.text);
-    }
-    return result;
-}
-
-static ls_result start_calling(ls_match *match, const char *address, ls_error *error) {
-    const ls_transport *transport = &match->transport;
-    ls_node *node = &match->node;
+static ls_result start_calling(ls_match *match, const char *text, ls_error *error) {
+    const ls_transport *transport = &match->endpoint.transport;
+    ls_address address = {0};
+    char name[96];
     if (match->tunnel != NULL) {
-        ls_text_format(node->first_address_text, sizeof node->first_address_text,
-                       "The match in the room \"%s\"", address);
-        return LS_OK;
+        ls_text_format(name, sizeof name, "The match in the room \"%s\"", text);
+    } else {
+        ls_result result = ls_endpoint_resolve(&match->endpoint, text, &address, error);
+        if (result != LS_OK) {
+            return result;
+        }
+        ls_text_format(name, sizeof name, "%s", text);
+        if (transport->describe != NULL) {
+            transport->describe(transport->context, &address, name, sizeof name);
+        }
     }
-    ls_error failure;
-    ls_error_set(&failure, LS_ERROR_ADDRESS, "\"%s\" is not an address.", address);
-    ls_result result =
-        transport->resolve(transport->context, address, &node->first_address, &failure);
-    if (result != LS_OK || node->first_address.size > sizeof node->first_address.bytes) {
-        return LS_FAIL(error, result != LS_OK ? result : LS_ERROR_ADDRESS, "%s", failure.text);
-    }
-    ls_text_format(node->first_address_text, sizeof node->first_address_text, "%s", address);
-    if (transport->describe != NULL) {
-        transport->describe(transport->context, &node->first_address, node->first_address_text,
-                            sizeof node->first_address_text);
-    }
+    ls_node_call(match->node, &address, name);
     return LS_OK;
 }
 
@@ -159,7 +137,6 @@ static ls_result open_parts(ls_match *match, const ls_match_def *def, const char
     ls_node_def own;
     ls_rules rules;
     ls_result result = address == NULL ? ls_rules_from(def, &rules, error) : LS_OK;
-    result = result != LS_OK ? result : ls_secure_start(error);
     result = result != LS_OK ? result : ls_node_def_from(def, &own, error);
     if (result != LS_OK) {
         return result;
@@ -167,14 +144,13 @@ static ls_result open_parts(ls_match *match, const ls_match_def *def, const char
     if (!copy_strings(match, def, &own)) {
         return LS_FAIL_MEMORY(error);
     }
-    result = def->transport != NULL ? take_transport(match, def, error)
-                                    : open_enet(match, def, address == NULL, error);
+    result = open_endpoint(match, def, address == NULL, rig, error);
     result = result != LS_OK ? result : ls_presence_open(match, def, address, error);
-    result = result != LS_OK ? result : start_node(match, def, &own, rig, error);
+    result = result != LS_OK ? result : create_node(match, &own, rig, error);
     if (result != LS_OK) {
         return result;
     }
-    return address == NULL ? start_hosting(&match->node, def, &rules, error)
+    return address == NULL ? start_hosting(match, def, &rules, error)
                            : start_calling(match, address, error);
 }
 
@@ -195,15 +171,9 @@ ls_match *ls_match_open(const ls_match_def *def, const char *address, const ls_m
 }
 
 void ls_match_free(ls_match *match) {
-    if (match->node.allocator != NULL) {
-        match->node.in_callback = true;
-        ls_node_free(&match->node);
-    }
+    ls_node_destroy(match->node);
     ls_presence_close(match);
-    ls_enet_close(match->enet);
-    if (match->strings.size > 0) {
-        ls_wipe(match->strings.data, match->strings.size);
-    }
+    ls_endpoint_close(&match->endpoint);
     ls_buffer_free(&match->strings);
     ls_release(&match->allocator, match, sizeof *match);
 }

@@ -1,70 +1,69 @@
 /* How a match lets itself be found: on the LAN, and in a room at a relay. */
 #include "match/state.h"
 
-#include "protocol/parts.h"
-
 static bool takes_calls(const ls_node *node) {
-    return node->epoch.number > 0 && !node->has_left && !ls_has_failed(node);
+    return ls_node_epoch(node)->number > 0 && !ls_node_is_gone(node) &&
+           ls_node_failure(node)->code == LS_OK;
 }
 
 /* The host chose the salt at random, and every peer keeps it through rematches. It is no secret. */
-static uint64_t mark_of(const ls_node *node) {
+static uint64_t mark_of(const ls_match *match) {
     uint64_t mark;
-    memcpy(&mark, node->mesh.credentials.salt, sizeof mark);
-    return takes_calls(node) ? mark | 1 : 0;
+    memcpy(&mark, match->endpoint.mesh.credentials.salt, sizeof mark);
+    return takes_calls(match->node) ? mark | 1 : 0;
 }
 
 static void answer_finders(ls_match *match) {
-    const ls_node *node = &match->node;
-    const ls_epoch *epoch = &node->epoch;
+    const ls_node_def *def = ls_node_settings(match->node);
+    const ls_epoch *epoch = ls_node_epoch(match->node);
     ls_advert advert = {
-        .listing = {.id = mark_of(node),
-                    .version = node->def.game.version,
+        .listing = {.id = mark_of(match),
+                    .version = def->game.version,
                     .players = ls_seat_count(epoch->present | epoch->away | epoch->bots),
                     .max_players = epoch->rules.max_players,
-                    .needs_passphrase = node->def.passphrase != NULL,
+                    .needs_passphrase = def->passphrase != NULL,
                     .started = epoch->started,
                     .open = ls_epoch_check_room(epoch, &(ls_key){{0}}, NULL) == LS_OK},
         .protocol = LS_PROTOCOL_VERSION,
-        .schema_hash = node->def.schema_hash,
-        .content_hash = node->def.game.content_hash,
+        .schema_hash = def->schema_hash,
+        .content_hash = def->game.content_hash,
     };
     ls_listing *listing = &advert.listing;
-    ls_text_format(listing->game, sizeof listing->game, "%s", node->def.game.name);
+    ls_text_format(listing->game, sizeof listing->game, "%s", def->game.name);
     memcpy(listing->title, match->title, sizeof listing->title);
-    int32_t host = ls_match_status(match).host;
+    int32_t host = ls_epoch_host(epoch);
     if (listing->title[0] == '\0' && host != LS_NO_SLOT) {
         ls_name_of(epoch, host, listing->title);
     }
-    ls_beacon_serve(&match->beacon, ls_now(node), match->enet, &advert);
+    ls_beacon_serve(&match->beacon, match->endpoint.mesh.now, match->endpoint.enet, &advert);
 }
 
 /* Only a newcomer depends on the relay for certain. The others may have other routes. */
 static void follow_relay(ls_match *match) {
-    ls_node *node = &match->node;
+    ls_node *node = match->node;
     ls_error news;
-    if (ls_tunnel_door(match->tunnel).size > 0 && match->joined_by_room) {
-        node->first_address = ls_tunnel_door(match->tunnel);
+    ls_address door = ls_tunnel_door(match->tunnel);
+    if (door.size > 0 && match->joined_by_room) {
+        ls_node_call(node, &door, NULL);
     }
     if (!ls_tunnel_take_news(match->tunnel, &news)) {
         return;
     }
-    if (news.code != LS_OK && node->epoch.number == 0) {
+    if (news.code != LS_OK && ls_node_epoch(node)->number == 0) {
         ls_node_fail(node, &news);
     } else {
-        ls_notify(node,
-                  (ls_notice){.kind = LS_NOTICE_RELAY,
-                              .code = news.code,
-                              .turn = node->play.agreed,
-                              .player = LS_NO_SLOT},
-                  "%s", news.text);
+        ls_node_notify(node,
+                       (ls_notice){.kind = LS_NOTICE_RELAY,
+                                   .code = news.code,
+                                   .turn = ls_node_agreed(node),
+                                   .player = LS_NO_SLOT},
+                       "%s", news.text);
     }
 }
 
 void ls_presence_prepare(ls_match *match) {
-    const ls_node *node = &match->node;
     if (match->tunnel != NULL) {
-        ls_tunnel_serve(match->tunnel, ls_now(node), mark_of(node));
+        ls_tunnel_serve(match->tunnel, match->endpoint.mesh.now, mark_of(match));
     }
 }
 
@@ -72,14 +71,14 @@ void ls_presence_serve(ls_match *match) {
     if (match->tunnel != NULL) {
         follow_relay(match);
     }
-    if (ls_beacon_is_due(&match->beacon, ls_now(&match->node)) && takes_calls(&match->node)) {
+    if (ls_beacon_is_due(&match->beacon, match->endpoint.mesh.now) && takes_calls(match->node)) {
         answer_finders(match);
     }
 }
 
 ls_result ls_presence_open(ls_match *match, const ls_match_def *def, const char *address,
                            ls_error *error) {
-    if (match->enet == NULL && (def->announce || def->relay != NULL)) {
+    if (match->endpoint.enet == NULL && (def->announce || def->relay != NULL)) {
         return LS_FAIL(error, LS_ERROR_UNSUPPORTED, "%s only with ENet.",
                        def->announce ? "A match can be announced" : "A relay can be used");
     }
@@ -96,10 +95,11 @@ ls_result ls_presence_open(ls_match *match, const ls_match_def *def, const char 
         return result;
     }
     match->joined_by_room = address != NULL;
-    result = ls_tunnel_open(match->enet, def->relay, address != NULL ? address : def->room,
+    result = ls_tunnel_open(match->endpoint.enet, def->relay, address != NULL ? address : def->room,
                             &match->allocator, &match->tunnel, error);
     if (result == LS_OK) {
-        match->transport = ls_tunnel_transport(match->tunnel);
+        ls_transport transport = ls_tunnel_transport(match->tunnel);
+        ls_endpoint_use(&match->endpoint, &transport);
     }
     return result;
 }

@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 #include "lan/schema_hash.h"
-#include "transport/impairment.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -147,6 +146,8 @@ ls_result ls_node_def_from(const ls_match_def *def, ls_node_def *own, ls_error *
         .context = def->context,
         .allocator = def->allocator,
         .logger = def->logger,
+        .name = def->name,
+        .keeps_identity = def->identity_path != NULL,
         .spectate = def->spectate,
         .manual_ready = def->manual_ready,
         .manual_load = def->manual_load,
@@ -166,12 +167,6 @@ ls_result ls_node_def_from(const ls_match_def *def, ls_node_def *own, ls_error *
     result = result != LS_OK ? result : ls_check_prediction(own, own->prediction, error);
     if (result == LS_OK && def->name != NULL) {
         result = ls_check_name(def->name, error);
-    }
-    if (result == LS_OK && def->passphrase != NULL && def->passphrase[0] == '\0') {
-        result = LS_FAIL(error, LS_ERROR_ARGUMENT, "The passphrase is empty; for none, give NULL.");
-    }
-    if (result == LS_OK && def->conditions != NULL) {
-        result = ls_conditions_check(def->conditions, error);
     }
     result = result != LS_OK ? result : check_writable(def->record_path, error);
     result = result != LS_OK ? result : check_writable(def->bundle_path, error);

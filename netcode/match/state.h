@@ -1,11 +1,18 @@
-/* The public ls_match: a node, a transport and a clock. */
+/* The public ls_match: a node on an endpoint. */
 #ifndef LS_MATCH_STATE_H
 #define LS_MATCH_STATE_H
 
+#include "endpoint/endpoint.h"
 #include "lan/beacon.h"
-#include "protocol/node.h"
+#include "match/records.h"
 #include "relay/tunnel.h"
-#include "transport/enet.h"
+
+/* Lets a harness watch from outside. */
+typedef struct ls_observer {
+    void *context;
+    void (*took_world)(void *context, int64_t turns);
+    ls_buffer *recording; /* a replay is written here, if not NULL */
+} ls_observer;
 
 /* What a harness puts in place of the system's clock and randomness. */
 typedef struct ls_match_rig {
@@ -18,16 +25,16 @@ typedef struct ls_match_rig {
 } ls_match_rig;
 
 struct ls_match {
-    ls_node node;
     ls_allocator allocator;
-    ls_transport transport;
-    ls_enet *enet;     /* NULL with the caller's own transport */
+    ls_endpoint endpoint;
+    ls_node *node;
+    ls_records records;
     ls_tunnel *tunnel; /* NULL without a relay */
     bool joined_by_room;
     ls_beacon beacon;
     char title[LS_NAME_SIZE];
-    ls_time (*clock)(void *context);
-    void *clock_context;
+    ls_time (*stopwatch)(void *context);
+    ls_observer observer;
     ls_buffer strings;
     ls_error error; /* of the last call that failed */
 };
@@ -45,8 +52,8 @@ ls_result ls_check_prediction(const ls_node_def *def, int32_t turns, ls_error *e
 ls_result ls_rules_from(const ls_match_def *def, ls_rules *rules, ls_error *error);
 ls_result ls_node_def_from(const ls_match_def *def, ls_node_def *own, ls_error *error);
 
-/* presence.c. Opening comes after the transport, which it may wrap. Each pass prepares before it
- * receives, and serves after. */
+/* presence.c. Opening comes after the endpoint, whose transport it may wrap. Each pass prepares
+ * before it receives, and serves after. */
 ls_result ls_presence_open(ls_match *match, const ls_match_def *def, const char *address,
                            ls_error *error);
 void ls_presence_close(ls_match *match);

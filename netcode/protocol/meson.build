@@ -1,5 +1,17 @@
 netcode_sources += files(
-  'admission.c', 'adoption.c', 'agenda.c', 'agreement.c', 'asides.c', 'clock.c', 'commands.c',
-  'delay.c', 'elector.c', 'epoch.c', 'epoch_codec.c', 'evidence.c', 'exchange.c', 'feed.c', 'findings.c',
-  'inputs.c', 'intake.c', 'leader.c', 'lobby.c', 'messages.c', 'node.c', 'notices.c',
-  'proposal.c', 'reach.c', 'repair.c', 'resume.c', 'runner.c', 'settling.c', 'stream.c')
+  'roster/epoch.c', 'roster/lobby.c',
+  'wire/ballot.c', 'wire/catch_up.c', 'wire/control.c', 'wire/epoch_codec.c', 'wire/frames.c',
+  'turns/assembly.c', 'turns/frontier.c', 'turns/inputs.c', 'turns/outbox.c', 'turns/stream.c',
+  'turns/votes.c',
+  'pacing/clock.c', 'pacing/cpu.c', 'pacing/delay.c',
+  'ballot/acceptor.c', 'ballot/agenda.c', 'ballot/electorate.c', 'ballot/proposal.c',
+  'ballot/proposer.c', 'ballot/verdict.c',
+  'catch_up/desyncs.c', 'catch_up/download.c', 'catch_up/repair.c', 'catch_up/turn_log.c',
+  'catch_up/upload.c',
+  'peers/admission.c', 'peers/chat.c', 'peers/liveness.c', 'peers/routing.c', 'peers/table.c',
+  'node/adoption.c', 'node/announce.c', 'node/ballots.c', 'node/commands.c', 'node/contacts.c',
+  'node/datagrams.c', 'node/describe.c', 'node/downloads.c', 'node/goodbye.c', 'node/hooks.c',
+  'node/hosting.c', 'node/inbox.c', 'node/inspect.c', 'node/membership.c', 'node/node.c',
+  'node/notices.c', 'node/publish.c', 'node/repairs.c', 'node/requests.c', 'node/round.c',
+  'node/runner.c', 'node/status.c', 'node/survey.c', 'node/timing.c', 'node/uploads.c',
+  'node/world.c')

@@ -12,11 +12,15 @@ enum {
     LONGEST_REFUSAL = LS_LONGEST_HANDSHAKE - START_SIZE - 4
 };
 
-ls_result ls_credentials_set_passphrase(ls_credentials *credentials, ls_bytes passphrase,
-                                        ls_error *error) {
+ls_result ls_credentials_take_salt(ls_credentials *credentials, const uint8_t *salt,
+                                   const char *passphrase, ls_error *error) {
+    memcpy(credentials->salt, salt, LS_SALT_SIZE);
+    if (passphrase == NULL) {
+        return LS_OK;
+    }
     if (crypto_pwhash(
-            credentials->passphrase_key.bytes, LS_KEY_SIZE, (const char *)passphrase.data,
-            passphrase.size, credentials->salt, crypto_pwhash_argon2id_OPSLIMIT_INTERACTIVE,
+            credentials->passphrase_key.bytes, LS_KEY_SIZE, passphrase, strlen(passphrase),
+            credentials->salt, crypto_pwhash_argon2id_OPSLIMIT_INTERACTIVE,
             crypto_pwhash_argon2id_MEMLIMIT_INTERACTIVE, crypto_pwhash_ALG_ARGON2ID13) != 0) {
         return LS_FAIL(error, LS_ERROR_MEMORY, "The passphrase needs 64 MiB of memory to check.");
     }

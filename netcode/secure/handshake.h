@@ -37,9 +37,10 @@ typedef struct ls_credentials {
     ls_key passphrase_key;
 } ls_credentials;
 
-/* Argon2id over the credentials' salt: about 0.1 s and 64 MiB, so once for a match. */
-ls_result ls_credentials_set_passphrase(ls_credentials *credentials, ls_bytes passphrase,
-                                        ls_error *error);
+/* A passphrase, unless NULL, becomes a key under the salt. That is Argon2id, which takes about 0.1
+ * s and 64 MiB, so it is done once for a match. */
+ls_result ls_credentials_take_salt(ls_credentials *credentials, const uint8_t *salt,
+                                   const char *passphrase, ls_error *error);
 
 /* One attempt, at either end. */
 typedef struct ls_handshake {

@@ -1,6 +1,7 @@
 #include "soak/arena.h"
 
 #include "base/memory.h"
+#include "soak/probe.h"
 #include "transport/system_clock.h"
 
 #include <inttypes.h>
@@ -233,7 +234,7 @@ ls_arena_peer *ls_arena_start(ls_arena *arena, int32_t machine, const ls_match_d
         return NULL;
     }
     if (arena->def.use_enet) {
-        ls_enet_set_lookup(peer->match->enet, link_from, peer);
+        ls_enet_set_lookup(peer->match->endpoint.enet, link_from, peer);
     }
     peer->status = ls_match_status(peer->match);
     arena->on[machine] = arena->lives[arena->life_count++] = peer;
@@ -282,6 +283,10 @@ static void update(ls_arena_peer *peer) {
     peer->status = ls_match_status(peer->match);
     arena->net.sockets[peer->machine].busy = 0;
     ls_witness_update(peer);
+    const char *broken = ls_probe_audit(peer->match);
+    if (broken != NULL) {
+        ls_arena_violate(arena, 8, peer, "it does not hold that %s.", broken);
+    }
     for (ls_notice notice; ls_match_poll(peer->match, &notice);) {
         ls_witness_notice(peer, &notice);
         finishes |= notice.kind == LS_NOTICE_FINISHED;
@@ -314,7 +319,7 @@ static void wait_in_real_time(ls_arena *arena, ls_time time) {
     for (;;) {
         for (int32_t machine = 0; machine < arena->def.machines; machine++) {
             if (arena->on[machine] != NULL && arena->on[machine]->match != NULL) {
-                ls_enet_take_arrivals(arena->on[machine]->match->enet);
+                ls_enet_take_arrivals(arena->on[machine]->match->endpoint.enet);
             }
         }
         arena->net.now = ls_system_time() - arena->began_at;

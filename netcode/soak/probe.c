@@ -1,28 +1,26 @@
 #include "soak/probe.h"
 
 #include "match/state.h"
+#include "protocol/node/inspect.h"
 
 bool ls_probe_is_leading_ballot(const ls_match *match) {
-    const ls_node *node = &match->node;
-    return node->play.leader.phase != LS_BALLOT_IDLE ||
-           (node->decided_here && node->adopted_at == ls_now(node));
+    ls_node_parts parts = ls_node_inspect(match->node);
+    return parts.proposer->state != LS_PROPOSER_IDLE || parts.has_just_committed;
 }
 
 bool ls_probe_is_in_transfer(const ls_match *match) {
-    const ls_node *node = &match->node;
-    for (int32_t i = 0; i < node->mesh.link_count; i++) {
-        const ls_contact *contact = node->mesh.links[i]->contact;
-        if (contact != NULL && contact->feed.sender != NULL) {
-            return true;
-        }
-    }
-    return node->play.intake.receiver != NULL;
+    ls_node_parts parts = ls_node_inspect(match->node);
+    return parts.worlds_being_sent > 0 || parts.download->state == LS_DOWNLOAD_WORLD;
 }
 
 bool ls_probe_has_left(const ls_match *match) {
-    return match->node.has_left;
+    return ls_node_is_gone(match->node);
 }
 
 ls_timeline *ls_probe_timeline(ls_match *match) {
-    return match->node.play.timeline;
+    return ls_node_timeline(match->node);
+}
+
+const char *ls_probe_audit(const ls_match *match) {
+    return ls_node_audit(match->node);
 }

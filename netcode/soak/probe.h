@@ -1,5 +1,5 @@
-/* The soak's only reach into a match. It serves to aim and inject faults, and never decides
- * whether a seed passes. */
+/* The soak's only reach into a match. It serves to aim and inject faults, and can fail a seed
+ * but never excuse one. */
 #ifndef LS_SOAK_PROBE_H
 #define LS_SOAK_PROBE_H
 
@@ -13,5 +13,8 @@ bool ls_probe_is_in_transfer(const ls_match *match);
 bool ls_probe_has_left(const ls_match *match);
 /* For corrupting a bit that the harness chooses, and for naming a field. NULL without a world. */
 ls_timeline *ls_probe_timeline(ls_match *match);
+/* The first of the protocol's own invariants that is broken, or NULL. Unlike its assertions, this
+ * stays in a build with NDEBUG. */
+const char *ls_probe_audit(const ls_match *match);
 
 #endif

@@ -77,9 +77,7 @@ static ls_result open_parts(ls_authority *authority, const ls_view_sizes *sizes,
     if (station->rules.filter == NULL) {
         return LS_FAIL(error, LS_ERROR_ARGUMENT, "An authority's rules need a `filter`.");
     }
-    ls_key salt;
-    ls_key_random(&salt);
-    result = ls_station_take_salt(station, salt.bytes, error);
+    result = ls_endpoint_choose_salt(&station->endpoint, error);
     return result != LS_OK || authority->def.game == NULL ? result
                                                           : make_world(authority, sizes, error);
 }
@@ -114,7 +112,7 @@ ls_authority *ls_authority_open_sized(const ls_authority_def *def, ls_error *err
 
 static void dismiss_all(ls_authority *authority, const ls_error *reason) {
     for (int32_t i = 0; i < authority->client_count; i++) {
-        ls_mesh_dismiss(&authority->station.mesh, authority->clients[i]->link, reason);
+        ls_mesh_dismiss(&authority->station.endpoint.mesh, authority->clients[i]->link, reason);
     }
 }
 
@@ -145,10 +143,9 @@ static void enter_commands(ls_authority *authority) {
 
 static void follow_match(ls_authority *authority) {
     const ls_match *match = authority->def.match;
-    const ls_node *node = &match->node;
     ls_status status = ls_match_status(match);
     if (status.phase == LS_PHASE_FAILED) {
-        ls_station_fail(&authority->station, &node->failure);
+        ls_station_fail(&authority->station, ls_node_failure(match->node));
     }
     /* Do not show a world that is catching up or being repaired. */
     bool running = status.phase == LS_PHASE_PLAYING || status.phase == LS_PHASE_PAUSED;
@@ -156,8 +153,7 @@ static void follow_match(ls_authority *authority) {
     authority->world = running || status.phase == LS_PHASE_FINISHED ? ls_match_world(match) : NULL;
     authority->result = status.result;
     authority->turn_rate = status.turn_rate;
-    authority->open_turn =
-        status.player >= 0 && running ? node->play.streams[status.player].sealed : status.turn;
+    authority->open_turn = running ? ls_node_open_turn(match->node) : status.turn;
     if (running && authority->world != NULL) {
         enter_commands(authority);
     }
@@ -197,7 +193,7 @@ static void start_when_seated(ls_authority *authority) {
         return;
     }
     authority->world = world;
-    authority->began_at = authority->station.mesh.now;
+    authority->began_at = authority->station.endpoint.mesh.now;
     for (int32_t seat = 0; seat < LS_SLOTS; seat++) {
         if (authority->seats[seat].client != NULL) {
             ls_authority_queue_roster_event(authority, authority->seats[seat].client,
@@ -211,7 +207,7 @@ static ls_time next_turn_at(const ls_authority *authority) {
 }
 
 static void run_due_turns(ls_authority *authority) {
-    ls_time now = authority->station.mesh.now;
+    ls_time now = authority->station.endpoint.mesh.now;
     if (authority->world == NULL) {
         start_when_seated(authority);
     }
@@ -251,11 +247,11 @@ ls_result ls_authority_update(ls_authority *authority, int32_t wait_ms, ls_error
     }
     ls_time wait = wait_ms * LS_MILLISECOND;
     if (authority->timeline != NULL && authority->world != NULL && !authority->over) {
-        wait = ls_least(wait, next_turn_at(authority) - ls_station_now(station));
+        wait = ls_least(wait, next_turn_at(authority) - ls_endpoint_now(&station->endpoint));
     }
     ls_station_receive(station, wait);
     ls_authority_drop_silent(authority);
-    ls_mesh_sweep(&station->mesh);
+    ls_mesh_sweep(&station->endpoint.mesh);
     for (int32_t i = 0; i < authority->client_count; i++) {
         ls_authority_take_commands(authority, authority->clients[i]);
     }
@@ -273,7 +269,7 @@ ls_result ls_authority_update(ls_authority *authority, int32_t wait_ms, ls_error
             ls_authority_publish(authority, authority->clients[i]);
         }
     }
-    ls_station_flush(station);
+    ls_endpoint_flush(&station->endpoint);
     return ls_station_outcome(station, everyone_knows_the_end(authority), error);
 }
 
@@ -293,8 +289,8 @@ void ls_authority_status_sized(const ls_authority *authority, ls_authority_info 
                   : whole.turn > 0               ? LS_PHASE_PLAYING
                                                  : LS_PHASE_LOBBY;
     whole.viewers = authority->client_count;
-    whole.port = station->enet != NULL ? ls_enet_port(station->enet) : 0;
-    whole.bytes_sent = station->mesh.bytes_sent;
-    whole.malformed += station->mesh.drops[LS_DROP_MALFORMED];
+    whole.port = station->endpoint.enet != NULL ? ls_enet_port(station->endpoint.enet) : 0;
+    whole.bytes_sent = station->endpoint.mesh.bytes_sent;
+    whole.malformed += station->endpoint.mesh.drops[LS_DROP_MALFORMED];
     ls_copy_sized(status, size, &whole, sizeof whole);
 }

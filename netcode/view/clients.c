@@ -97,12 +97,12 @@ static void unseat(ls_authority *authority, ls_view_client *client) {
 void ls_authority_dismiss(ls_authority *authority, ls_view_client *client, const ls_error *reason) {
     ls_log(&authority->def.logger, LS_LOG_WARNING, "Viewer %d is dropped. %s", client->player,
            reason->text);
-    ls_mesh_dismiss(&authority->station.mesh, client->link, reason);
+    ls_mesh_dismiss(&authority->station.endpoint.mesh, client->link, reason);
     unseat(authority, client);
 }
 
 void ls_authority_drop_silent(ls_authority *authority) {
-    const ls_mesh *mesh = &authority->station.mesh;
+    const ls_mesh *mesh = &authority->station.endpoint.mesh;
     for (int32_t i = 0; i < authority->client_count; i++) {
         ls_view_client *client = authority->clients[i];
         if (!client->link->closing && mesh->now - client->link->mutual_at > mesh->silence) {

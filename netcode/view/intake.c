@@ -5,7 +5,7 @@
 #include "timeline/event_codec.h"
 
 static bool within_command_rate(const ls_authority *authority, ls_view_client *client) {
-    return ls_rate_limit_take(&client->command_rate, authority->station.mesh.now,
+    return ls_rate_limit_take(&client->command_rate, authority->station.endpoint.mesh.now,
                               LS_SECOND / authority->def.commands_per_second, LS_SECOND);
 }
 

@@ -28,8 +28,8 @@ static ls_instant slewed(const ls_viewer *viewer, ls_instant clock, ls_instant e
 
 static void move_clocks(ls_viewer *viewer) {
     ls_playback *clocks = &viewer->playback;
-    ls_instant elapsed = turns_in(viewer, viewer->station.mesh.now - clocks->at);
-    clocks->at = viewer->station.mesh.now;
+    ls_instant elapsed = turns_in(viewer, viewer->station.endpoint.mesh.now - clocks->at);
+    clocks->at = viewer->station.endpoint.mesh.now;
     clocks->arrived += elapsed;
     ls_instant behind = viewer->def.interpolation_ms > 0
                             ? turns_in(viewer, viewer->def.interpolation_ms * LS_MILLISECOND)
@@ -48,7 +48,7 @@ static void note_arrival(ls_viewer *viewer, const ls_view *view) {
     }
     ls_instant error = instant - clocks->arrived;
     if (!clocks->running || magnitude(error) > turns_in(viewer, LONGEST_SLEW)) {
-        *clocks = (ls_playback){.at = viewer->station.mesh.now,
+        *clocks = (ls_playback){.at = viewer->station.endpoint.mesh.now,
                                 .arrived = instant,
                                 .gap = LS_FIX_ONE,
                                 .lead = clocks->lead};

@@ -118,7 +118,7 @@ static ls_result write_update(ls_authority *authority, ls_view_client *client, l
 
 void ls_authority_publish(ls_authority *authority, ls_view_client *client) {
     ls_packet packet;
-    ls_packet_begin(&packet, &authority->station.mesh, client->link);
+    ls_packet_begin(&packet, &authority->station.endpoint.mesh, client->link);
     ls_error error;
     if (authority->world != NULL && !client->was_sent_end &&
         write_update(authority, client, &packet, &error) != LS_OK) {

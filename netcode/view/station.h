@@ -1,10 +1,9 @@
-/* What an authority and a viewer have in common: rules, a transport, a clock and a mesh. */
+/* What an authority and a viewer have in common: rules and an endpoint. */
 #ifndef LS_VIEW_STATION_H
 #define LS_VIEW_STATION_H
 
 #include "base/error.h"
-#include "link/mesh.h"
-#include "transport/enet.h"
+#include "endpoint/endpoint.h"
 #include "view/delta.h"
 
 #define LS_VIEW_MAGIC UINT64_C(0x7377656976736c01) /* the format's version, then "lsviews" */
@@ -32,10 +31,7 @@ typedef struct ls_station {
     ls_allocator allocator;
     ls_view_rules rules; /* its name and fields are not kept */
     ls_layout layout;
-    ls_transport transport;
-    ls_enet *enet; /* NULL with the caller's own transport */
-    ls_mesh mesh;
-    ls_buffer passphrase; /* until the salt is known */
+    ls_endpoint endpoint;
     ls_buffer message;
     ls_buffer scratch;
     ls_error failure; /* the first */
@@ -58,15 +54,11 @@ typedef struct ls_station_def {
 /* The station starts zeroed but for its allocator. Close it even after a failure. */
 ls_result ls_station_open(ls_station *station, const ls_station_def *def, ls_error *error);
 void ls_station_close(ls_station *station);
-/* Turns the passphrase, if there is one, into a key under this salt. */
-ls_result ls_station_take_salt(ls_station *station, const uint8_t *salt, ls_error *error);
 
-ls_time ls_station_now(const ls_station *station);
 /* Waits up to `wait` for a datagram, then sets the mesh's time and feeds it. */
 void ls_station_receive(ls_station *station, ls_time wait);
 /* Completes a packet, and sends it if it or the link has anything to say; then the lanes. */
 void ls_station_send(ls_packet *packet);
-void ls_station_flush(ls_station *station);
 
 void ls_station_fail(ls_station *station, const ls_error *failure);
 /* The failure if there is one, and else whether it has finished. */

@@ -36,14 +36,17 @@ static ls_result answered(void *context, const ls_handshake *handshake, ls_error
                    ? LS_OK
                    : LS_FAIL(refusal, LS_ERROR_NOT_FOUND, "Another authority has answered.");
     }
-    if (handshake->has_passphrase != (viewer->station.passphrase.size > 0)) {
+    ls_endpoint *endpoint = &viewer->station.endpoint;
+    const char *passphrase = ls_endpoint_passphrase(endpoint);
+    if (handshake->has_passphrase != (passphrase != NULL)) {
         return LS_FAIL(refusal, LS_ERROR_PASSPHRASE, "%s",
                        handshake->has_passphrase ? "It needs a passphrase, and none was given."
                                                  : "A passphrase was given, but it has none.");
     }
     viewer->answered = true;
     viewer->authority = handshake->answerer_identity;
-    return ls_station_take_salt(&viewer->station, handshake->salt, refusal);
+    return ls_credentials_take_salt(&endpoint->mesh.credentials, handshake->salt, passphrase,
+                                    refusal);
 }
 
 /* Anyone can forge the refusal of a call, so it ends only a viewer that is not yet connected. */
@@ -111,20 +114,13 @@ static ls_result open_parts(ls_viewer *viewer, const ls_view_sizes *sizes, const
     }
     ls_text_format(viewer->name, sizeof viewer->name, "%s", def->name != NULL ? def->name : "");
     ls_text_format(viewer->address_text, sizeof viewer->address_text, "%s", address);
-    viewer->heard_at = station->mesh.now;
-    ls_error failure;
-    ls_error_set(&failure, LS_ERROR_ADDRESS, "\"%s\" is not an address.", address);
+    viewer->heard_at = station->endpoint.mesh.now;
     char with_port[LS_TEXT_SIZE];
-    if (station->enet != NULL && strchr(address, ':') == NULL) {
+    if (station->endpoint.enet != NULL && strchr(address, ':') == NULL) {
         ls_text_format(with_port, sizeof with_port, "%s:%d", address, LS_DEFAULT_VIEW_PORT);
         address = with_port;
     }
-    result =
-        station->transport.resolve(station->transport.context, address, &viewer->address, &failure);
-    if (result != LS_OK || viewer->address.size > sizeof viewer->address.bytes) {
-        return LS_FAIL(error, result != LS_OK ? result : LS_ERROR_ADDRESS, "%s", failure.text);
-    }
-    return LS_OK;
+    return ls_endpoint_resolve(&station->endpoint, address, &viewer->address, error);
 }
 
 ls_viewer *ls_viewer_open_sized(const ls_viewer_def *def, const char *address, ls_error *error,
@@ -158,7 +154,7 @@ void ls_viewer_close(ls_viewer *viewer) {
     if (viewer->link != NULL) {
         ls_error reason;
         ls_error_set(&reason, LS_ERROR_REFUSED, "The viewer has closed.");
-        ls_mesh_dismiss(&viewer->station.mesh, viewer->link, &reason);
+        ls_mesh_dismiss(&viewer->station.endpoint.mesh, viewer->link, &reason);
     }
     ls_station_close(&viewer->station);
     ls_view_ring_free(&viewer->ring);
@@ -175,7 +171,7 @@ static bool is_linked(const ls_viewer *viewer) {
 
 /* A new handshake restores a link whose address has changed. */
 static void keep_calling(ls_viewer *viewer) {
-    ls_mesh *mesh = &viewer->station.mesh;
+    ls_mesh *mesh = &viewer->station.endpoint.mesh;
     if (is_linked(viewer)) {
         viewer->heard_at = viewer->link->mutual_at;
     }
@@ -193,7 +189,7 @@ static void keep_calling(ls_viewer *viewer) {
 
 static void send_update(ls_viewer *viewer) {
     ls_packet packet;
-    ls_packet_begin(&packet, &viewer->station.mesh, viewer->link);
+    ls_packet_begin(&packet, &viewer->station.endpoint.mesh, viewer->link);
     /* A command that is not yet acknowledged is repeated in every update. */
     viewer->link->has_news |= viewer->owes_ack || ls_link_backlog(viewer->link, LS_CONTROL) > 0;
     if (viewer->newest != NULL && viewer->link->has_news) {
@@ -214,7 +210,7 @@ ls_result ls_viewer_update(ls_viewer *viewer, int32_t wait_ms, ls_error *error) 
         return ls_station_outcome(station, false, error);
     }
     ls_station_receive(station, wait_ms * LS_MILLISECOND);
-    ls_mesh_sweep(&station->mesh);
+    ls_mesh_sweep(&station->endpoint.mesh);
     if (is_linked(viewer)) {
         if (viewer->status.phase == LS_PHASE_CALLING) {
             viewer->status.phase = LS_PHASE_LOBBY;
@@ -228,7 +224,7 @@ ls_result ls_viewer_update(ls_viewer *viewer, int32_t wait_ms, ls_error *error) 
     if (!ls_viewer_has_finished(viewer) && station->failure.code == LS_OK) {
         keep_calling(viewer);
     }
-    ls_station_flush(station);
+    ls_endpoint_flush(&station->endpoint);
     if (station->failure.code != LS_OK) {
         viewer->status.phase = LS_PHASE_FAILED;
     }
@@ -277,7 +273,7 @@ ls_result ls_viewer_send(ls_viewer *viewer, const void *command, size_t size) {
 void ls_viewer_status_sized(const ls_viewer *viewer, ls_viewer_info *status, size_t size) {
     ls_viewer_info whole = viewer->status;
     whole.round_trip_us = is_linked(viewer) ? (int32_t)viewer->link->gauge.round_trip : 0;
-    whole.bytes_received = viewer->station.mesh.bytes_received;
+    whole.bytes_received = viewer->station.endpoint.mesh.bytes_received;
     ls_copy_sized(status, size, &whole, sizeof whole);
 }
 
@@ -287,13 +283,13 @@ const void *ls_viewer_greeting(const ls_viewer *viewer, size_t *size) {
 }
 
 ls_result ls_viewer_set_conditions(ls_viewer *viewer, const ls_conditions *conditions) {
-    if (viewer->station.enet == NULL) {
+    if (viewer->station.endpoint.enet == NULL) {
         return LS_ERROR_UNSUPPORTED;
     }
     const ls_conditions *given = conditions != NULL ? conditions : &(ls_conditions){0};
     ls_result result = ls_conditions_check(given, NULL);
     if (result == LS_OK) {
-        ls_enet_set_conditions(viewer->station.enet, given);
+        ls_enet_set_conditions(viewer->station.endpoint.enet, given);
     }
     return result;
 }

@@ -51,7 +51,7 @@ typedef struct member {
 
 void edit_epoch(edit change, ls_epoch *epoch) {
     ls_rules *rules = &epoch->rules;
-    ls_chair *chair = &epoch->chairs[change.way % 8];
+    ls_seat_record *record = &epoch->seats[change.way % 8];
     const member members[] = {
         [MEMBER_MAX_PLAYERS] = MEMBER(rules->max_players),
         MEMBER(rules->turn_rate),
@@ -69,13 +69,13 @@ void edit_epoch(edit change, ls_epoch *epoch) {
         MEMBER(epoch->verdict.winners),
         MEMBER(epoch->verdict.outvoted),
         MEMBER(epoch->speed),
-        MEMBER(chair->incarnation),
-        [MEMBER_TENURE] = MEMBER(chair->tenure),
-        [MEMBER_FROM] = MEMBER(chair->from),
-        MEMBER(chair->until),
-        MEMBER(chair->tail.valid_from),
-        MEMBER(chair->tail.sealed),
-        MEMBER(chair->tail.next_turn),
+        MEMBER(record->owner.incarnation),
+        [MEMBER_TENURE] = MEMBER(record->tenure),
+        [MEMBER_FROM] = MEMBER(record->from),
+        MEMBER(record->until),
+        MEMBER(record->tail.valid_from),
+        MEMBER(record->tail.sealed),
+        MEMBER(record->tail.next_turn),
     };
     size_t place = change.place % (LS_COUNT(members) + 5);
     if (place < LS_COUNT(members)) {
@@ -88,20 +88,20 @@ void edit_epoch(edit change, ls_epoch *epoch) {
     } else if (place == LS_COUNT(members) + 1) {
         epoch->paused = !epoch->paused;
     } else if (place == LS_COUNT(members) + 2) {
-        ls_chair other = epoch->chairs[change.value % 8];
-        epoch->chairs[change.value % 8] = *chair;
-        *chair = other;
+        ls_seat_record other = epoch->seats[change.value % 8];
+        epoch->seats[change.value % 8] = *record;
+        *record = other;
     } else {
-        chair->state = (ls_seat_state)(change.value % 4);
-        chair->tenure += chair->tenure == 0;
-        chair->until = epoch->floor + change.value / 4;
-        chair->cause = LS_LEAVE_AWAY;
+        record->state = (ls_seat_state)(change.value % 4);
+        record->tenure += record->tenure == 0;
+        record->until = epoch->floor + change.value / 4;
+        record->cause = LS_LEAVE_AWAY;
     }
     /* The writer trusts this one. */
     rules->max_players = (int32_t)ls_within(rules->max_players, 1, LS_SLOTS);
     ls_epoch_derive(epoch);
     epoch->voters &= epoch->present;
-    if (!ls_is_quorum(epoch->voters, epoch->present)) {
+    if (!ls_epoch_is_quorum(epoch, epoch->voters)) {
         epoch->voters = epoch->present;
     }
 }

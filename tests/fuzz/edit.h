@@ -3,7 +3,7 @@
 #ifndef TESTS_FUZZ_EDIT_H
 #define TESTS_FUZZ_EDIT_H
 
-#include "protocol/epoch.h"
+#include "protocol/roster/epoch.h"
 
 typedef enum edit_way {
     EDIT_VARINT,

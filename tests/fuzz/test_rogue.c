@@ -1,6 +1,7 @@
 /* The fuzzer's corpus, and the misdeeds that a peer must come through unharmed. A crash, a leak or
  * a broken promise to the game ends the program, and so fails any of these. */
-#include "protocol/contact.h"
+#include "link/link.h"
+#include "protocol/wire/message.h"
 #include "support/files.h"
 #include "support/test.h"
 #include "targets/rogue.h"

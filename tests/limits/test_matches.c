@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "netcode/scene.h"
-#include "protocol/parts.h"
+#include "protocol/wire/epoch_codec.h"
 #include "support/files.h"
 
 #define CAP (2 * MIB)
@@ -127,16 +127,12 @@ static void a_call_past_a_limit_names_it(void **state) {
     scene_close(stage);
 }
 
-static ls_node *node_on(const scene *stage, int32_t machine) {
-    return &match_on(stage, machine)->node;
-}
-
 static void a_peer_that_ignores_the_rate_of_chat_is_held_to_it(void **state) {
     (void)state;
     scene *stage = scene_start(&(scene_def){.match.players = 2});
     scene_run(stage, MS(10000));
     for (int i = 0; i < 500; i++) {
-        node_on(stage, 1)->self.asides_paid_until = LS_LONG_AGO;
+        *(ls_rate_limit *)parts_on(stage, 1).chat = (ls_rate_limit){0};
         assert_int_equal(ls_match_chat(match_on(stage, 1), "spam", false), LS_OK);
     }
     assert_playing(stage, 0x3);
@@ -151,7 +147,8 @@ static void unread_notices_give_way(void **state) {
     scene *stage = scene_start(&(scene_def){.match.players = 1});
     size_t before = peer_on(stage, 0)->live_bytes;
     for (int64_t i = 0; i < 10000; i++) {
-        ls_notify(node_on(stage, 0), (ls_notice){.kind = LS_NOTICE_CHAT, .value = i}, "%100s", "");
+        ls_node_notify(match_on(stage, 0)->node, (ls_notice){.kind = LS_NOTICE_CHAT, .value = i},
+                       "%100s", "");
     }
     assert_in_range(peer_on(stage, 0)->live_bytes - before, 0, 256 * KIB);
     scene_run(stage, MS(50));
@@ -166,33 +163,25 @@ static void the_oldest_ban_is_forgotten(void **state) {
     (void)state;
     static ls_epoch epoch;
     for (uint8_t who = 0; who <= 32; who++) {
-        ls_epoch_ban(&epoch, &(ls_chair){.identity.bytes = {who}}, true);
+        ls_epoch_ban(&epoch, &(ls_peer_id){.identity.bytes = {who}}, true);
     }
     for (uint8_t who = 0; who <= 32; who++) {
-        assert_int_equal(ls_epoch_bans(&epoch, &(ls_key){{who}}, 1), who > 0);
+        assert_int_equal(ls_epoch_bans(&epoch, &(ls_peer_id){{{who}}, 1}), who > 0);
     }
 }
 
 static void old_turns_are_kept_within_a_time_and_a_size(void **state) {
     (void)state;
     scene *stage = scene_start(&(scene_def){.match.players = 1, .idle = true, .unwitnessed = true});
-    const ls_play *play = &node_on(stage, 0)->play;
+    const ls_turn_log *log = parts_on(stage, 0).log;
     scene_run(stage, MS(25000));
-    assert_in_range(play->agreed - play->log.first, 20 * 60, 20 * 60 + 2);
+    assert_in_range(status_on(stage, 0).agreed_turn - log->first, 20 * 60, 20 * 60 + 2);
     while (account_on(stage, 0, 0)->bytes < (int64_t)(34 * MIB)) {
         ls_match_send(match_on(stage, 0), zeros, sizeof zeros);
         scene_run(stage, MS(17));
     }
-    assert_in_range(ls_fifo_size(&play->log.records), 31 * MIB, 33 * MIB);
+    assert_in_range(ls_fifo_size(&log->records), 31 * MIB, 33 * MIB);
     scene_close(stage);
-}
-
-static int32_t worlds_being_sent(const ls_node *node) {
-    int32_t count = 0;
-    for (int32_t i = 0; i < node->mesh.link_count; i++) {
-        count += node->mesh.links[i]->contact->feed.sender != NULL;
-    }
-    return count;
 }
 
 static void eight_spectators_get_the_world_four_at_a_time(void **state) {
@@ -209,7 +198,7 @@ static void eight_spectators_get_the_world_four_at_a_time(void **state) {
     int64_t most = 0;
     for (int step = 0; step < 500; step++) {
         scene_run(stage, MS(10));
-        most = ls_most(most, worlds_being_sent(node_on(stage, 0)));
+        most = ls_most(most, parts_on(stage, 0).worlds_being_sent);
     }
     assert_int_equal(most, 4);
     assert_playing(stage, 0x1FF);
@@ -228,7 +217,7 @@ static int64_t drops_after_announcing(bool spectates, ls_lane_name lane, size_t 
         scene_await(stage, status_on(stage, machine).phase == LS_PHASE_PLAYING, MS(5000));
     }
     size_t before = peer_on(stage, 0)->live_bytes;
-    ls_fifo *outbox = &node_on(stage, machine)->mesh.seats[0]->lanes[lane].outbox;
+    ls_fifo *outbox = &match_on(stage, machine)->endpoint.mesh.seats[0]->lanes[lane].outbox;
     uint32_t prefix = (uint32_t)length;
     assert_true(ls_fifo_append(outbox, (ls_bytes){(const uint8_t *)&prefix, sizeof prefix}));
     assert_true(ls_fifo_append(outbox, (ls_bytes){zeros, sizeof zeros}));
@@ -258,7 +247,9 @@ static void lanes_and_streams_hold_only_so_much(void **state) {
     ls_link_init(&link, &allocator, 0);
     ls_stream_start(&stream, &allocator, 1, 0);
     for (uint64_t offset = 0; offset < 5 * MIB; offset += KIB) {
-        ls_stream_take(&stream, offset, (ls_bytes){zeros, KIB});
+        ls_stream_take_frame(
+            &stream,
+            &(ls_turn_frame){.parts = LS_HAS_DATA, .offset = offset, .data = {zeros, KIB}});
     }
     assert_int_equal(ls_fifo_size(&stream.in.queue), 4 * MIB);
     ls_stream_free(&stream);
@@ -306,7 +297,7 @@ static int64_t send_hellos(ls_mesh *mesh, int32_t count) {
 static void handshakes_and_links_are_bounded_in_rate_and_number(void **state) {
     (void)state;
     scene *stage = scene_open(&(scene_def){0});
-    ls_mesh *mesh = &node_on(stage, 0)->mesh;
+    ls_mesh *mesh = &match_on(stage, 0)->endpoint.mesh;
     scene_run(stage, MS(1000));
     assert_int_equal(send_hellos(mesh, 200), 160);
     assert_int_equal(mesh->call_count, 128);
@@ -338,7 +329,7 @@ static void an_endless_flood_ends_each_pass(void **state) {
     (void)state;
     scene *stage = scene_open(&(scene_def){0});
     ls_match *match = match_on(stage, 0);
-    match->transport.receive = receive_for_ever;
+    match->endpoint.transport.receive = receive_for_ever;
     assert_int_equal(ls_match_update(match, 0), LS_OK);
     assert_int_equal(ls_match_drops(match, LS_DROP_OVERSIZED), 4096);
     scene_close(stage);

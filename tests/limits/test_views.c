@@ -146,7 +146,7 @@ static int64_t drops_after_announcing(bool to_viewer, size_t length) {
     ls_viewer_def own = PLAYER;
     def.allocator = own.allocator = capped_allocator(&heap, CAP);
     ls_viewer *viewer = open_range(&rig, def, own, &FAR);
-    ls_mesh *ends[] = {&viewer->station.mesh, &rig.authority->station.mesh};
+    ls_mesh *ends[] = {&viewer->station.endpoint.mesh, &rig.authority->station.endpoint.mesh};
     ls_fifo *outbox = &ends[to_viewer]->links[0]->lanes[to_viewer ? LS_BULK : LS_CONTROL].outbox;
     uint32_t prefix = (uint32_t)length;
     assert_true(ls_fifo_append(outbox, (ls_bytes){(const uint8_t *)&prefix, sizeof prefix}));

@@ -4,6 +4,7 @@
 #define TESTS_NETCODE_SCENE_H
 
 #include "netcode/ledger.h"
+#include "protocol/node/inspect.h"
 #include "soak/arena.h"
 #include "support/test.h"
 
@@ -67,6 +68,10 @@ static inline ls_arena_peer *peer_on(const scene *stage, int32_t machine) {
 
 static inline ls_match *match_on(const scene *stage, int32_t machine) {
     return peer_on(stage, machine)->match;
+}
+
+static inline ls_node_parts parts_on(const scene *stage, int32_t machine) {
+    return ls_node_inspect(match_on(stage, machine)->node);
 }
 
 static inline ls_status status_on(const scene *stage, int32_t machine) {

@@ -172,7 +172,7 @@ static bool has_played_enough(peer *self, const ls_status *status) {
     if (turns == 0 || status->agreed_turn < turns || status->turns == turns) {
         return false;
     }
-    const ls_timeline *timeline = self->match->node.play.timeline;
+    const ls_timeline *timeline = ls_node_timeline(self->match->node);
     self->has_played_enough = ls_timeline_oldest(timeline) <= turns;
     self->last_checksum = ls_timeline_checksum_at(timeline, turns);
     return true;

@@ -54,7 +54,7 @@ bool fuzz_handshake(ls_bytes input) {
     require(peer.match != NULL, "a match opens");
 
     /* The victim's own introduction suits it. It ends with the match's id, and one byte. */
-    const ls_mesh *mesh = &peer.match->node.mesh;
+    const ls_mesh *mesh = &peer.match->endpoint.mesh;
     uint8_t storage[LS_LONGEST_INTRODUCTION];
     ls_buffer introduction = ls_buffer_over(storage, sizeof storage);
     mesh->hooks.introduce(mesh->hooks.context, &introduction);

@@ -49,7 +49,7 @@ static void record(void *context, int32_t from, int32_t to, ls_bytes datagram) {
     if (ls_is_sealed(datagram)) {
         head |= PLAYBACK_SEAL;
         datagram =
-            stage_unseal(both->speaker->match->node.mesh.links[0]->sessions, datagram, plain);
+            stage_unseal(both->speaker->match->endpoint.mesh.links[0]->sessions, datagram, plain);
     }
     ls_write_u8(both->recording, head);
     ls_write_blob(both->recording, datagram.data, datagram.size);
@@ -78,7 +78,7 @@ static void run_frame(pair *both) {
 }
 
 static void deliver(pair *both, bool seal, ls_bytes bytes) {
-    ls_mesh *mesh = &both->listener->match->node.mesh;
+    ls_mesh *mesh = &both->listener->match->endpoint.mesh;
     uint8_t sealed[LS_LARGEST_DATAGRAM + LS_SEAL_OVERHEAD];
     if (seal && mesh->link_count > 0) {
         const ls_session *theirs = mesh->links[0]->sessions;

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "fuzz/stage.h"
 #include "fuzz/targets.h"
-#include "protocol/parts.h"
+#include "protocol/wire/epoch_codec.h"
 
 #include <lockstep/lobby.h>
 
@@ -45,9 +45,9 @@ static bool strikes(armed_edit *armed) {
     return armed->uses > 0 && armed->uses-- > 0;
 }
 
-static ls_node *node_on(const story *tale, int32_t machine) {
+static ls_match *match_on(const story *tale, int32_t machine) {
     const ls_arena_peer *peer = tale->arena.on[machine];
-    return peer == NULL || peer->match == NULL ? NULL : &peer->match->node;
+    return peer == NULL ? NULL : peer->match;
 }
 
 /* The linker sends the library's calls of ls_link_post through this one. */
@@ -76,7 +76,7 @@ void post_edited(ls_link *link, ls_lane_name lane, const ls_buffer *message) {
 
 /* Opens a datagram that the rogue has just sealed, and seals an edit of it under the same nonce. */
 static void reseal(story *tale, ls_bytes datagram, ls_buffer *result) {
-    const ls_mesh *mesh = &node_on(tale, tale->rogue)->mesh;
+    const ls_mesh *mesh = &match_on(tale, tale->rogue)->endpoint.mesh;
     for (int32_t i = 0; i < mesh->link_count; i++) {
         ls_session own = mesh->links[i]->sessions[0];
         uint8_t plain[LS_LARGEST_DATAGRAM];
@@ -109,7 +109,7 @@ static void send_edited(void *context, const ls_address *to, const void *data, s
 }
 
 static void introduce_edited(void *context, ls_buffer *to) {
-    const ls_arena_peer *peer = ((ls_node *)context)->allocator->context;
+    const ls_arena_peer *peer = ls_node_settings(context)->allocator.context;
     story *tale = peer->arena->def.context;
     tale->introduce(context, to);
     if (strikes(&tale->introduction_edit)) {
@@ -138,7 +138,7 @@ static void start(story *tale, int32_t machine, int32_t call, bool spectate) {
     }
     ls_arena_peer *peer = stage_start(&tale->arena, machine, &def, call);
     if (machine == tale->rogue) {
-        ls_mesh *mesh = &peer->match->node.mesh;
+        ls_mesh *mesh = &peer->match->endpoint.mesh;
         tale->outlet = mesh->outlet;
         tale->introduce = mesh->hooks.introduce;
         mesh->outlet.context = tale;
@@ -159,7 +159,7 @@ static void happen(story *tale, rogue_happening happening, edit detail) {
               happening == HAPPEN_SPECTATE);
         return;
     }
-    if (node_on(tale, machine) == NULL) {
+    if (match_on(tale, machine) == NULL) {
         return;
     }
     ls_arena_peer *peer = tale->arena.on[machine];
@@ -199,15 +199,15 @@ static void happen(story *tale, rogue_happening happening, edit detail) {
 }
 
 static void send_to_all(story *tale, rogue_channel channel, const ls_buffer *bytes) {
-    ls_node *node = node_on(tale, tale->rogue);
-    for (int32_t i = 0; node != NULL && i < node->mesh.link_count; i++) {
-        ls_link *link = node->mesh.links[i];
+    ls_match *match = match_on(tale, tale->rogue);
+    for (int32_t i = 0; match != NULL && i < match->endpoint.mesh.link_count; i++) {
+        ls_link *link = match->endpoint.mesh.links[i];
         if (!ls_link_is_open(link)) {
             continue;
         }
         if (channel == CHANNEL_FRAMES) {
             ls_packet packet;
-            ls_packet_begin(&packet, &node->mesh, link);
+            ls_packet_begin(&packet, &match->endpoint.mesh, link);
             ls_write_bytes(&packet.frames, bytes->data, bytes->size);
             ls_packet_send(&packet);
         } else if (channel != CHANNEL_DATAGRAM) {
@@ -219,16 +219,17 @@ static void send_to_all(story *tale, rogue_channel channel, const ls_buffer *byt
 }
 
 static void forge_epoch(story *tale, edit change, bool send) {
-    const ls_node *node = node_on(tale, tale->rogue);
-    if (node == NULL || node->epoch.number == 0) {
+    const ls_match *match = match_on(tale, tale->rogue);
+    if (match == NULL || ls_node_epoch(match->node)->number == 0) {
         return;
     }
     if (tale->forged_from.size == 0) {
-        ls_write_bytes(&tale->forged_from, node->epoch_bytes.data, node->epoch_bytes.size);
+        ls_status status = ls_match_status(match);
+        ls_epoch_write(&tale->forged_from, ls_node_epoch(match->node));
         ls_epoch_read(ls_buffer_bytes(&tale->forged_from), &tale->forgery);
         tale->forgery.number++;
-        tale->forgery.floor = node->play.agreed;
-        tale->forgery.floor_checksum = node->play.checksums[node->play.agreed % LS_CHECKSUM_RING];
+        tale->forgery.floor = status.agreed_turn;
+        tale->forgery.floor_checksum = status.checksum;
     }
     edit_epoch(change, &tale->forgery);
     if (send) {
@@ -291,12 +292,13 @@ static void perform(story *tale, ls_reader *script) {
 static rogue_outcome outcome_of(const story *tale) {
     rogue_outcome outcome = {.least_agreed = LS_NEVER, .kinds_posted = tale->kinds_posted};
     for (int32_t machine = 0; machine < STAGE_MACHINES; machine++) {
-        const ls_node *node = node_on(tale, machine);
-        if (node != NULL && machine != tale->rogue) {
-            outcome.malformed += node->mesh.drops[LS_DROP_MALFORMED];
-            outcome.failures += ls_has_failed(node);
+        const ls_match *match = match_on(tale, machine);
+        if (match != NULL && machine != tale->rogue) {
+            ls_status status = ls_match_status(match);
+            outcome.malformed += ls_match_drops(match, LS_DROP_MALFORMED);
+            outcome.failures += status.phase == LS_PHASE_FAILED;
             outcome.least_agreed =
-                ls_least(outcome.least_agreed, machine < PLAYERS ? node->play.agreed : LS_NEVER);
+                ls_least(outcome.least_agreed, machine < PLAYERS ? status.agreed_turn : LS_NEVER);
         }
     }
     return outcome;

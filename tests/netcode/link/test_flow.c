@@ -1,5 +1,5 @@
 /* Flows, streams and quorums, apart from any match. */
-#include "protocol/epoch.h"
+#include "protocol/turns/stream.h"
 #include "support/test.h"
 
 static uint8_t byte_at(uint64_t offset) {
@@ -85,10 +85,13 @@ static void a_seal_holds_only_once_its_bytes_are_there(void **state) {
     assert_true(ls_stream_begin_batch(&own, text("second")));
     ls_stream_end_batch(&own, 300);
     ls_bytes bytes = ls_fifo_span(&own.in.queue, 0, own.in.queue.end);
-    ls_stream_take_seal(&copy, 400, bytes.size);
+    ls_stream_take_frame(
+        &copy, &(ls_turn_frame){.parts = LS_HAS_SEAL, .seal = 400, .seal_offset = bytes.size});
     for (size_t at = bytes.size; at-- > 0;) {
         assert_int_equal(copy.sealed, 10);
-        ls_stream_take(&copy, at, (ls_bytes){bytes.data + at, 1});
+        ls_stream_take_frame(
+            &copy,
+            &(ls_turn_frame){.parts = LS_HAS_DATA, .offset = at, .data = {bytes.data + at, 1}});
     }
     assert_int_equal(copy.sealed, 400);
     assert_true(ls_bytes_equal(ls_stream_events(&copy, 12), text("first")));
@@ -106,10 +109,12 @@ static void a_seal_holds_only_once_its_bytes_are_there(void **state) {
 
 static void any_two_quorums_share_a_seat_and_one_side_of_a_split_is_one(void **state) {
     (void)state;
-    for (ls_seats all = 1; all < 64; all++) {
+    static ls_epoch epoch;
+    for (epoch.present = 1; epoch.present < 64; epoch.present++) {
         for (ls_seats some = 0; some < 64; some++) {
-            assert_true(ls_is_quorum(some, all) != ls_is_quorum(~some, all));
-            assert_true(!ls_is_quorum(some, all) || ls_is_quorum(some | 0x15, all));
+            assert_true(ls_epoch_is_quorum(&epoch, some) != ls_epoch_is_quorum(&epoch, ~some));
+            assert_true(!ls_epoch_is_quorum(&epoch, some) ||
+                        ls_epoch_is_quorum(&epoch, some | 0x15));
         }
     }
 }

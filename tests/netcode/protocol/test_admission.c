@@ -190,13 +190,7 @@ static void nothing_readable_is_on_the_wire(void **state) {
 }
 
 static void put_in_stream(scene *stage, int32_t machine, const ls_event *event) {
-    ls_buffer bytes = {0};
-    uint64_t no_id = 0;
-    ls_event_write(&bytes, event);
-    assert_true(ls_fifo_append_record(&match_on(stage, machine)->node.outbox.waiting,
-                                      (ls_bytes){(const uint8_t *)&no_id, sizeof no_id},
-                                      ls_buffer_bytes(&bytes)));
-    ls_buffer_free(&bytes);
+    assert_true(ls_outbox_add((ls_outbox *)parts_on(stage, machine).outbox, event, false));
 }
 
 static void nobody_can_send_for_another_or_forge_a_leave(void **state) {

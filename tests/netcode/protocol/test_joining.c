@@ -118,7 +118,7 @@ static void a_joiner_that_stops_reading_is_freed_while_another_gets_in(void **st
     scene_join(stage, 3, 0, NULL);
     scene_await(stage, status_on(stage, 3).player == 2, MS(4000));
     scene_run(stage, MS(12000));
-    assert_int_equal(match_on(stage, 0)->node.mesh.link_count, 2);
+    assert_int_equal(match_on(stage, 0)->endpoint.mesh.link_count, 2);
     assert_in_range(peer_on(stage, 0)->live_bytes + peer_on(stage, 1)->live_bytes, 0,
                     held + 300000);
     assert_int_equal(status_on(stage, 0).stalls, 0);
@@ -133,7 +133,8 @@ static void a_transfer_restarts_from_another_when_its_source_dies(void **state) 
     *ls_simnet_link(&stage->arena.net, 2, 0) = scene_link(120, 0);
     scene_join(stage, 2, 1, NULL);
     scene_await(stage, last_heard(stage, 2, LS_NOTICE_PROGRESS)->value >= 30, MS(3000));
-    assert_int_equal(match_on(stage, 2)->node.play.intake.source->link->slot, 1);
+    assert_int_equal(parts_on(stage, 2).download->source,
+                     match_on(stage, 2)->endpoint.mesh.seats[1]->serial);
     ls_arena_kill(peer_on(stage, 1));
     scene_await(stage, is_seated(stage, 2), MS(8000));
     scene_run(stage, MS(1000));

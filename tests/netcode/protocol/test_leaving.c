@@ -34,7 +34,7 @@ static void survivors_end_a_stream_at_the_same_turn(void **state) {
         }
         ls_arena_kill(peer_on(stage, 2));
         scene_run(stage, MS(100));
-        int64_t held_by_first = match_on(stage, 0)->node.play.streams[2].sealed;
+        int64_t held_by_first = parts_on(stage, 0).inputs->streams[2].sealed;
         scene_run(stage, MS(2000));
         assert_playing(stage, 0x3);
         for (int32_t peer = 0; peer < 2; peer++) {
@@ -243,13 +243,13 @@ static void a_side_without_a_quorum_may_go_on_as_a_new_match(void **state) {
 static void a_ballot_that_loses_its_reason_is_still_finished(void **state) {
     (void)state;
     scene *stage = scene_start(&(scene_def){.match.players = 3, .round_trip_ms = 100});
-    const ls_node *leader = &match_on(stage, 0)->node;
+    ls_proposer *leader = (ls_proposer *)parts_on(stage, 0).proposer;
     scene_set_links(stage, 2, 100, 100);
-    scene_await(stage, match_on(stage, 1)->node.play.elector.frozen, MS(2000));
+    scene_await(stage, parts_on(stage, 1).acceptor->state != LS_ACCEPTOR_VOTING, MS(2000));
     /* The leader forgets the ballot, as when it is overtaken, and the silent player is heard again.
      */
-    match_on(stage, 0)->node.play.leader.phase = LS_BALLOT_IDLE;
-    match_on(stage, 0)->node.play.leader.rest_until = ls_now(leader) + MS(800);
+    ls_proposer_stand_down(leader);
+    leader->rest_until = match_on(stage, 0)->endpoint.mesh.now + MS(800);
     scene_set_links(stage, 2, 100, 0);
     scene_run(stage, MS(2500));
     assert_playing(stage, 0x7);
@@ -261,15 +261,15 @@ static void a_decision_outlives_the_leader_who_alone_knew_of_it(void **state) {
     (void)state;
     scene *stage = scene_start(&(scene_def){.match.players = 5, .round_trip_ms = 100});
     ls_arena_kill(peer_on(stage, 4));
-    scene_await(stage, match_on(stage, 3)->node.self.standing.accepted != 0, MS(2000));
+    scene_await(stage, parts_on(stage, 3).acceptor->accepted != 0, MS(2000));
     for (int32_t peer = 1; peer < 4; peer++) {
         cut(stage, 0, peer);
     }
     scene_await(stage, heard(stage, 0, LS_NOTICE_AWAY) == 1, MS(200));
     assert_int_equal(heard(stage, 1, LS_NOTICE_AWAY), 0);
-    const ls_epoch decided = match_on(stage, 0)->node.epoch;
+    const ls_epoch decided = *parts_on(stage, 0).epoch;
     ls_arena_kill(peer_on(stage, 0));
-    const ls_epoch *next = &match_on(stage, 1)->node.epoch;
+    const ls_epoch *next = parts_on(stage, 1).epoch;
     scene_await(stage, next->number == decided.number, MS(2000));
     assert_int_equal(next->present, decided.present);
     assert_int_equal(next->floor, decided.floor);

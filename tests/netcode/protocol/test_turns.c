@@ -148,8 +148,8 @@ static void nobody_passes_the_prediction_limit_on_a_bad_link(void **state) {
         for (uint32_t number = 0; number < 600;) {
             send_numbers(stage, players, &number, 1);
             for (int32_t peer = 0; peer < players; peer++) {
-                const ls_play *play = &match_on(stage, peer)->node.play;
-                assert_in_range(play->run - play->confirmed, 0, 6);
+                const ls_frontier *frontier = parts_on(stage, peer).frontier;
+                assert_in_range(frontier->run - frontier->confirmed, 0, 6);
             }
         }
         assert_true(status_on(stage, 0).reruns > 100);

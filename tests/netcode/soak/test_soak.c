@@ -95,7 +95,7 @@ static void the_witness_sees_what_the_protocol_would_hide(void **state) {
     /* Two peers that each take themselves for the only voter. */
     stage = scene_start(&(scene_def){.match.players = 2});
     for (int32_t peer = 0; peer < 2; peer++) {
-        match_on(stage, peer)->node.epoch.voters = ls_only(peer);
+        ((ls_epoch *)parts_on(stage, peer).epoch)->voters = ls_only(peer);
     }
     assert_int_equal(ls_match_corrupt(match_on(stage, 1), 100, NULL, true), LS_OK);
     assert_violated(stage, "Invariant 1");

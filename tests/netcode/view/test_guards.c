@@ -74,7 +74,7 @@ static void impossible_turns_and_views_are_counted(void **state) {
     ls_viewer_send(viewer, &(range_shot){-1, 0, true}, sizeof(range_shot));
 
     ls_packet packet;
-    ls_packet_begin(&packet, &viewer->station.mesh, viewer->link);
+    ls_packet_begin(&packet, &viewer->station.endpoint.mesh, viewer->link);
     ls_write_u8(&packet.frames, LS_FRAME_VIEW_ACK);
     ls_write_varint(&packet.frames, 1000000);
     ls_write_u8(&packet.frames, 200);

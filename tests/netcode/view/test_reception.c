@@ -71,7 +71,7 @@ static void the_end_is_final(void **state) {
     post(&rig, (const uint8_t[]){99}, 1);
     rig_run(&rig, 10);
     assert_int_equal(rig.results[1], LS_FINISHED);
-    ls_mesh_restart_link(&viewer->station.mesh, viewer->link);
+    ls_mesh_restart_link(&viewer->station.endpoint.mesh, viewer->link);
     rig_run(&rig, 10);
     assert_int_equal(rig.results[1], LS_FINISHED);
     assert_int_equal(ls_viewer_status(viewer).result, 7);
@@ -90,7 +90,7 @@ static void a_command_counts_as_refused_at_most_once(void **state) {
     rig_run(&rig, 10);
     assert_int_equal(ls_viewer_status(viewer).pending, 3);
     assert_int_equal(ls_viewer_status(viewer).refused, 3);
-    assert_true(ls_mesh_restart_link(&viewer->station.mesh, viewer->link));
+    assert_true(ls_mesh_restart_link(&viewer->station.endpoint.mesh, viewer->link));
     assert_int_equal(ls_viewer_status(viewer).pending, 0);
     assert_int_equal(ls_viewer_status(viewer).refused, 3);
     rig_close(&rig);

@@ -1,0 +1,1 @@
+netcode_sources += files('endpoint.c')

@@ -1,0 +1,148 @@
+#include "match/records.h"
+
+#include "match/resume.h"
+#include "timeline/bundle.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#define FLUSH_INTERVAL (500 * LS_MILLISECOND)
+
+static ls_notice notice_of(const ls_records *records, ls_notice_kind kind, ls_result code) {
+    return (ls_notice){.kind = kind,
+                       .code = code,
+                       .turn = ls_node_agreed(records->node),
+                       .player = ls_node_seat(records->node)};
+}
+
+static void check(ls_records *records, ls_result result, const ls_error *error) {
+    if (result != LS_OK) {
+        ls_node_notify(records->node, notice_of(records, LS_NOTICE_RECORDING_STOPPED, result),
+                       "The recording has stopped. %s", error->text);
+        ls_recorder_close(records->recorder, NULL);
+        records->recorder = NULL;
+    }
+}
+
+static void add_roster(ls_records *records) {
+    const ls_epoch *epoch = ls_node_epoch(records->node);
+    if (records->recorder == NULL || records->recorded_epoch == epoch->number) {
+        return;
+    }
+    records->recorded_epoch = epoch->number;
+    ls_buffer roster = {.allocator = records->allocator};
+    ls_roster_write(&roster, epoch);
+    ls_error error;
+    check(records,
+          roster.failed ? LS_FAIL_MEMORY(&error)
+                        : ls_recorder_add_roster(records->recorder, ls_node_agreed(records->node),
+                                                 ls_buffer_bytes(&roster), &error),
+          &error);
+    ls_buffer_free(&roster);
+}
+
+/* Later rounds get files of their own, so that a rematch never overwrites the match before. */
+static void name_replay(const ls_records *records, ls_buffer *name) {
+    const char *path = records->replay_path;
+    const char *dot = strrchr(path, '.');
+    size_t stem = dot != NULL && strpbrk(dot, "/\\") == NULL ? (size_t)(dot - path) : strlen(path);
+    char number[24] = "";
+    if (records->replays > 0) {
+        ls_text_format(number, sizeof number, "-%d", records->replays + 1);
+    }
+    ls_write_bytes(name, path, stem);
+    ls_write_bytes(name, number, strlen(number));
+    ls_write_bytes(name, path + stem, strlen(path + stem) + 1);
+}
+
+void ls_records_start(ls_records *records) {
+    ls_timeline *timeline = ls_node_timeline(records->node);
+    ls_error error;
+    ls_result result = LS_OK;
+    if (records->replay_buffer != NULL) {
+        result = ls_recorder_open_memory(records->replay_buffer, timeline, records->allocator, 0,
+                                         &records->recorder, &error);
+    } else if (records->replay_path != NULL) {
+        ls_buffer name = {.allocator = records->allocator};
+        name_replay(records, &name);
+        result = name.failed ? LS_FAIL_MEMORY(&error)
+                             : ls_recorder_open((const char *)name.data, timeline,
+                                                records->allocator, 0, &records->recorder, &error);
+        ls_buffer_free(&name);
+        records->replays++;
+    }
+    check(records, result, &error);
+    add_roster(records);
+}
+
+void ls_records_add_jump(ls_records *records) {
+    if (records->recorder != NULL) {
+        ls_error error;
+        check(records, ls_recorder_add_jump(records->recorder, &error), &error);
+    }
+}
+
+void ls_records_add_turn(ls_records *records, int64_t turn, ls_bytes events, uint64_t checksum) {
+    add_roster(records);
+    if (records->recorder != NULL) {
+        ls_error error;
+        check(records, ls_recorder_add_turn(records->recorder, turn, events, checksum, &error),
+              &error);
+    }
+}
+
+void ls_records_add_side_event(ls_records *records, const ls_event *event) {
+    if (records->recorder != NULL) {
+        ls_error error;
+        check(records, ls_recorder_add_aside(records->recorder, event, &error), &error);
+    }
+}
+
+void ls_records_flush(ls_records *records, ls_time now) {
+    if (records->recorder != NULL && now - records->flushed_at >= FLUSH_INTERVAL) {
+        ls_error error;
+        records->flushed_at = now;
+        check(records, ls_recorder_flush(records->recorder, &error), &error);
+    }
+}
+
+void ls_records_stop(ls_records *records) {
+    ls_error error;
+    ls_result result = ls_recorder_close(records->recorder, &error);
+    records->recorder = NULL;
+    check(records, result, &error);
+}
+
+static ls_result write_file(const char *path, ls_bytes bytes, ls_error *error) {
+    FILE *file = fopen(path, "wb");
+    bool written = file != NULL && fwrite(bytes.data, 1, bytes.size, file) == bytes.size;
+    if ((file != NULL && fclose(file) != 0) || !written) {
+        return LS_FAIL(error, LS_ERROR_FILE, "%s cannot be written: %s.", path, strerror(errno));
+    }
+    return LS_OK;
+}
+
+/* Only the first is kept: later desyncs tend to follow from it. */
+void ls_records_keep_evidence(ls_records *records, int64_t turn, ls_receiver *right) {
+    if (records->bundle_path == NULL || records->has_bundle) {
+        return;
+    }
+    records->has_bundle = true;
+    ls_buffer bundle = {.allocator = records->allocator};
+    ls_error error;
+    ls_result result = right != NULL ? ls_receiver_write_bundle(right, turn, &bundle, &error)
+                                     : ls_bundle_write(ls_node_timeline(records->node), turn,
+                                                       (ls_bytes){0}, &bundle, &error);
+    if (result == LS_OK) {
+        result = write_file(records->bundle_path, ls_buffer_bytes(&bundle), &error);
+    }
+    ls_buffer_free(&bundle);
+    ls_notice notice = notice_of(records, LS_NOTICE_BUNDLE, result);
+    notice.turn = turn;
+    if (result == LS_OK) {
+        ls_node_notify(records->node, notice, "The evidence is in %s; `lockstep bundle` reads it.",
+                       records->bundle_path);
+    } else {
+        ls_node_notify(records->node, notice, "No evidence was kept. %s", error.text);
+    }
+}

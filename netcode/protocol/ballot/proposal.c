@@ -1,0 +1,142 @@
+#include "protocol/ballot/proposal.h"
+
+#include "protocol/ballot/agenda.h"
+
+#include <assert.h>
+
+/* Moves the floor past every turn that anyone can hold as agreed, and past a disputed one. Returns
+ * the players who cannot vote on what follows. */
+static ls_seats raise_floor(const ls_epoch *epoch, const ls_promises *promises, ls_epoch *next) {
+    ls_common_prefix prefix = ls_find_common_prefix(epoch, promises);
+    ls_judgement judgement = {.result = prefix.end};
+    if (prefix.differ_next) {
+        judgement = ls_judge(epoch, promises, &prefix);
+    }
+    next->floor = judgement.result.turns;
+    next->floor_checksum = judgement.result.checksum;
+    next->verdict = judgement.verdict;
+    assert(next->floor >= epoch->floor);
+    return judgement.unhealed;
+}
+
+static ls_tail longest_tail(const ls_promises *promises, ls_seats cut, int32_t seat,
+                            const ls_epoch *next) {
+    int64_t earliest = ls_most(next->floor, next->seats[seat].from);
+    ls_tail longest = {.valid_from = next->floor, .sealed = earliest, .next_turn = earliest};
+    LS_EACH_SEAT (holder, promises->from) {
+        ls_tail tail = ls_holdings_tail(&promises->of[holder].holdings, cut, seat);
+        if (tail.valid_from <= next->floor && tail.sealed > longest.sealed) {
+            longest = tail;
+        }
+    }
+    return longest;
+}
+
+static void cut_seats(const ls_electorate *electorate, const ls_promises *promises, ls_seats cut,
+                      ls_epoch *next) {
+    LS_EACH_SEAT (seat, cut) {
+        ls_seat_record *record = &next->seats[seat];
+        ls_leave_cause wish = ls_wish_to_leave(electorate, seat);
+        record->tail = longest_tail(promises, cut, seat, next);
+        record->until = record->tail.sealed;
+        record->cause = wish != 0 ? wish : LS_LEAVE_AWAY;
+        record->state = record->cause == LS_LEAVE_AWAY ? LS_SEAT_AWAY : LS_SEAT_EMPTY;
+    }
+    for (int32_t seat = 0; seat < next->rules.max_players; seat++) {
+        if (next->seats[seat].until < next->floor) {
+            next->seats[seat].tail = (ls_tail){0};
+        }
+    }
+    ls_epoch_derive(next);
+}
+
+static void kick(const ls_epoch *epoch, const ls_request *request, ls_epoch *next) {
+    LS_EACH_SEAT (seat, request->kick & (epoch->present | epoch->away) & ~next->present) {
+        ls_seat_record *record = &next->seats[seat];
+        record->state = LS_SEAT_EMPTY;
+        /* A leave that is already on its way keeps its cause, which is part of the event. */
+        record->cause = ls_has(epoch->present, seat) ? LS_LEAVE_KICKED : record->cause;
+        ls_epoch_ban(next, &record->owner, ls_has(request->ban, seat));
+    }
+    ls_epoch_derive(next);
+}
+
+static void grant_requests(const ls_electorate *electorate, ls_epoch *next) {
+    LS_EACH_SEAT (seat, electorate->peers->live) {
+        const ls_request *request = ls_open_request(electorate, seat);
+        if (request == NULL) {
+            continue;
+        }
+        if (seat == ls_epoch_host(electorate->epoch)) {
+            /* A kick that came after this ballot opened waits for the next. */
+            if (ls_without(request->kick & next->present, seat) != 0) {
+                continue;
+            }
+            kick(electorate->epoch, request, next);
+        }
+        if (request->pause != 0) {
+            next->paused = request->pause == LS_REQUEST_PAUSE;
+            next->paused_by = seat;
+        }
+        if (request->speed >= LS_SLOWEST_SPEED) {
+            next->speed = (int32_t)request->speed;
+        }
+        next->seats[seat].request_granted = request->number;
+    }
+}
+
+/* Nobody has run past the floor plus the window, so a join there undoes no turn. */
+static ls_seats seat_guests(const ls_electorate *electorate, ls_epoch *next) {
+    ls_seats seated = 0;
+    for (int32_t i = 0; i < electorate->peers->guest_count; i++) {
+        const ls_peer_info *guest = electorate->peers->guests[i];
+        int32_t seat = ls_seat_for_guest(electorate, next, guest, next->floor);
+        if (seat == LS_NO_SLOT) {
+            continue;
+        }
+        /* One who returns keeps its team and info, and its name unless it gives another. */
+        ls_profile profile = ls_has(next->away, seat) ? next->seats[seat].profile : guest->profile;
+        if (guest->profile.name[0] != '\0') {
+            memcpy(profile.name, guest->profile.name, sizeof profile.name);
+        }
+        ls_epoch_seat(next, seat, &guest->id, &profile, next->floor + next->rules.window);
+        next->seats[seat].request_granted = guest->status.request.number;
+        seated |= ls_only(seat);
+    }
+    return seated;
+}
+
+/* The pause comes after the leave has run, since only then can the seat be taken again. */
+static void wait_for_the_away(ls_epoch *next) {
+    LS_EACH_SEAT (seat, ls_newly_away(next, next->floor)) {
+        next->seats[seat].waited_for = true;
+        next->paused = true;
+        next->paused_by = LS_NO_SLOT;
+    }
+    if (next->paused && next->paused_by == LS_NO_SLOT && next->away == 0) {
+        next->paused = false;
+    }
+}
+
+static void fork_match(ls_epoch *next, uint64_t match_id) {
+    next->match_id = match_id;
+    LS_EACH_SEAT (seat, next->away) {
+        next->seats[seat].state = LS_SEAT_EMPTY;
+    }
+    ls_epoch_derive(next);
+}
+
+void ls_draft_proposal(const ls_electorate *electorate, const ls_promises *promises, ls_seats cut,
+                       uint64_t fork_id, ls_epoch *next) {
+    ls_epoch_draft(electorate->epoch, next);
+    ls_seats voters = ls_fit_voters(electorate) & ~raise_floor(electorate->epoch, promises, next);
+    cut_seats(electorate, promises, cut, next);
+    grant_requests(electorate, next);
+    if (electorate->forking) {
+        fork_match(next, fork_id);
+    }
+    voters &= next->present;
+    voters |= seat_guests(electorate, next);
+    wait_for_the_away(next);
+    next->voters = ls_epoch_is_quorum(next, voters) ? voters : next->present;
+}

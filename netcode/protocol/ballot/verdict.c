@@ -1,0 +1,94 @@
+#include "protocol/ballot/verdict.h"
+
+#include <assert.h>
+
+static ls_vote vote_of(const ls_promises *promises, int32_t seat, int64_t turns) {
+    return (ls_vote){turns, ls_holdings_checksum(&promises->of[seat].holdings, turns)};
+}
+
+static ls_seats holders_of(const ls_promises *promises, ls_seats voters, ls_vote result) {
+    ls_seats holders = 0;
+    LS_EACH_SEAT (seat, voters) {
+        bool holds = vote_of(promises, seat, result.turns).checksum == result.checksum;
+        holders |= holds ? ls_only(seat) : 0;
+    }
+    return holders;
+}
+
+ls_common_prefix ls_find_common_prefix(const ls_epoch *epoch, const ls_promises *promises) {
+    ls_common_prefix prefix = {.end = {epoch->floor, epoch->floor_checksum}};
+    LS_EACH_SEAT (seat, promises->from) {
+        int64_t agreed = promises->of[seat].holdings.agreed;
+        if (agreed > prefix.end.turns) {
+            prefix.end = vote_of(promises, seat, agreed);
+        }
+    }
+    int64_t last = LS_NEVER;
+    LS_EACH_SEAT (seat, promises->from & epoch->voters) {
+        const ls_holdings *holdings = &promises->of[seat].holdings;
+        if (holdings->has_voted && holdings->last >= prefix.end.turns &&
+            (prefix.end.turns == 0 || holders_of(promises, ls_only(seat), prefix.end) != 0)) {
+            prefix.voters |= ls_only(seat);
+            last = ls_least(last, holdings->last);
+        }
+    }
+    while (prefix.voters != 0 && prefix.end.turns < last && !prefix.differ_next) {
+        ls_vote next = vote_of(promises, ls_lowest_seat(prefix.voters), prefix.end.turns + 1);
+        prefix.differ_next = holders_of(promises, prefix.voters, next) != prefix.voters;
+        prefix.end = prefix.differ_next ? prefix.end : next;
+    }
+    return prefix;
+}
+
+/* Those who got this result. A rerun that gives another voter's result overrules the first run,
+ * which finds the culprit even among two. */
+static ls_seats backers_of(const ls_promises *promises, ls_seats voters, ls_vote result) {
+    ls_seats backers = 0;
+    LS_EACH_SEAT (seat, voters) {
+        const ls_rerun *rerun = &promises->of[seat].rerun;
+        ls_vote second = {result.turns, rerun->checksum};
+        bool overrules =
+            rerun->turn == result.turns - 1 && holders_of(promises, voters, second) != 0;
+        ls_vote opinion = overrules ? second : vote_of(promises, seat, result.turns);
+        backers |= opinion.checksum == result.checksum ? ls_only(seat) : 0;
+    }
+    return backers;
+}
+
+static bool beats(const ls_epoch *epoch, ls_seats side, ls_seats other) {
+    int32_t lead = ls_seat_count(side) - ls_seat_count(other);
+    return lead > 0 || (lead == 0 && !ls_has(other, ls_epoch_senior(epoch, side | other)));
+}
+
+static bool ran_other_events(const ls_promises *promises, const ls_verdict *verdict, int64_t turn) {
+    const ls_rerun *right = &promises->of[ls_lowest_seat(verdict->winners) % LS_SLOTS].rerun;
+    LS_EACH_SEAT (seat, right->turn == turn ? verdict->outvoted : 0) {
+        const ls_rerun *wrong = &promises->of[seat].rerun;
+        if (wrong->turn == turn && wrong->events_hash != right->events_hash) {
+            return true;
+        }
+    }
+    return false;
+}
+
+ls_judgement ls_judge(const ls_epoch *epoch, const ls_promises *promises,
+                      const ls_common_prefix *prefix) {
+    assert(prefix->differ_next);
+    ls_judgement judgement = {0};
+    ls_seats best = 0;
+    LS_EACH_SEAT (seat, prefix->voters) {
+        ls_vote result = vote_of(promises, seat, prefix->end.turns + 1);
+        ls_seats backers = backers_of(promises, prefix->voters, result);
+        if (backers != 0 && (best == 0 || beats(epoch, backers, best))) {
+            judgement.result = result;
+            best = backers;
+        }
+    }
+    ls_verdict *verdict = &judgement.verdict;
+    verdict->winners = holders_of(promises, prefix->voters, judgement.result);
+    verdict->outvoted = prefix->voters & ~verdict->winners;
+    assert(verdict->winners != 0 && verdict->outvoted != 0);
+    verdict->events_differ = ran_other_events(promises, verdict, prefix->end.turns);
+    judgement.unhealed = verdict->outvoted & ~best;
+    return judgement;
+}

@@ -1,0 +1,114 @@
+#include "protocol/node/hosting.h"
+
+#include "protocol/node/adoption.h"
+#include "protocol/node/announce.h"
+#include "protocol/roster/lobby.h"
+
+void ls_open_lobby(ls_node *node, int32_t seat) {
+    node->draft.host = seat;
+    ls_lobby_seat(&node->draft, seat, &node->own.id, &node->own.profile);
+    ls_commit_draft(node);
+}
+
+/* The senior of those who are left reopens the lobby, once nobody needs the last turns from it. */
+static bool should_reopen(const ls_node *node) {
+    const ls_peer_table *peers = &node->peers;
+    if (node->round.stage != LS_STAGE_AWAITING_LOBBY || !ls_is_seated(node) ||
+        ls_epoch_senior(&node->epoch, peers->live) != peers->self) {
+        return false;
+    }
+    LS_EACH_SEAT (seat, ls_live_others(peers)) {
+        if (peers->seats[seat]->pulse.agreed < node->round.frontier.agreed ||
+            peers->seats[seat]->status.round > node->epoch.round) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void reopen(ls_node *node) {
+    const ls_setup *setup = ls_timeline_setup(node->round.timeline);
+    ls_entropy *entropy = &node->mesh->credentials.entropy;
+    ls_epoch *lobby = ls_begin_draft(node);
+    uint64_t match_id = ls_entropy_id(entropy);
+    ls_lobby_reopen(lobby, match_id, ls_entropy_id(entropy),
+                    (ls_bytes){setup->settings, setup->settings_size});
+    ls_open_lobby(node, ls_epoch_free_seat(lobby, LS_NEVER));
+}
+
+static int32_t seat_for(const ls_epoch *lobby, const ls_peer_info *guest) {
+    bool applies = guest->has_profile && ls_says(guest, LS_WANTS_SEAT) &&
+                   guest->status.leaving == 0 &&
+                   (guest->status.epoch == 0 || guest->status.round == lobby->round) &&
+                   !ls_epoch_bans(lobby, &guest->id);
+    return applies ? ls_lobby_seat_for(lobby, &guest->id.identity) : LS_NO_SLOT;
+}
+
+/* Drafts on the first change, since an epoch is too large to copy on every update. */
+static ls_epoch *edit(ls_node *node, const ls_epoch **lobby) {
+    if (*lobby != &node->draft) {
+        *lobby = ls_begin_draft(node);
+    }
+    return &node->draft;
+}
+
+static void update_seats(ls_node *node) {
+    const ls_peer_table *peers = &node->peers;
+    const ls_epoch *lobby = &node->epoch;
+    LS_EACH_SEAT (seat, node->epoch.present) {
+        const ls_peer_info *peer = peers->seats[seat];
+        if (ls_has(peers->silent, seat)) {
+            ls_lobby_vacate(edit(node, &lobby), seat);
+        } else if (peer != NULL && peer->has_profile &&
+                   !ls_profile_equal(&peer->profile, &lobby->seats[seat].profile)) {
+            edit(node, &lobby)->seats[seat].profile = peer->profile;
+        }
+    }
+    ls_table_list_guests(&node->peers, node->mesh);
+    for (int32_t i = 0; i < peers->guest_count; i++) {
+        const ls_peer_info *guest = peers->guests[i];
+        int32_t seat = seat_for(lobby, guest);
+        if (seat != LS_NO_SLOT) {
+            ls_lobby_seat(edit(node, &lobby), seat, &guest->id, &guest->profile);
+        }
+    }
+    if (lobby == &node->draft) {
+        ls_commit_draft(node);
+    }
+}
+
+ls_result ls_start_match(ls_node *node, ls_error *error) {
+    update_seats(node);
+    int32_t unready = ls_lobby_first_unready(&node->epoch);
+    if (unready != LS_NO_SLOT) {
+        return LS_FAIL(error, LS_ERROR_STATE, "%s is not ready.",
+                       ls_label_of(&node->epoch, unready).text);
+    }
+    ls_buffer setup = {.allocator = node->allocator};
+    bool has_memory = ls_lobby_start(ls_begin_draft(node), &setup);
+    if (has_memory) {
+        ls_commit_draft(node);
+    }
+    ls_buffer_free(&setup);
+    return has_memory ? LS_OK : LS_FAIL_MEMORY(error);
+}
+
+void ls_serve_lobby(ls_node *node) {
+    if (ls_is_leaving(node)) {
+        return;
+    }
+    if (should_reopen(node)) {
+        reopen(node);
+    }
+    if (!ls_hosts_lobby(node)) {
+        return;
+    }
+    update_seats(node);
+    const ls_epoch *lobby = &node->epoch;
+    ls_error error;
+    if (!lobby->rules.manual_start && node->peers.live == lobby->present &&
+        ls_seat_count(lobby->present | lobby->bots) >= lobby->rules.players &&
+        ls_lobby_first_unready(lobby) == LS_NO_SLOT && ls_start_match(node, &error) != LS_OK) {
+        ls_node_fail(node, &error);
+    }
+}

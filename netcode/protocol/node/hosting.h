@@ -1,0 +1,12 @@
+/* The host's work in a lobby. */
+#ifndef LS_PROTOCOL_NODE_HOSTING_H
+#define LS_PROTOCOL_NODE_HOSTING_H
+
+#include "protocol/node/state.h"
+
+/* Seats this peer in the draft as its host, and commits it. */
+void ls_open_lobby(ls_node *node, int32_t seat);
+void ls_serve_lobby(ls_node *node);
+ls_result ls_start_match(ls_node *node, ls_error *error);
+
+#endif

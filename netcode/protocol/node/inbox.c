@@ -1,0 +1,158 @@
+#include "protocol/node/inbox.h"
+
+#include "protocol/node/adoption.h"
+#include "protocol/node/announce.h"
+#include "protocol/node/repairs.h"
+#include "protocol/node/status.h"
+#include "protocol/node/uploads.h"
+#include "protocol/peers/chat.h"
+#include "protocol/wire/epoch_codec.h"
+#include "timeline/event_codec.h"
+
+void ls_deliver_chat(ls_node *node, int32_t sender, const ls_chat_line *line) {
+    ls_node_notify(node,
+                   (ls_notice){.kind = LS_NOTICE_CHAT,
+                               .turn = node->round.frontier.run,
+                               .player = sender,
+                               .value = line->team_only},
+                   "%s", line->text);
+    /* A team's chat is transient, which keeps it out of replays. */
+    ls_event event = {.kind = LS_EVENT_MESSAGE,
+                      .player = sender,
+                      .data = line->text,
+                      .size = strlen(line->text),
+                      .flags = line->team_only ? LS_EVENT_FLAG_TRANSIENT : LS_EVENT_FLAG_IGNORABLE};
+    node->def.hooks.side_event(node->def.hooks.context, &event);
+}
+
+void ls_deliver_side_event(ls_node *node, int32_t sender, const ls_event *event) {
+    ls_event seen = ls_side_event_from(&node->epoch, sender, *event);
+    ls_node_notify(node,
+                   (ls_notice){.kind = LS_NOTICE_EVENT,
+                               .turn = node->round.frontier.run,
+                               .player = sender,
+                               .event = &seen},
+                   "%s has sent an event.", ls_label_of(&node->epoch, sender).text);
+    node->def.hooks.side_event(node->def.hooks.context, &seen);
+}
+
+static void read_chat(ls_node *node, const ls_link *from, ls_reader *reader) {
+    ls_chat_line line;
+    ls_chat_line_read(reader, &line);
+    if (!reader->failed) {
+        ls_deliver_chat(node, from->slot, &line);
+    }
+}
+
+static void read_side_event(ls_node *node, const ls_link *from, ls_reader *reader) {
+    ls_event event;
+    if (ls_event_read_body(reader, &event) && ls_is_side_event(&event)) {
+        ls_deliver_side_event(node, from->slot, &event);
+    } else {
+        node->mesh->drops[LS_DROP_FORBIDDEN] += !reader->failed;
+    }
+}
+
+static void read_status(ls_peer_info *from, ls_reader *reader) {
+    ls_peer_status status;
+    ls_peer_status_read(reader, &status);
+    if (!reader->failed) {
+        from->status = status;
+        from->has_status = true;
+    }
+}
+
+static void read_profile(ls_peer_info *from, ls_reader *reader) {
+    ls_profile profile = {0};
+    ls_profile_read(reader, &profile);
+    if (!reader->failed) {
+        from->profile = profile;
+        from->has_profile = true;
+    }
+}
+
+static void read_desync_report(ls_node *node, const ls_link *from, ls_reader *reader) {
+    ls_desync_report report;
+    ls_desync_report_read(reader, &report);
+    if (!reader->failed && from->slot != LS_NO_SLOT && node->epoch.started) {
+        ls_take_desync_report(node, from->slot, &report);
+    }
+}
+
+static void keep(ls_link *from, ls_buffer *in, ls_bytes message) {
+    ls_buffer_clear(in);
+    ls_write_bytes(in, message.data, message.size);
+    from->closing |= in->failed;
+}
+
+/* An epoch is sent only once, so one from a guest is kept in case this peer comes to heed it. */
+static void read_kept_epoch(ls_node *node, const ls_link *from) {
+    ls_buffer *kept = &from->contact->epoch;
+    if (kept->size == 0 || ls_hosts_lobby(node) || !ls_heeds(node, from)) {
+        return;
+    }
+    ls_reader reader = ls_reader_over(ls_buffer_bytes(kept));
+    uint64_t before = node->epoch.number;
+    ls_consider_epoch(node, ls_read_blob(&reader, reader.left));
+    if (node->epoch.number != before) {
+        ls_routing_read_addresses(&node->routing, &reader);
+    }
+    ls_buffer_free(kept);
+}
+
+static void read_message(ls_node *node, ls_link *from, ls_bytes message) {
+    ls_contact *contact = from->contact;
+    ls_reader reader = ls_reader_over(message);
+    ls_message kind = (ls_message)ls_read_bounded(&reader, LS_MESSAGE_EVENT);
+    switch (kind) {
+    case LS_MESSAGE_STATUS:
+        read_status(&contact->peer.info, &reader);
+        break;
+    case LS_MESSAGE_PROFILE:
+        read_profile(&contact->peer.info, &reader);
+        break;
+    case LS_MESSAGE_EPOCH:
+        keep(from, &contact->epoch, ls_read_rest(&reader));
+        read_kept_epoch(node, from);
+        break;
+    case LS_MESSAGE_ADDRESSES:
+        if (from->slot != LS_NO_SLOT) {
+            ls_routing_read_addresses(&node->routing, &reader);
+        }
+        break;
+    case LS_MESSAGE_PREPARE:
+    case LS_MESSAGE_PROPOSAL:
+        keep(from, &contact->ballot, message);
+        break;
+    case LS_MESSAGE_PROMISE:
+        keep(from, &contact->promise, message);
+        break;
+    case LS_MESSAGE_DESYNC_REPORT:
+        read_desync_report(node, from, &reader);
+        break;
+    case LS_MESSAGE_CHAT:
+    case LS_MESSAGE_EVENT:
+        if (!ls_chat_may_receive(&contact->peer, ls_now(node))) {
+            node->mesh->drops[LS_DROP_FLOOD]++;
+        } else {
+            (kind == LS_MESSAGE_CHAT ? read_chat : read_side_event)(node, from, &reader);
+        }
+        break;
+    default:
+        ls_read_upload_request(node, from, kind, &reader);
+    }
+    node->mesh->drops[LS_DROP_MALFORMED] += reader.failed;
+}
+
+void ls_read_messages(ls_node *node) {
+    for (int32_t i = 0; i < node->mesh->link_count; i++) {
+        ls_link *link = node->mesh->links[i];
+        for (ls_bytes message; !link->closing && ls_link_peek(link, LS_CONTROL, &message);) {
+            read_message(node, link, message);
+            ls_link_pop(link, LS_CONTROL);
+        }
+        if (!link->closing) {
+            read_kept_epoch(node, link);
+        }
+    }
+}

@@ -1,0 +1,200 @@
+/* A node's life, and the order of a pass. */
+#include "protocol/node/node.h"
+
+#include "base/memory.h"
+#include "protocol/node/adoption.h"
+#include "protocol/node/announce.h"
+#include "protocol/node/ballots.h"
+#include "protocol/node/commands.h"
+#include "protocol/node/datagrams.h"
+#include "protocol/node/downloads.h"
+#include "protocol/node/goodbye.h"
+#include "protocol/node/hooks.h"
+#include "protocol/node/hosting.h"
+#include "protocol/node/inbox.h"
+#include "protocol/node/publish.h"
+#include "protocol/node/repairs.h"
+#include "protocol/node/round.h"
+#include "protocol/node/runner.h"
+#include "protocol/node/status.h"
+#include "protocol/node/survey.h"
+#include "protocol/node/timing.h"
+#include "protocol/node/uploads.h"
+#include "protocol/node/world.h"
+
+#include <assert.h>
+
+ls_node *ls_node_create(const ls_node_def *def, ls_mesh *mesh) {
+    ls_node *node = ls_allocate(&def->allocator, sizeof *node);
+    if (node == NULL) {
+        return NULL;
+    }
+    node->def = *def;
+    node->def.name = NULL;
+    node->allocator = &node->def.allocator;
+    node->mesh = mesh;
+    node->own =
+        (ls_peer_info){.id = {mesh->credentials.identity.public_key, mesh->credentials.incarnation},
+                       .has_status = true,
+                       .has_profile = true,
+                       .profile = {.ready = !def->manual_ready, .lasting = def->keeps_identity}};
+    ls_text_format(node->own.profile.name, LS_NAME_SIZE, "%s", def->name != NULL ? def->name : "");
+    node->peers.self = LS_NO_SLOT;
+    node->began_at = mesh->now;
+    node->hopeless_since = node->displaced_since = LS_NEVER;
+    node->status_version = node->profile_version = node->pulse_version = 1;
+    node->epoch_bytes.allocator = node->message.allocator = node->allocator;
+    node->resumed_world.allocator = node->allocator;
+    ls_admission_init(&node->admission, &def->game, def->schema_hash, def->passphrase);
+    ls_outbox_init(&node->outbox, node->allocator);
+    ls_notices_init(&node->notices, node->allocator);
+    ls_round_init(node);
+    mesh->hooks = ls_mesh_hooks_of(node);
+    mesh->silence = LS_SECOND;
+    mesh->is_deaf = true;
+    return node;
+}
+
+void ls_node_destroy(ls_node *node) {
+    if (node == NULL) {
+        return;
+    }
+    node->in_callback = true;
+    ls_round_free(node);
+    ls_mesh_free(node->mesh);
+    ls_outbox_free(&node->outbox);
+    ls_notices_free(&node->notices);
+    ls_buffer_free(&node->epoch_bytes);
+    ls_buffer_free(&node->resumed_world);
+    ls_buffer_free(&node->message);
+    ls_release(node->allocator, node, sizeof *node);
+}
+
+ls_epoch *ls_node_draft_lobby(ls_node *node, const ls_rules *rules) {
+    assert(node->epoch.number == 0);
+    ls_epoch *lobby = ls_begin_draft(node);
+    lobby->rules = *rules;
+    lobby->paused_by = LS_NO_SLOT;
+    lobby->speed = 100;
+    return lobby;
+}
+
+void ls_node_host(ls_node *node, int32_t seat, ls_bytes world) {
+    node->admission.has_salt = true;
+    ls_write_bytes(&node->resumed_world, world.data, world.size);
+    if (node->resumed_world.failed) {
+        ls_node_fail_memory(node);
+        return;
+    }
+    node->draft.match_id = ls_entropy_id(&node->mesh->credentials.entropy);
+    ls_open_lobby(node, seat);
+}
+
+void ls_node_call(ls_node *node, const ls_address *address, const char *text) {
+    node->routing.first_address = *address;
+    if (text != NULL) {
+        ls_text_format(node->first_address_text, sizeof node->first_address_text, "%s", text);
+    }
+}
+
+void ls_node_set_time(ls_node *node, ls_time now, bool was_listening) {
+    ls_time gap = ls_most(now - ls_now(node), 0);
+    ls_time usual = ls_most(node->frame_time, node->round.clock.period);
+    node->mesh->now += gap;
+    node->mesh->timely = was_listening || gap <= 3 * usual;
+    if (!was_listening) {
+        node->frame_time += (ls_least(gap, 3 * usual) - node->frame_time) / 16;
+    }
+    if (!node->mesh->timely) {
+        ls_liveness_forgive(&node->liveness, node->mesh, &node->epoch, gap);
+    }
+}
+
+void ls_node_serve(ls_node *node) {
+    if (ls_node_is_gone(node)) {
+        return;
+    }
+    /* A callback may be holding on to what a message would change. */
+    if (!node->in_callback) {
+        ls_mesh_sweep(node->mesh);
+        ls_read_messages(node);
+    }
+    ls_survey(node);
+    if (!node->in_callback) {
+        ls_check_own_place(node);
+        ls_serve_lobby(node);
+    }
+    if (node->epoch.started) {
+        ls_node_run_clock(node);
+        ls_seal_turns(node, false);
+    }
+}
+
+static void play(ls_node *node, ls_time began) {
+    ls_seal_turns(node, true);
+    ls_reconcile(node);
+    node->out_of_time = !ls_run_download(node, began);
+    node->out_of_time |= !ls_run_due_turns(node, began);
+    ls_rerun_for_ballot(node);
+    ls_run_bots(node);
+    ls_check_finish(node);
+}
+
+void ls_node_advance(ls_node *node) {
+    const ls_round *round = &node->round;
+    if (ls_node_is_gone(node) || !node->epoch.started) {
+        return;
+    }
+    assert(!node->in_callback);
+    ls_time began = ls_stopwatch(node);
+    node->in_callback = node->mesh->links_in_use = true;
+    node->out_of_time = false;
+    if (round->timeline == NULL && !ls_has_failed(node)) {
+        ls_make_world(node, ls_buffer_bytes(&node->resumed_world));
+        ls_buffer_free(&node->resumed_world);
+    }
+    if (round->timeline != NULL && !ls_has_failed(node) && !ls_has_finished(node)) {
+        play(node, began);
+    }
+    if (round->timeline != NULL) {
+        ls_serve_uploads(node);
+        ls_expire_desyncs(node);
+    }
+    node->in_callback = node->mesh->links_in_use = false;
+}
+
+void ls_node_send(ls_node *node) {
+    if (ls_node_is_gone(node)) {
+        return;
+    }
+    if (node->epoch.started) {
+        ls_assess_lag(node);
+    }
+    if (ls_is_playing(node) && !node->in_callback) {
+        ls_answer_ballots(node);
+        ls_lead_ballot(node);
+    }
+    ls_publish(node);
+    node->deadline = ls_send_datagrams(node);
+    if (!node->in_callback) {
+        ls_continue_leaving(node);
+        assert(ls_node_audit(node) == NULL);
+    }
+}
+
+ls_time ls_node_next_work(const ls_node *node) {
+    const ls_download *download = &node->round.download;
+    ls_time next = ls_least(node->deadline, ls_now(node) + ls_time_to_tick(node));
+    if (download->state != LS_DOWNLOAD_IDLE && download->next_turn_at > ls_now(node)) {
+        next = ls_least(next, download->next_turn_at);
+    }
+    return node->out_of_time ? ls_now(node) : next;
+}
+
+bool ls_node_has_costly_step(const ls_node *node) {
+    return ls_cpu_step_cost(&node->round.cpu) > node->round.clock.period / 8;
+}
+
+bool ls_node_poll(ls_node *node, ls_notice *notice) {
+    return ls_notices_take(&node->notices, notice);
+}

@@ -1,0 +1,238 @@
+#include "protocol/node/requests.h"
+
+#include "protocol/node/adoption.h"
+#include "protocol/node/commands.h"
+#include "protocol/node/hosting.h"
+#include "protocol/node/inbox.h"
+#include "protocol/node/round.h"
+#include "protocol/peers/chat.h"
+#include "protocol/roster/lobby.h"
+#include "protocol/turns/assembly.h"
+#include "timeline/event_codec.h"
+
+#include <assert.h>
+
+static ls_result allowed_if(bool allowed, const char *rule, ls_error *error) {
+    return allowed ? LS_OK : LS_FAIL(error, LS_ERROR_STATE, "%s", rule);
+}
+
+static bool is_active_player(const ls_node *node) {
+    return ls_is_playing(node) && !ls_has_finished(node) && !ls_has_failed(node);
+}
+
+ls_result ls_node_send_command(ls_node *node, const ls_event *event, uint64_t *id,
+                               ls_error *error) {
+    if (!is_active_player(node) || node->membership.cause != 0) {
+        return LS_FAIL(error, LS_ERROR_STATE,
+                       "Only a player in a running match can send a command.");
+    }
+    if (event->player != node->peers.self &&
+        !(ls_is_bot(&node->epoch, event->player) && ls_runs_bots(node))) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT, "Player %d cannot send an event for player %d.",
+                       node->peers.self, event->player);
+    }
+    if (ls_outbox_is_full(&node->outbox)) {
+        return LS_FAIL(error, LS_FULL, "Too many commands are waiting; try again later.");
+    }
+    if (!ls_outbox_add(&node->outbox, event, true)) {
+        return LS_FAIL_MEMORY(error);
+    }
+    if (id != NULL) {
+        *id = node->outbox.last_accepted;
+    }
+    return LS_OK;
+}
+
+static ls_result check_chat_allowance(ls_node *node, ls_error *error) {
+    if (node->epoch.number == 0 || node->membership.state == LS_MEMBER_GONE) {
+        return LS_FAIL(error, LS_ERROR_STATE, "This peer is not in a match.");
+    }
+    if (!ls_chat_may_send(&node->chat, ls_now(node))) {
+        return LS_FAIL(error, LS_FULL, "Too many messages at once; try again later.");
+    }
+    return LS_OK;
+}
+
+ls_result ls_node_send_chat(ls_node *node, const char *text, bool team_only, ls_error *error) {
+    ls_chat_line line;
+    ls_result result = ls_chat_line_from(text, team_only, &line, error);
+    result = result != LS_OK ? result : check_chat_allowance(node, error);
+    if (result == LS_OK) {
+        ls_chat_post(node->mesh, &node->epoch, node->peers.self, &line, &node->message);
+        ls_deliver_chat(node, node->peers.self, &line);
+    }
+    return result;
+}
+
+ls_result ls_node_send_side_event(ls_node *node, const ls_event *event, ls_error *error) {
+    if (!ls_is_side_event(event)) {
+        return LS_FAIL(error, LS_ERROR_LIMIT,
+                       "A transient or ignorable event holds at most %d bytes.",
+                       LS_LARGEST_SIDE_EVENT);
+    }
+    ls_result result = check_chat_allowance(node, error);
+    if (result == LS_OK) {
+        ls_message_begin(&node->message, LS_MESSAGE_EVENT);
+        ls_event_write_body(&node->message, event);
+        ls_post_to_all(node->mesh, &node->message);
+        ls_deliver_side_event(node, node->peers.self, event);
+    }
+    return result;
+}
+
+ls_profile *ls_node_edit_profile(ls_node *node, ls_error *error) {
+    if (allowed_if(!ls_is_playing(node) || node->round.stage == LS_STAGE_AWAITING_LOBBY,
+                   "A player's name, team and info are fixed while it plays.", error) != LS_OK) {
+        return NULL;
+    }
+    node->profile_version++;
+    return &node->own.profile;
+}
+
+void ls_node_set_loaded(ls_node *node, int32_t percent) {
+    node->round.loaded = (int32_t)ls_most(node->round.loaded, percent);
+}
+
+void ls_node_set_prediction(ls_node *node, int32_t turns) {
+    node->def.prediction = turns;
+}
+
+static ls_result check_lobby(const ls_node *node, ls_error *error) {
+    return allowed_if(ls_hosts_lobby(node), "Only the host can do this, in the lobby.", error);
+}
+
+ls_result ls_node_check_new_lobby(const ls_node *node, ls_error *error) {
+    ls_result result = check_lobby(node, error);
+    return result != LS_OK
+               ? result
+               : allowed_if(!ls_lobby_is_resuming(&node->epoch),
+                            "A resumed match keeps the settings and the bots that it had.", error);
+}
+
+void ls_node_set_settings(ls_node *node, ls_bytes settings, uint64_t seed) {
+    assert(ls_node_check_new_lobby(node, NULL) == LS_OK);
+    ls_epoch *lobby = ls_begin_draft(node);
+    lobby->settings = settings;
+    lobby->rules.seed = seed != 0 ? seed : lobby->rules.seed;
+    ls_commit_draft(node);
+}
+
+ls_result ls_node_add_bot(ls_node *node, const char *name, int32_t team, int32_t *seat,
+                          ls_error *error) {
+    assert(ls_node_check_new_lobby(node, NULL) == LS_OK);
+    int32_t free_seat = ls_epoch_free_seat(&node->epoch, LS_NEVER);
+    if (free_seat == LS_NO_SLOT) {
+        return LS_FAIL(error, LS_ERROR_MATCH_FULL, "Every seat is taken.");
+    }
+    ls_lobby_seat_bot(ls_begin_draft(node), free_seat, name, team);
+    ls_commit_draft(node);
+    if (seat != NULL) {
+        *seat = free_seat;
+    }
+    return LS_OK;
+}
+
+ls_result ls_node_start(ls_node *node, ls_error *error) {
+    ls_result result = check_lobby(node, error);
+    return result != LS_OK ? result : ls_start_match(node, error);
+}
+
+/* Requests add up until a ballot has granted them. */
+static ls_request *renew_request(ls_node *node) {
+    ls_request *request = &node->round.request;
+    if (request->number <= node->epoch.seats[node->peers.self].request_granted) {
+        *request = (ls_request){.number = request->number};
+    }
+    request->number++;
+    return request;
+}
+
+static void kick_from_lobby(ls_node *node, int32_t player, bool ban) {
+    ls_epoch *lobby = ls_begin_draft(node);
+    if (ls_has(lobby->present, player)) {
+        ls_epoch_ban(lobby, &lobby->seats[player].owner, ban);
+    }
+    ls_lobby_vacate(lobby, player);
+    ls_commit_draft(node);
+}
+
+ls_result ls_node_kick(ls_node *node, int32_t player, bool ban, ls_error *error) {
+    const ls_epoch *epoch = &node->epoch;
+    if (!ls_is_seated(node) || ls_epoch_host(epoch) != node->peers.self) {
+        return LS_FAIL(error, LS_ERROR_STATE, "Only the host can kick a player.");
+    }
+    if (player < 0 || player >= LS_SLOTS) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT,
+                       "A player's number must be from 0 to %d, and is %d.", LS_SLOTS - 1, player);
+    }
+    ls_seats others = epoch->started ? epoch->away : ls_lobby_is_resuming(epoch) ? 0 : epoch->bots;
+    if (!ls_has(ls_without(epoch->present, node->peers.self) | others, player)) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT, "Seat %d has nobody who can be kicked.", player);
+    }
+    if (epoch->started) {
+        ls_request *request = renew_request(node);
+        request->kick |= ls_only(player);
+        request->ban |= ban ? ls_only(player) : 0;
+    } else {
+        kick_from_lobby(node, player, ban);
+    }
+    return LS_OK;
+}
+
+ls_result ls_node_check_player(const ls_node *node, ls_error *error) {
+    return allowed_if(is_active_player(node), "Only a player in a running match can do this.",
+                      error);
+}
+
+void ls_node_set_paused(ls_node *node, bool paused) {
+    assert(is_active_player(node));
+    renew_request(node)->pause = paused ? LS_REQUEST_PAUSE : LS_REQUEST_RESUME;
+}
+
+void ls_node_set_speed(ls_node *node, int32_t percent) {
+    assert(is_active_player(node));
+    renew_request(node)->speed = (uint64_t)percent;
+}
+
+void ls_node_surrender(ls_node *node) {
+    assert(is_active_player(node));
+    ls_membership_surrender(&node->membership);
+}
+
+ls_result ls_node_return_to_lobby(ls_node *node, ls_error *error) {
+    if (!ls_has_finished(node) || ls_has_failed(node) || ls_is_leaving(node)) {
+        return LS_FAIL(error, LS_ERROR_STATE,
+                       "Only a peer whose match has finished can return to the lobby.");
+    }
+    ls_round_enter(&node->round, LS_STAGE_AWAITING_LOBBY);
+    ls_node_edit_profile(node, NULL)->ready = !node->def.manual_ready;
+    return LS_OK;
+}
+
+ls_result ls_node_play_on(ls_node *node, ls_error *error) {
+    ls_round *round = &node->round;
+    if (!ls_is_alone(node) || ls_is_leaving(node) || !ls_is_playing(node) ||
+        round->timeline == NULL || ls_is_broken(node) ||
+        round->frontier.agreed < node->epoch.floor) {
+        return LS_FAIL(error, LS_ERROR_STATE,
+                       "Only a player who has been left alone, with a sound world, can play on.");
+    }
+    ls_membership_begin_fork(&node->membership, ls_entropy_id(&node->mesh->credentials.entropy),
+                             ls_now(node));
+    ls_round_reset_ballot(round);
+    /* Turns may be agreed only in the new match. */
+    ls_acceptor_freeze(&round->acceptor, ls_own_vote(node));
+    return LS_OK;
+}
+
+ls_result ls_node_corrupt(ls_node *node, int64_t turn, const char *place, bool sticky,
+                          ls_error *error) {
+    ls_round *round = &node->round;
+    if (round->timeline == NULL || turn < round->frontier.run) {
+        return LS_FAIL(error, LS_ERROR_STATE,
+                       "A fault needs a world, and a turn that has not been run.");
+    }
+    ls_corruption corruption = {
+        .turn = turn, .seed = ls_rng_next(&round->bot_rng), .place = place, .sticky = sticky};
+    return ls_timeline_corrupt(round->timeline, &corruption, error);
+}

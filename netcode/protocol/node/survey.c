@@ -1,0 +1,117 @@
+#include "protocol/node/survey.h"
+
+#include "protocol/node/announce.h"
+#include "protocol/node/status.h"
+#include "protocol/node/timing.h"
+
+#define LONGEST_CALL (8 * LS_SECOND)
+#define LONGEST_DISPLACEMENT (5 * LS_SECOND)
+
+static void watch_links(ls_node *node) {
+    node->best_agreed = 0;
+    for (int32_t i = 0; i < node->mesh->link_count; i++) {
+        ls_link *link = node->mesh->links[i];
+        if (link->closing) {
+            continue;
+        }
+        if (ls_link_is_live(node->mesh, link) && ls_heeds(node, link)) {
+            node->best_agreed = ls_most(node->best_agreed, ls_info_of(link)->pulse.agreed);
+        }
+        if (link->slot == LS_NO_SLOT && ls_watch_guest(node->mesh, &node->epoch, link)) {
+            ls_announce_spectator(node, link, true);
+        }
+    }
+}
+
+void ls_survey(ls_node *node) {
+    ls_liveness_survey(&node->liveness, node->mesh, &node->epoch, !node->round.clock.running,
+                       &node->peers);
+    ls_routing_note_direct(&node->routing, node->mesh, &node->peers);
+    watch_links(node);
+    ls_assess_quorum(node);
+    if (ls_is_forking(node) || (ls_has_failed(node) && !ls_is_playing(node))) {
+        return;
+    }
+    /* A player who is away may know only addresses that have since died, so the senior calls it. A
+     * peer that has lost the match may find it again through one who has since returned. */
+    bool lost = ls_is_seated(node) ? !node->round.fitness.has_quorum : node->peers.live == 0;
+    ls_routing_seek(&node->routing, node->mesh, &node->epoch, &node->peers,
+                    node->epoch.started && (lost || ls_keeps_the_clock(node)));
+}
+
+static void check_first_call(ls_node *node) {
+    if (ls_now(node) - node->began_at > LONGEST_CALL) {
+        ls_node_fail_with(node, LS_ERROR_UNREACHABLE,
+                          "%s is unreachable: nothing %s in %d s. Check the address and the port, "
+                          "that the host is running, and that no firewall drops UDP.",
+                          node->first_address_text,
+                          node->admission.has_salt ? "more was heard from it" : "answered",
+                          (int)(LONGEST_CALL / LS_SECOND));
+    }
+}
+
+static void check_seat(ls_node *node) {
+    const ls_key *identity = &node->own.id.identity;
+    ls_error refusal;
+    if (ls_epoch_check_room(&node->epoch, identity, &refusal) != LS_OK) {
+        ls_node_fail(node, &refusal);
+        return;
+    }
+    /* After a restart the seat looks taken, until the others have missed the old process. */
+    bool displaced = ls_has(node->peers.live, ls_epoch_seat_of(&node->epoch, identity));
+    if (ls_has_lasted(displaced, &node->displaced_since, ls_now(node),
+                      LONGEST_DISPLACEMENT + node->mesh->silence)) {
+        ls_node_fail_with(node, LS_ERROR_REFUSED,
+                          "Another running peer has this identity, and sits in its seat.");
+    }
+}
+
+static bool reaches_a_quorum(const ls_node *node) {
+    LS_EACH_SEAT (seat, ls_is_seated(node) ? 0 : node->peers.live) {
+        if (ls_says(node->peers.seats[seat], LS_HAS_QUORUM)) {
+            return true;
+        }
+    }
+    return node->round.fitness.has_quorum;
+}
+
+static void check_company(ls_node *node) {
+    const ls_epoch *epoch = &node->epoch;
+    int64_t agreed = node->round.frontier.agreed;
+    if (!epoch->started) {
+        if (ls_has(node->peers.silent, epoch->host)) {
+            ls_node_fail_with(node, LS_ERROR_UNREACHABLE, "The host has left the lobby.");
+        }
+        return;
+    }
+    bool nobody_ahead = ls_best_agreed(node) == agreed;
+    if (epoch->present == 0 && nobody_ahead) {
+        ls_node_fail_with(node, LS_ERROR_ALONE, "Every player has left the match.");
+    }
+    bool cut_off = !reaches_a_quorum(node);
+    bool orphaned = nobody_ahead && (agreed < epoch->floor || ls_is_broken(node));
+    if (ls_has_lasted(cut_off || orphaned, &node->hopeless_since, ls_now(node),
+                      epoch->rules.alone_ms * LS_MILLISECOND)) {
+        node->hopeless_since = LS_NEVER;
+        ls_node_fail_with(node, LS_ERROR_ALONE, "This peer is alone: for %d s it has reached %s.",
+                          epoch->rules.alone_ms / 1000,
+                          cut_off ? "too few of the other players to go on"
+                                  : "nobody who holds the agreed world");
+    }
+}
+
+void ls_check_own_place(ls_node *node) {
+    if (ls_has_failed(node) || ls_is_leaving(node) || ls_has_finished(node)) {
+        return;
+    }
+    if (node->epoch.number == 0) {
+        check_first_call(node);
+    } else if (ls_epoch_bans(&node->epoch, &node->own.id)) {
+        ls_node_fail_with(node, LS_ERROR_REFUSED, "The host has put this player out of the match.");
+    } else {
+        if (!ls_is_seated(node) && !ls_is_spectator(node)) {
+            check_seat(node);
+        }
+        check_company(node);
+    }
+}

@@ -1,0 +1,114 @@
+#include "protocol/peers/admission.h"
+
+#include "base/error.h"
+
+#include <inttypes.h>
+
+void ls_admission_init(ls_admission *admission, const ls_game *game, uint64_t schema_hash,
+                       const char *passphrase) {
+    *admission = (ls_admission){.game = {.version = game->version,
+                                         .schema_hash = schema_hash,
+                                         .content_hash = game->content_hash},
+                                .passphrase = passphrase};
+    ls_text_format(admission->game.game, sizeof admission->game.game, "%s", game->name);
+}
+
+void ls_admission_introduce(const ls_admission *admission, const ls_epoch *epoch, bool spectates,
+                            ls_buffer *to) {
+    ls_introduction own = admission->game;
+    own.match_id = epoch->match_id;
+    own.spectates = spectates;
+    ls_introduction_write(to, &own);
+}
+
+static ls_result compare_games(const ls_introduction *ours, const ls_introduction *theirs,
+                               ls_error *refusal) {
+    if (strcmp(ours->game, theirs->game) != 0) {
+        return LS_FAIL(refusal, LS_ERROR_OTHER_GAME,
+                       "The match plays the game \"%s\", and the caller \"%s\".", ours->game,
+                       theirs->game);
+    }
+    if (ours->version != theirs->version) {
+        return LS_FAIL(refusal, LS_ERROR_OTHER_GAME,
+                       "The match plays version %" PRIu32 " of %s, and the caller version %" PRIu32
+                       ".",
+                       ours->version, ours->game, theirs->version);
+    }
+    if (ours->schema_hash != theirs->schema_hash) {
+        return LS_FAIL(refusal, LS_ERROR_OTHER_GAME,
+                       "The world of %s is laid out differently, in its regions or its script: the "
+                       "match has schema %016" PRIx64 ", and the caller %016" PRIx64 ".",
+                       ours->game, ours->schema_hash, theirs->schema_hash);
+    }
+    if (ours->content_hash != theirs->content_hash) {
+        return LS_FAIL(refusal, LS_ERROR_OTHER_GAME,
+                       "The content of %s differs: the match has %016" PRIx64
+                       ", and the caller %016" PRIx64 ".",
+                       ours->game, ours->content_hash, theirs->content_hash);
+    }
+    return LS_OK;
+}
+
+static ls_result check_spectator_room(const ls_mesh *mesh, const ls_epoch *epoch,
+                                      const ls_key *identity, ls_error *refusal) {
+    int32_t watching = 0;
+    for (int32_t i = 0; i < mesh->link_count; i++) {
+        const ls_link *link = mesh->links[i];
+        watching += ls_link_is_live(mesh, link) && ls_says(ls_info_of(link), LS_SPECTATES) &&
+                    !ls_key_equal(&link->identity, identity);
+    }
+    if (epoch->started && !epoch->rules.late_join) {
+        return LS_FAIL(refusal, LS_ERROR_REFUSED,
+                       "The match has started, and its host did not allow late spectators.");
+    }
+    if (watching >= epoch->rules.max_spectators) {
+        return LS_FAIL(refusal, LS_ERROR_MATCH_FULL,
+                       "The match has no room for another spectator: it allows %d.",
+                       epoch->rules.max_spectators);
+    }
+    return LS_OK;
+}
+
+ls_result ls_admission_judge(const ls_admission *admission, const ls_mesh *mesh,
+                             const ls_epoch *epoch, const ls_key *identity, ls_reader *introduction,
+                             ls_error *refusal) {
+    ls_introduction theirs;
+    ls_introduction_read(introduction, &theirs);
+    if (introduction->failed) {
+        return LS_ERROR_DAMAGED;
+    }
+    ls_result result = compare_games(&admission->game, &theirs, refusal);
+    if (result != LS_OK) {
+        return result;
+    }
+    if (epoch == NULL || (theirs.match_id != 0 && theirs.match_id != epoch->match_id)) {
+        return LS_FAIL(refusal, LS_ERROR_NOT_FOUND, "That match is no longer played here.");
+    }
+    if (ls_epoch_bans(epoch, &(ls_peer_id){.identity = *identity})) {
+        return LS_FAIL(refusal, LS_ERROR_REFUSED, "The host has banned this player.");
+    }
+    /* Only those who were let in before know the match's id. */
+    if (theirs.match_id != 0) {
+        return LS_OK;
+    }
+    return theirs.spectates ? check_spectator_room(mesh, epoch, identity, refusal)
+                            : ls_epoch_check_room(epoch, identity, refusal);
+}
+
+ls_result ls_admission_take_answer(ls_admission *admission, ls_credentials *own,
+                                   const ls_handshake *handshake, ls_error *refusal) {
+    if (admission->has_salt) {
+        bool same = memcmp(own->salt, handshake->salt, LS_SALT_SIZE) == 0 &&
+                    handshake->answerer_incarnation != own->incarnation;
+        return same ? LS_OK : LS_FAIL(refusal, LS_ERROR_NOT_FOUND, "Another match has answered.");
+    }
+    if (handshake->has_passphrase != (admission->passphrase != NULL)) {
+        return LS_FAIL(refusal, LS_ERROR_PASSPHRASE, "%s",
+                       handshake->has_passphrase
+                           ? "The match needs a passphrase, and none was given."
+                           : "A passphrase was given, but the match has none, so it may not be "
+                             "the one that was meant.");
+    }
+    admission->has_salt = true;
+    return ls_credentials_take_salt(own, handshake->salt, admission->passphrase, refusal);
+}

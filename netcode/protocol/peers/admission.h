@@ -1,0 +1,26 @@
+/* Who may have a link with this peer. */
+#ifndef LS_PROTOCOL_PEERS_ADMISSION_H
+#define LS_PROTOCOL_PEERS_ADMISSION_H
+
+#include "protocol/peers/table.h"
+
+typedef struct ls_admission {
+    ls_introduction game;   /* without the match's id */
+    const char *passphrase; /* or NULL */
+    bool has_salt;          /* this peer hosts, or a match has answered it */
+} ls_admission;
+
+void ls_admission_init(ls_admission *admission, const ls_game *game, uint64_t schema_hash,
+                       const char *passphrase);
+
+void ls_admission_introduce(const ls_admission *admission, const ls_epoch *epoch, bool spectates,
+                            ls_buffer *to);
+/* Judges a caller. `epoch` is NULL if this peer has left the match that it was in. */
+ls_result ls_admission_judge(const ls_admission *admission, const ls_mesh *mesh,
+                             const ls_epoch *epoch, const ls_key *identity, ls_reader *introduction,
+                             ls_error *refusal);
+/* Judges the answer to a call. The first one gives the credentials their salt. */
+ls_result ls_admission_take_answer(ls_admission *admission, ls_credentials *own,
+                                   const ls_handshake *handshake, ls_error *refusal);
+
+#endif

@@ -1,0 +1,31 @@
+/* Where the players are, whom to call, and who routes between two that cannot reach each other. */
+#ifndef LS_PROTOCOL_PEERS_ROUTING_H
+#define LS_PROTOCOL_PEERS_ROUTING_H
+
+#include "protocol/peers/table.h"
+
+/* Starts zeroed. */
+typedef struct ls_routing {
+    ls_address first_address;       /* the one that a joiner was given */
+    ls_address addresses[LS_SLOTS]; /* where each player was last reached, by anyone */
+} ls_routing;
+
+/* Forgets the addresses of seats that change hands. */
+void ls_routing_follow(ls_routing *routing, const ls_epoch *last, const ls_epoch *next);
+/* Remembers who is reached directly, and ends their detours. */
+void ls_routing_note_direct(ls_routing *routing, const ls_mesh *mesh, const ls_peer_table *table);
+/* Calls, and finds routers for, the players who are not reached directly. */
+void ls_routing_seek(const ls_routing *routing, ls_mesh *mesh, const ls_epoch *epoch,
+                     const ls_peer_table *table, bool seeks_the_away);
+
+/* Appends the addresses of those of these seats that the peer on this link does not reach. */
+void ls_routing_write_addresses(const ls_routing *routing, const ls_mesh *mesh,
+                                const ls_peer_table *table, ls_seats seats, const ls_link *link,
+                                ls_buffer *to);
+void ls_routing_read_addresses(ls_routing *routing, ls_reader *reader);
+/* Of the players that a peer reaches, the senior tells it now and then where the others are. */
+void ls_routing_post_addresses(const ls_routing *routing, const ls_mesh *mesh,
+                               const ls_epoch *epoch, const ls_peer_table *table, ls_link *link,
+                               ls_buffer *scratch);
+
+#endif

@@ -1,0 +1,167 @@
+/* An epoch: all that peers must agree on besides the turns themselves. Each one is whole, so a
+ * peer may skip any number of them. In the lobby the host alone makes them; then ballots do.
+ *
+ * Every turn before the floor is agreed, and no turn from the floor on was agreed in an earlier
+ * epoch. The seats say which streams feed each turn from the floor on. */
+#ifndef LS_PROTOCOL_ROSTER_EPOCH_H
+#define LS_PROTOCOL_ROSTER_EPOCH_H
+
+#include "base/bytes.h"
+#include "protocol/roster/seats.h"
+#include "secure/identity.h"
+
+#include <lockstep/match.h>
+
+#define LS_LARGEST_TURN (INT64_C(1) << 40)
+
+enum {
+    LS_MAX_SPECTATORS = 32,
+    LS_MAX_BANS = 32,
+    LS_MAX_TEAM = 65535,
+    LS_MAX_TURN_RATE = 1000,
+    LS_MAX_WINDOW = 1024,
+    LS_MAX_WAIT_MS = 24 * 60 * 60 * 1000,
+    LS_MAX_SPECTATOR_DELAY_MS = 10 * 60 * 1000,
+    LS_SLOWEST_SPEED = 10,
+    LS_FASTEST_SPEED = 800
+};
+
+/* The host's choices, with every default filled in. */
+typedef struct ls_rules {
+    int32_t players;
+    int32_t max_players;
+    int32_t max_spectators;
+    int32_t turn_rate;
+    int64_t turns;
+    uint64_t seed;
+    bool manual_start;
+    bool late_join;
+    bool equalise_delay;
+    bool wait_for_away;
+    int32_t window;
+    int32_t silence_ms;
+    int32_t alone_ms;
+    int32_t slowest_percent;
+    int32_t spectator_delay_ms;
+} ls_rules;
+
+/* What a player says of itself. */
+typedef struct ls_profile {
+    char name[LS_NAME_SIZE];
+    int32_t team;
+    bool ready;
+    bool lasting; /* its identity is kept in a file */
+    size_t info_size;
+    uint8_t info[LS_MAX_PLAYER_INFO_SIZE];
+} ls_profile;
+
+/* One run of one peer. A restart keeps the identity, and has a new incarnation. */
+typedef struct ls_peer_id {
+    ls_key identity;
+    uint64_t incarnation;
+} ls_peer_id;
+
+/* The unagreed end of a player's stream, as a ballot carries it. */
+typedef struct ls_tail {
+    int64_t valid_from;
+    int64_t sealed;
+    int64_t next_turn;
+    ls_bytes batches;
+} ls_tail;
+
+/* One seat, and its latest tenure: one unbroken stay of one peer. */
+typedef struct ls_seat_record {
+    ls_seat_state state;
+    ls_peer_id owner;
+    ls_profile profile;
+    uint64_t tenure;      /* the epoch that began it; 0 if the seat has had none */
+    int64_t from;         /* the turn of the join */
+    int64_t until;        /* the turn of the leave, or LS_NEVER */
+    ls_leave_cause cause; /* of the leave */
+    bool resumed;         /* it joined before the match was saved, so it does not join again */
+    bool waited_for;      /* the match has already paused once for this absence */
+    uint64_t request_granted;
+    ls_tail tail; /* of a cut stream, until the floor has passed it */
+} ls_seat_record;
+
+/* On the turn before the floor, the voters' checksums differed. */
+typedef struct ls_verdict {
+    ls_seats winners;
+    ls_seats outvoted;
+    bool events_differ;
+} ls_verdict;
+
+typedef struct ls_epoch {
+    uint64_t match_id;
+    uint64_t number; /* from 1; 0 for none yet */
+    uint64_t round;  /* how often the peers have returned to the lobby */
+    bool started;
+    int32_t host; /* of the lobby */
+    ls_rules rules;
+    ls_bytes settings; /* in the lobby */
+    ls_bytes setup;    /* once started, or when a save is being resumed */
+
+    int64_t floor;
+    uint64_t floor_checksum; /* unknown while the floor is 0 */
+    ls_seats voters;
+    ls_verdict verdict;
+    bool paused;
+    int32_t paused_by; /* or LS_NO_SLOT, when waiting for someone who is away */
+    int32_t speed;
+
+    int32_t ban_count;
+    ls_peer_id bans[LS_MAX_BANS]; /* an incarnation of 0 bans them all */
+    ls_seat_record seats[LS_SLOTS];
+
+    /* Derived when read. */
+    ls_seats present;
+    ls_seats away;
+    ls_seats bots;
+    ls_seats feeding; /* players whose tenure reaches the floor or beyond */
+} ls_epoch;
+
+bool ls_profile_equal(const ls_profile *a, const ls_profile *b);
+
+static inline int64_t ls_turns_in(const ls_epoch *epoch, ls_time time) {
+    return time * epoch->rules.turn_rate / LS_SECOND;
+}
+
+/* Call it after changing seats. */
+void ls_epoch_derive(ls_epoch *epoch);
+/* Makes `next` a copy with the next number, to change and then propose or commit. */
+void ls_epoch_draft(const ls_epoch *epoch, ls_epoch *next);
+
+/* The one of these players that ranks highest, or LS_NO_SLOT. */
+static inline int32_t ls_epoch_senior(const ls_epoch *epoch, ls_seats seats) {
+    (void)epoch;
+    return ls_lowest_seat(seats);
+}
+
+static inline bool ls_epoch_outranks(const ls_epoch *epoch, int32_t seat, int32_t other) {
+    return seat != other && ls_epoch_senior(epoch, ls_only(seat) | ls_only(other)) == seat;
+}
+
+/* Over half of the present players, or half with their senior: any two quorums share a seat. */
+bool ls_epoch_is_quorum(const ls_epoch *epoch, ls_seats seats);
+/* The host of the lobby, and from the start on the senior player. */
+int32_t ls_epoch_host(const ls_epoch *epoch);
+
+/* Its own name, or "Player N". */
+void ls_name_of(const ls_epoch *epoch, int32_t seat, char name[LS_NAME_SIZE]);
+/* The seat, present or away, that this identity holds; or LS_NO_SLOT. */
+int32_t ls_epoch_seat_of(const ls_epoch *epoch, const ls_key *identity);
+/* The present seat that this very process holds, or LS_NO_SLOT. */
+int32_t ls_epoch_seat_held_by(const ls_epoch *epoch, const ls_peer_id *peer);
+/* The lowest empty seat whose last leave lies before `floor`, or LS_NO_SLOT. */
+int32_t ls_epoch_free_seat(const ls_epoch *epoch, int64_t floor);
+/* In a resumed lobby, the lowest kept seat whose owner cannot prove who it was. */
+int32_t ls_epoch_unowned_seat(const ls_epoch *epoch);
+bool ls_epoch_bans(const ls_epoch *epoch, const ls_peer_id *peer);
+void ls_epoch_ban(ls_epoch *epoch, const ls_peer_id *peer, bool for_good);
+/* Why this identity can have no seat, or LS_OK. */
+ls_result ls_epoch_check_room(const ls_epoch *epoch, const ls_key *identity, ls_error *refusal);
+/* Begins a tenure, in the epoch being drafted. */
+void ls_epoch_seat(ls_epoch *epoch, int32_t seat, const ls_peer_id *owner,
+                   const ls_profile *profile, int64_t from);
+
+#endif

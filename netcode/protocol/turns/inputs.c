@@ -1,0 +1,85 @@
+#include "protocol/turns/inputs.h"
+
+#include "protocol/wire/epoch_codec.h"
+
+void ls_inputs_free(ls_inputs *inputs) {
+    for (int32_t seat = 0; seat < LS_SLOTS; seat++) {
+        ls_stream_free(&inputs->streams[seat]);
+    }
+}
+
+bool ls_inputs_follow(ls_inputs *inputs, const ls_allocator *allocator, const ls_epoch *last,
+                      const ls_epoch *next, ls_seats *started) {
+    bool has_memory = true;
+    *started = 0;
+    inputs->changed = true;
+    for (int32_t seat = 0; seat < next->rules.max_players; seat++) {
+        const ls_seat_record *record = &next->seats[seat];
+        ls_stream *stream = &inputs->streams[seat];
+        bool is_new = stream->tenure != record->tenure;
+        if (!ls_has(next->feeding, seat)) {
+            ls_stream_free(stream);
+            *stream = (ls_stream){0};
+            continue;
+        }
+        if (is_new) {
+            ls_stream_start(stream, allocator, record->tenure, record->from);
+            *started |= ls_only(seat);
+        }
+        if (record->until != LS_NEVER && (is_new || last->seats[seat].until == LS_NEVER)) {
+            has_memory &= ls_stream_replace(stream, &record->tail);
+        }
+    }
+    return has_memory;
+}
+
+void ls_inputs_take_frame(ls_inputs *inputs, int32_t seat, const ls_turn_frame *frame) {
+    ls_stream *stream = &inputs->streams[seat];
+    uint64_t parsed = stream->parsed.offset;
+    ls_stream_take_frame(stream, frame);
+    inputs->changed |= stream->parsed.offset != parsed;
+}
+
+void ls_inputs_trim(ls_inputs *inputs, const ls_epoch *epoch, int64_t agreed) {
+    LS_EACH_SEAT (seat, epoch->feeding) {
+        ls_stream_trim(&inputs->streams[seat], agreed);
+    }
+}
+
+void ls_inputs_hold(ls_inputs *inputs, ls_seats seats) {
+    LS_EACH_SEAT (seat, seats & ~inputs->held) {
+        inputs->held_at[seat] = inputs->streams[seat].sealed;
+    }
+    inputs->held = seats;
+}
+
+void ls_inputs_write_tails(const ls_inputs *inputs, ls_buffer *to) {
+    LS_EACH_SEAT (seat, inputs->held) {
+        ls_tail tail = ls_stream_tail(&inputs->streams[seat]);
+        ls_tail_write(to, &tail);
+    }
+}
+
+ls_input_reach ls_inputs_reach(const ls_inputs *inputs, const ls_epoch *epoch, int32_t self) {
+    ls_input_reach reach = {
+        .complete = LS_NEVER, .others_complete = LS_NEVER, .slowest = LS_NO_SLOT};
+    LS_EACH_SEAT (seat, epoch->feeding) {
+        const ls_stream *stream = &inputs->streams[seat];
+        reach.valid_from = ls_most(reach.valid_from, stream->valid_from);
+        if (!ls_has(epoch->present, seat)) {
+            continue;
+        }
+        int64_t sealed = stream->sealed;
+        if (ls_has(inputs->held, seat)) {
+            sealed = ls_least(sealed, inputs->held_at[seat]);
+        }
+        if (sealed < reach.complete) {
+            reach.complete = sealed;
+            reach.slowest = seat;
+        }
+        if (seat != self) {
+            reach.others_complete = ls_least(reach.others_complete, sealed);
+        }
+    }
+    return reach;
+}
