@@ -81,7 +81,7 @@ static void play_match(bench_run *run, double *most_stalls, double *seconds_to_s
     int64_t stalls = 0;
     for (int i = 0; i < count; i++) {
         pthread_join(threads[i], NULL);
-        stalls = ls_most(stalls, i < PLAYERS ? seats[i].stalls : 0);
+        stalls = ls_max(stalls, i < PLAYERS ? seats[i].stalls : 0);
         if (seats[i].result != LS_FINISHED || (seats[i].is_joiner && seats[i].took == 0)) {
             bench_fail(run, "A peer did not play the match to its end.");
         }

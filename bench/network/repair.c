@@ -40,12 +40,12 @@ static bool strike(ls_arena *arena, int32_t victim, bool sticky, repair_figures 
     for (int ms = 0; ms < 1000; ms++) {
         bout_run(arena, LS_MILLISECOND);
         ls_time now = ls_arena_now(arena);
-        struck_at = culprit->status.turn > turn ? ls_least(struck_at, now) : struck_at;
+        struck_at = culprit->status.turn > turn ? ls_min(struck_at, now) : struck_at;
         worst->detection =
-            ls_most(worst->detection, unaware != 0 && struck_at <= now ? now - struck_at : 0);
+            ls_max(worst->detection, unaware != 0 && struck_at <= now ? now - struck_at : 0);
         worst->repair =
-            ls_most(worst->repair,
-                    culprit->status.repairs == repairs && struck_at <= now ? now - struck_at : 0);
+            ls_max(worst->repair,
+                   culprit->status.repairs == repairs && struck_at <= now ? now - struck_at : 0);
         LS_EACH_SEAT (peer, unaware) {
             unaware &= ls_node_inspect(arena->on[peer]->match->node).votes->disputed != 0
                            ? ~ls_only(peer)
@@ -53,11 +53,11 @@ static bool strike(ls_arena *arena, int32_t victim, bool sticky, repair_figures 
         }
     }
     bool repaired = culprit->status.repairs == repairs + 1;
-    worst->bytes = ls_most(worst->bytes, bytes + traffic_of(culprit));
-    worst->state_bytes = ls_most(worst->state_bytes, state_bytes + culprit->status.repair_bytes);
+    worst->bytes = ls_max(worst->bytes, bytes + traffic_of(culprit));
+    worst->state_bytes = ls_max(worst->state_bytes, state_bytes + culprit->status.repair_bytes);
     for (int32_t peer = 0; peer < PEERS; peer++) {
-        worst->stalls = ls_most(worst->stalls,
-                                peer == victim ? 0 : stalls[peer] + arena->on[peer]->status.stalls);
+        worst->stalls = ls_max(worst->stalls,
+                               peer == victim ? 0 : stalls[peer] + arena->on[peer]->status.stalls);
     }
     return repaired;
 }

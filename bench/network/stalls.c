@@ -67,7 +67,7 @@ static ls_time freeze_after_killing(ls_arena *arena, int32_t victim) {
     for (int ms = 0; ms < 6000; ms++) {
         bout_run(arena, LS_MILLISECOND);
         for (int32_t peer = 0; peer < PEERS; peer++) {
-            longest = ls_most(longest, peer == victim ? 0 : ls_arena_now(arena) - ran_at[peer]);
+            longest = ls_max(longest, peer == victim ? 0 : ls_arena_now(arena) - ran_at[peer]);
             if (arena->on[peer]->status.turn != turns[peer]) {
                 turns[peer] = arena->on[peer]->status.turn;
                 ran_at[peer] = ls_arena_now(arena);
@@ -86,7 +86,7 @@ static void measure_freeze(bench_run *run) {
             return;
         }
         bout_run(arena, 3 * LS_SECOND);
-        longest = ls_most(longest, freeze_after_killing(arena, seed % 4));
+        longest = ls_max(longest, freeze_after_killing(arena, seed % 4));
         bout_close(run, arena);
     }
     bench_report(run, (bench_row){(double)longest / 1e6, "s", BENCH_AT_MOST, 1.5},
@@ -102,7 +102,7 @@ static void measure_crowd(bench_run *run) {
     bout_run(arena, 10 * LS_SECOND);
     int64_t least = INT64_MAX;
     for (int32_t peer = 0; peer < 64; peer++) {
-        least = ls_least(least, arena->on[peer]->status.agreed_turn);
+        least = ls_min(least, arena->on[peer]->status.agreed_turn);
     }
     bench_report(run, (bench_row){(double)least, "turns", BENCH_AT_LEAST, 580},
                  "64 players, 20 ms, 1%% loss: agreed by all after 600 turns' time");

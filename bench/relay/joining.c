@@ -55,8 +55,7 @@ static search search_between_machines(void) {
     ls_match *host =
         ls_match_host(&(ls_match_def){.game = &tug_game, .announce = true}, &result.error);
     for (int i = 0; i < SEARCHES && host != NULL; i++) {
-        result.longest =
-            ls_most(result.longest, time_search(host, hosting, seeking, &result.error));
+        result.longest = ls_max(result.longest, time_search(host, hosting, seeking, &result.error));
     }
     ls_match_close(host);
     return result;

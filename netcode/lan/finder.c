@@ -140,7 +140,7 @@ bool ls_finder_update(ls_finder *finder, int32_t wait_ms) {
         if (now >= deadline) {
             return false;
         }
-        ls_udp_wait(finder->udp.socket, ls_least(deadline, finder->next_query_at) - now);
+        ls_udp_wait(finder->udp.socket, ls_min(deadline, finder->next_query_at) - now);
         now = ls_system_time();
     }
     return true;

@@ -43,7 +43,7 @@ static ls_call *find_call(const ls_mesh *mesh, const ls_path *path, bool answer)
     for (int32_t i = 0; i < mesh->call_count; i++) {
         ls_call *call = mesh->calls[i];
         if (is_answer(call) == answer && call->path.through == path->through &&
-            call->path.slot == path->slot &&
+            call->path.seat == path->seat &&
             ls_address_equal(&call->path.address, &path->address)) {
             return call;
         }
@@ -140,7 +140,7 @@ static bool install_session(ls_mesh *mesh, ls_link *link, const ls_call *call,
     link->session_used_at = at == 0 ? mesh->now : link->session_used_at;
     link->heard_at = link->mutual_at = mesh->now;
     link->has_news = true;
-    if (call->path.through != LS_NO_SLOT) {
+    if (call->path.through != LS_NO_SEAT) {
         return true;
     }
     for (int32_t i = 0; i < mesh->link_count; i++) {

@@ -24,7 +24,7 @@ void ls_congestion_init(ls_congestion *congestion) {
 }
 
 static void back_off(ls_congestion *congestion) {
-    congestion->window = ls_most(congestion->window * 3 / 4, SMALLEST_WINDOW);
+    congestion->window = ls_max(congestion->window * 3 / 4, SMALLEST_WINDOW);
     congestion->has_backed_off = true;
     congestion->rounds_at_minimum += congestion->window == SMALLEST_WINDOW;
     /* If the delay persists at the smallest window, our traffic is not its cause. Take it as the
@@ -46,7 +46,7 @@ static void end_round(ls_congestion *congestion, ls_time now) {
     } else if (measured && congestion->filled_window) {
         int64_t growth =
             congestion->has_backed_off ? congestion->window / 10 + 300 : congestion->window;
-        congestion->window = ls_least(congestion->window + growth, LARGEST_WINDOW);
+        congestion->window = ls_min(congestion->window + growth, LARGEST_WINDOW);
         congestion->rounds_at_minimum = 0;
     }
     congestion->round_began = now;
@@ -57,7 +57,7 @@ static void end_round(ls_congestion *congestion, ls_time now) {
 }
 
 void ls_congestion_advance(ls_congestion *congestion, ls_time now, ls_time round_trip) {
-    ls_time round = ls_most(round_trip, SHORTEST_ROUND);
+    ls_time round = ls_max(round_trip, SHORTEST_ROUND);
     if (now - congestion->credited_at > IDLE_RESTART && congestion->in_flight == 0) {
         ls_congestion_init(congestion);
         congestion->round_began = now;
@@ -65,10 +65,10 @@ void ls_congestion_advance(ls_congestion *congestion, ls_time now, ls_time round
     if (now - congestion->round_began >= round) {
         end_round(congestion, now);
     }
-    ls_time elapsed = ls_least(now - congestion->credited_at, round);
+    ls_time elapsed = ls_min(now - congestion->credited_at, round);
     int64_t earned = congestion->window * elapsed * 5 / (round * 4);
     congestion->credit =
-        ls_least(congestion->credit + earned, ls_least(congestion->window, LARGEST_BURST));
+        ls_min(congestion->credit + earned, ls_min(congestion->window, LARGEST_BURST));
     congestion->credited_at = now;
 }
 
@@ -85,6 +85,6 @@ void ls_congestion_sent(ls_congestion *congestion, int64_t size, bool again) {
 }
 
 void ls_congestion_measured(ls_congestion *congestion, ls_time round_trip) {
-    congestion->shortest_trip = ls_least(congestion->shortest_trip, round_trip);
-    congestion->base_round_trip = ls_least(congestion->base_round_trip, round_trip);
+    congestion->shortest_trip = ls_min(congestion->shortest_trip, round_trip);
+    congestion->base_round_trip = ls_min(congestion->base_round_trip, round_trip);
 }

@@ -157,7 +157,7 @@ void ls_flow_read_ack(ls_flow_out *flow, ls_reader *reader, uint64_t end, ls_con
             mark_arrived(segment, congestion);
             /* Time only segments sent once: for a resent one, we cannot tell which copy arrived. */
             if (!segment->resent) {
-                flow->newest_acked = ls_most(flow->newest_acked, segment->sent_at);
+                flow->newest_acked = ls_max(flow->newest_acked, segment->sent_at);
                 ls_congestion_measured(congestion, now - segment->sent_at);
             }
         }

@@ -38,7 +38,7 @@ void ls_gauge_write_ping(ls_gauge *gauge, ls_buffer *to, ls_time now) {
         ls_write_u16(to, (uint16_t)(gauge->their_stamp + stamp_of(held)));
     }
     int64_t loss = (ls_gauge_loss_in_ppm(gauge) + LOSS_UNIT_PPM - 1) / LOSS_UNIT_PPM;
-    ls_write_u8(to, (uint8_t)ls_least(loss, UINT8_MAX));
+    ls_write_u8(to, (uint8_t)ls_min(loss, UINT8_MAX));
     gauge->pinged_at = now;
 }
 
@@ -59,11 +59,11 @@ void ls_gauge_read_ping(ls_gauge *gauge, bool has_pong, ls_reader *reader, ls_ti
     /* Rounding can make a very short trip negative by a unit or two. */
     ls_time trip = (ls_time)(uint16_t)(stamp_of(now) - pong + 2) * STAMP_UNIT_US;
     if (has_pong && trip < LONGEST_ROUND_TRIP) {
-        trip = ls_most(trip - 2 * STAMP_UNIT_US, 0);
+        trip = ls_max(trip - 2 * STAMP_UNIT_US, 0);
         gauge->samples += gauge->samples < SETTLED_SAMPLES;
         gauge->round_trip += (trip - gauge->round_trip) / gauge->samples;
         gauge->shortest_trip =
-            gauge->samples == 1 ? trip : ls_least(trip, gauge->shortest_trip + LS_MILLISECOND);
+            gauge->samples == 1 ? trip : ls_min(trip, gauge->shortest_trip + LS_MILLISECOND);
     }
 }
 
@@ -71,7 +71,7 @@ void ls_gauge_count(ls_gauge *gauge, uint64_t advance) {
     gauge->expected += advance > LONGEST_LOSS_RUN ? 1 : (int64_t)advance;
     gauge->arrived++;
     if (gauge->expected >= LOSS_MEMORY) {
-        int64_t lost = ls_most(gauge->expected - gauge->arrived, 0);
+        int64_t lost = ls_max(gauge->expected - gauge->arrived, 0);
         gauge->expected /= 2;
         gauge->arrived = gauge->expected - lost / 2;
     }
@@ -79,6 +79,6 @@ void ls_gauge_count(ls_gauge *gauge, uint64_t advance) {
 
 int32_t ls_gauge_loss_in_ppm(const ls_gauge *gauge) {
     /* Dividing by at least 16 keeps one early loss from looking like a very bad link. */
-    int64_t lost = ls_most(gauge->expected - gauge->arrived, 0);
-    return (int32_t)(lost * LS_MILLION / ls_most(gauge->expected, 16));
+    int64_t lost = ls_max(gauge->expected - gauge->arrived, 0);
+    return (int32_t)(lost * LS_MILLION / ls_max(gauge->expected, 16));
 }

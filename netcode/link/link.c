@@ -12,8 +12,8 @@ void ls_link_init(ls_link *link, const ls_allocator *allocator, ls_time now) {
         .mutual_at = now,
         .mutual_directly_at = LS_LONG_AGO,
         .sent_at = LS_LONG_AGO,
-        .slot = LS_NO_SLOT,
-        .through = LS_NO_SLOT,
+        .seat = LS_NO_SEAT,
+        .through = LS_NO_SEAT,
         .largest_message = RECEIVE_WINDOW,
     };
     ls_gauge_init(&link->gauge);

@@ -80,8 +80,8 @@ typedef struct ls_link {
     int64_t bytes_received;
 
     /* The protocol sets these. */
-    int32_t slot;
-    int32_t through; /* the slot that routes for this link, or LS_NO_SLOT */
+    int32_t seat;
+    int32_t through; /* the seat that routes for this link, or LS_NO_SEAT */
     size_t largest_message;
     struct ls_contact *contact;
 } ls_link;

@@ -78,8 +78,8 @@ void ls_mesh_free(ls_mesh *mesh) {
 }
 
 static ls_link *link_on(const ls_mesh *mesh, const ls_path *path) {
-    if (path->through != LS_NO_SLOT) {
-        return mesh->seats[path->slot];
+    if (path->through != LS_NO_SEAT) {
+        return mesh->seats[path->seat];
     }
     for (int32_t i = 0; i < mesh->link_count; i++) {
         if (ls_address_equal(&mesh->links[i]->address, &path->address)) {
@@ -108,7 +108,7 @@ static ls_opening decrypt(ls_mesh *mesh, ls_link *link, ls_bytes datagram, uint8
     for (int i = 0; i < LS_SESSIONS && opening == LS_OPEN_ALTERED && link->sessions[i].id != 0;
          i++) {
         uint64_t expected = link->sessions[i].expected;
-        opening = ls_session_open(&link->sessions[i], datagram, plain);
+        opening = ls_session_decrypt(&link->sessions[i], datagram, plain);
         if (opening == LS_OPENED) {
             ls_gauge_count(&link->gauge, link->sessions[i].expected - expected);
             choose_session(link, i, mesh->now, ls_mesh_quiet(mesh));
@@ -130,17 +130,17 @@ static void note_heard(ls_link *link, uint8_t marks, bool direct, ls_time now) {
     }
 }
 
-static void forward(ls_mesh *mesh, const ls_link *from, int32_t slot, ls_bytes datagram) {
-    ls_link *to = mesh->seats[slot];
-    if (to == NULL || !ls_link_is_open(to) || to->through != LS_NO_SLOT ||
-        datagram.size > ls_mesh_room(mesh) + LS_SEAL_OVERHEAD) {
+static void forward(ls_mesh *mesh, const ls_link *from, int32_t seat, ls_bytes datagram) {
+    ls_link *to = mesh->seats[seat];
+    if (to == NULL || !ls_link_is_open(to) || to->through != LS_NO_SEAT ||
+        datagram.size > ls_mesh_room(mesh) + LS_CIPHER_OVERHEAD) {
         return;
     }
     ls_packet packet;
     ls_packet_begin(&packet, mesh, to);
     packet.frames.capacity = sizeof packet.storage;
     ls_write_u8(&packet.frames, LS_FRAME_FORWARDED);
-    ls_write_u8(&packet.frames, (uint8_t)from->slot);
+    ls_write_u8(&packet.frames, (uint8_t)from->seat);
     ls_write_blob(&packet.frames, datagram.data, datagram.size);
     ls_packet_send(&packet);
 }
@@ -150,15 +150,15 @@ static void receive_on(ls_mesh *mesh, const ls_path *path, ls_bytes datagram);
 /* Only players route, only for players, and only one hop. */
 static void read_routed(ls_mesh *mesh, ls_link *link, uint8_t frame, bool direct,
                         ls_reader *reader) {
-    int32_t slot = (int32_t)ls_read_bounded(reader, LS_SLOTS - 1);
+    int32_t seat = (int32_t)ls_read_bounded(reader, LS_MAX_SEATS - 1);
     ls_bytes datagram = ls_read_blob(reader, LS_LARGEST_DATAGRAM);
-    if (reader->failed || !direct || link->slot == LS_NO_SLOT || slot == link->slot) {
+    if (reader->failed || !direct || link->seat == LS_NO_SEAT || seat == link->seat) {
         return;
     }
     if (frame == LS_FRAME_FORWARD) {
-        forward(mesh, link, slot, datagram);
+        forward(mesh, link, seat, datagram);
     } else {
-        receive_on(mesh, &(ls_path){.through = link->slot, .slot = slot}, datagram);
+        receive_on(mesh, &(ls_path){.through = link->seat, .seat = seat}, datagram);
     }
 }
 
@@ -203,7 +203,7 @@ static void read_frame(ls_mesh *mesh, ls_link *link, bool direct, ls_reader *rea
     }
 }
 
-static void receive_sealed(ls_mesh *mesh, const ls_path *path, ls_bytes datagram) {
+static void receive_encrypted(ls_mesh *mesh, const ls_path *path, ls_bytes datagram) {
     ls_link *link = link_on(mesh, path);
     if (link == NULL || !ls_link_is_open(link)) {
         mesh->drops[LS_DROP_STRANGER]++;
@@ -215,10 +215,10 @@ static void receive_sealed(ls_mesh *mesh, const ls_path *path, ls_bytes datagram
         mesh->drops[opening == LS_OPEN_REPEATED ? LS_DROP_REPEATED : LS_DROP_ALTERED]++;
         return;
     }
-    bool direct = path->through == LS_NO_SLOT;
-    note_heard(link, ls_sealed_marks(datagram), direct, mesh->now);
+    bool direct = path->through == LS_NO_SEAT;
+    note_heard(link, ls_datagram_marks(datagram), direct, mesh->now);
     link->bytes_received += (int64_t)(datagram.size + (direct ? mesh->outlet.overhead : 0));
-    ls_reader reader = ls_reader_over((ls_bytes){plain, datagram.size - LS_SEAL_OVERHEAD});
+    ls_reader reader = ls_reader_over((ls_bytes){plain, datagram.size - LS_CIPHER_OVERHEAD});
     while (reader.left > 0 && !link->closing) {
         read_frame(mesh, link, direct, &reader);
     }
@@ -228,12 +228,12 @@ static void receive_sealed(ls_mesh *mesh, const ls_path *path, ls_bytes datagram
 static void receive_on(ls_mesh *mesh, const ls_path *path, ls_bytes datagram) {
     if (datagram.size > LS_LARGEST_DATAGRAM) {
         mesh->drops[LS_DROP_OVERSIZED]++;
-    } else if (datagram.size > 0 && !ls_is_sealed(datagram)) {
+    } else if (datagram.size > 0 && !ls_is_encrypted(datagram)) {
         ls_calls_receive(mesh, path, datagram);
-    } else if (datagram.size < LS_SEAL_OVERHEAD) {
+    } else if (datagram.size < LS_CIPHER_OVERHEAD) {
         mesh->drops[LS_DROP_TRUNCATED]++;
     } else {
-        receive_sealed(mesh, path, datagram);
+        receive_encrypted(mesh, path, datagram);
     }
 }
 

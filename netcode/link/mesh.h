@@ -1,5 +1,5 @@
-/* All of one peer's links: calling, sealing, and routing through a third peer. It knows nothing of
- * turns, and has no socket or clock: datagrams and the time are handed in. */
+/* All of one peer's links: calling, encrypting, and routing through a third peer. It knows nothing
+ * of turns, and has no socket or clock: datagrams and the time are handed in. */
 #ifndef LS_LINK_MESH_H
 #define LS_LINK_MESH_H
 
@@ -15,11 +15,11 @@ enum {
     LS_LONGEST_DATA_HEADER = 24
 };
 
-/* The way to a peer: an address, or a slot reached through another slot. */
+/* The way to a peer: an address, or a seat reached through another seat. */
 typedef struct ls_path {
     ls_address address;
     int32_t through;
-    int32_t slot;
+    int32_t seat;
 } ls_path;
 
 /* What the mesh asks of the protocol. */
@@ -60,7 +60,7 @@ typedef struct ls_mesh {
 
     ls_link *links[LS_MAX_LINKS];
     int32_t link_count;
-    ls_link *seats[LS_SLOTS]; /* the protocol sets these */
+    ls_link *seats[LS_MAX_SEATS]; /* the protocol sets these */
     uint64_t links_made;
 
     ls_call *calls[LS_MAX_CALLS];
@@ -96,7 +96,7 @@ static inline bool ls_link_is_direct(const ls_mesh *mesh, const ls_link *link) {
 }
 
 static inline ls_path ls_direct_path(const ls_address *address) {
-    return (ls_path){.address = *address, .through = LS_NO_SLOT, .slot = LS_NO_SLOT};
+    return (ls_path){.address = *address, .through = LS_NO_SEAT, .seat = LS_NO_SEAT};
 }
 
 /* Starts a handshake, or retries it when due. Call it in every pass until the link is open. */
@@ -114,7 +114,7 @@ typedef struct ls_packet {
 
 /* Bytes of frames in one datagram. It leaves room for routing, which may begin at any time. */
 static inline size_t ls_mesh_room(const ls_mesh *mesh) {
-    return mesh->outlet.max_size - 2 * LS_SEAL_OVERHEAD - 4;
+    return mesh->outlet.max_size - 2 * LS_CIPHER_OVERHEAD - 4;
 }
 
 void ls_packet_begin(ls_packet *packet, ls_mesh *mesh, ls_link *link);

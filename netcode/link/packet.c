@@ -22,7 +22,7 @@ ls_buffer *ls_packet_room(ls_packet *packet, size_t size) {
 }
 
 void ls_mesh_transmit(ls_mesh *mesh, const ls_path *path, ls_bytes datagram) {
-    if (path->through == LS_NO_SLOT) {
+    if (path->through == LS_NO_SEAT) {
         if (path->address.size > 0) {
             mesh->bytes_sent += (int64_t)(datagram.size + mesh->outlet.overhead);
             mesh->outlet.send(mesh->outlet.context, &path->address, datagram.data, datagram.size);
@@ -30,12 +30,12 @@ void ls_mesh_transmit(ls_mesh *mesh, const ls_path *path, ls_bytes datagram) {
         return;
     }
     ls_link *router = mesh->seats[path->through];
-    if (router != NULL && ls_link_is_open(router) && router->through == LS_NO_SLOT) {
+    if (router != NULL && ls_link_is_open(router) && router->through == LS_NO_SEAT) {
         ls_packet packet;
         ls_packet_begin(&packet, mesh, router);
         packet.frames.capacity = sizeof packet.storage;
         ls_write_u8(&packet.frames, LS_FRAME_FORWARD);
-        ls_write_u8(&packet.frames, (uint8_t)path->slot);
+        ls_write_u8(&packet.frames, (uint8_t)path->seat);
         ls_write_blob(&packet.frames, datagram.data, datagram.size);
         ls_packet_send(&packet);
     }
@@ -50,15 +50,15 @@ static uint8_t marks_for(const ls_mesh *mesh, const ls_link *link) {
 void ls_packet_send(ls_packet *packet) {
     ls_mesh *mesh = packet->mesh;
     ls_link *link = packet->link;
-    uint8_t datagram[LS_LARGEST_DATAGRAM + LS_SEAL_OVERHEAD];
-    size_t size = packet->frames.size + LS_SEAL_OVERHEAD;
+    uint8_t datagram[LS_LARGEST_DATAGRAM + LS_CIPHER_OVERHEAD];
+    size_t size = packet->frames.size + LS_CIPHER_OVERHEAD;
     if (!packet->frames.failed && link->sessions[0].id != 0) {
-        ls_session_seal(&link->sessions[0], marks_for(mesh, link), ls_buffer_bytes(&packet->frames),
-                        datagram);
-        ls_path path = {.address = link->address, .through = link->through, .slot = link->slot};
+        ls_session_encrypt(&link->sessions[0], marks_for(mesh, link),
+                           ls_buffer_bytes(&packet->frames), datagram);
+        ls_path path = {.address = link->address, .through = link->through, .seat = link->seat};
         ls_mesh_transmit(mesh, &path, (ls_bytes){datagram, size});
         link->bytes_sent +=
-            (int64_t)(size + (link->through == LS_NO_SLOT ? mesh->outlet.overhead : 0));
+            (int64_t)(size + (link->through == LS_NO_SEAT ? mesh->outlet.overhead : 0));
     }
     ls_buffer_clear(&packet->frames);
 }

@@ -15,7 +15,7 @@ typedef struct ls_rate_limit {
 /* The time that is saved up; negative while a charge is still being paid off. */
 static inline ls_time ls_rate_limit_balance(const ls_rate_limit *limit, ls_time now,
                                             ls_time burst) {
-    return ls_least(now - LS_LONG_AGO - limit->spent, burst);
+    return ls_min(now - LS_LONG_AGO - limit->spent, burst);
 }
 
 /* Spends `cost`, even if that is more than the balance. */

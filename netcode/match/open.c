@@ -63,8 +63,8 @@ static void agreed_turn(void *context, int64_t turn, ls_bytes events, uint64_t c
     ls_records_add_turn(&((ls_match *)context)->records, turn, events, checksum);
 }
 
-static void side_event(void *context, const ls_event *event) {
-    ls_records_add_side_event(&((ls_match *)context)->records, event);
+static void aside(void *context, const ls_event *event) {
+    ls_records_add_aside(&((ls_match *)context)->records, event);
 }
 
 static void went_wrong(void *context, int64_t turn, ls_receiver *right) {
@@ -79,8 +79,8 @@ static ls_result create_node(ls_match *match, ls_node_def *own, const ls_match_r
                              ls_error *error) {
     match->stopwatch = rig != NULL ? rig->stopwatch : match->endpoint.clock;
     match->observer = rig != NULL ? rig->observer : (ls_observer){0};
-    own->hooks = (ls_node_hooks){match,      read_stopwatch, took_world, agreed_turn,
-                                 side_event, went_wrong,     ended};
+    own->hooks =
+        (ls_node_hooks){match, read_stopwatch, took_world, agreed_turn, aside, went_wrong, ended};
     own->passphrase = ls_endpoint_passphrase(&match->endpoint);
     own->keeps_identity |= rig != NULL;
     match->records.node = match->node = ls_node_create(own, &match->endpoint.mesh);

@@ -32,7 +32,7 @@ static void answer_finders(ls_match *match) {
     ls_text_format(listing->game, sizeof listing->game, "%s", def->game.name);
     memcpy(listing->title, match->title, sizeof listing->title);
     int32_t host = ls_epoch_host(epoch);
-    if (listing->title[0] == '\0' && host != LS_NO_SLOT) {
+    if (listing->title[0] == '\0' && host != LS_NO_SEAT) {
         ls_name_of(epoch, host, listing->title);
     }
     ls_beacon_serve(&match->beacon, match->endpoint.mesh.now, match->endpoint.enet, &advert);
@@ -56,7 +56,7 @@ static void follow_relay(ls_match *match) {
                        (ls_notice){.kind = LS_NOTICE_RELAY,
                                    .code = news.code,
                                    .turn = ls_node_agreed(node),
-                                   .player = LS_NO_SLOT},
+                                   .player = LS_NO_SEAT},
                        "%s", news.text);
     }
 }

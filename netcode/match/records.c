@@ -91,7 +91,7 @@ void ls_records_add_turn(ls_records *records, int64_t turn, ls_bytes events, uin
     }
 }
 
-void ls_records_add_side_event(ls_records *records, const ls_event *event) {
+void ls_records_add_aside(ls_records *records, const ls_event *event) {
     if (records->recorder != NULL) {
         ls_error error;
         check(records, ls_recorder_add_aside(records->recorder, event, &error), &error);

@@ -18,7 +18,7 @@ void ls_roster_write(ls_buffer *to, const ls_epoch *epoch) {
             ls_write_bytes(to, &record->owner.identity, LS_KEY_SIZE);
             ls_profile_write(to, &record->profile);
             ls_write_varint(to, (uint64_t)(record->resumed ? 0 : record->from));
-            ls_write_varint(to, (uint64_t)ls_least(record->until, LS_LARGEST_TURN));
+            ls_write_varint(to, (uint64_t)ls_min(record->until, LS_LARGEST_TURN));
         }
     }
 }
@@ -64,13 +64,13 @@ static ls_result read_roster(ls_bytes roster, ls_epoch *epoch, const char *path,
 static ls_result take_rules(ls_rules *rules, const ls_save *save, const char *path,
                             ls_error *error) {
     const ls_setup *setup = save->setup;
-    if (setup->max_players < 1 || setup->max_players > LS_SLOTS ||
+    if (setup->max_players < 1 || setup->max_players > LS_MAX_SEATS ||
         setup->turn_rate > LS_MAX_TURN_RATE || setup->settings_size > LS_MAX_MATCH_SETTINGS_SIZE ||
-        ls_most(setup->turns, save->turns) > LS_LARGEST_TURN / 2) {
+        ls_max(setup->turns, save->turns) > LS_LARGEST_TURN / 2) {
         return LS_FAIL(error, LS_ERROR_LIMIT,
                        "A match has 1 to %d seats, and up to %d turns a second, %d bytes of "
                        "settings and 2^39 turns; %s is beyond that.",
-                       LS_SLOTS, LS_MAX_TURN_RATE, LS_MAX_MATCH_SETTINGS_SIZE, path);
+                       LS_MAX_SEATS, LS_MAX_TURN_RATE, LS_MAX_MATCH_SETTINGS_SIZE, path);
     }
     rules->max_players = setup->max_players;
     rules->turn_rate = setup->turn_rate;
@@ -92,8 +92,8 @@ static ls_result restore_lobby(ls_epoch *lobby, const ls_save *save, const ls_ke
         return result;
     }
     *own_seat = ls_epoch_seat_of(lobby, identity);
-    *own_seat = *own_seat != LS_NO_SLOT ? *own_seat : ls_epoch_unowned_seat(lobby);
-    if (*own_seat == LS_NO_SLOT) {
+    *own_seat = *own_seat != LS_NO_SEAT ? *own_seat : ls_epoch_unowned_seat(lobby);
+    if (*own_seat == LS_NO_SEAT) {
         return LS_FAIL(error, LS_ERROR_REFUSED,
                        "This peer's identity has no seat in %s; give the identity file that it "
                        "was played with.",
@@ -105,7 +105,7 @@ static ls_result restore_lobby(ls_epoch *lobby, const ls_save *save, const ls_ke
     }
     lobby->rules.players = lobby->rules.players == 0
                                ? expected
-                               : (int32_t)ls_least(lobby->rules.players, lobby->rules.max_players);
+                               : (int32_t)ls_min(lobby->rules.players, lobby->rules.max_players);
     return LS_OK;
 }
 
@@ -123,7 +123,7 @@ ls_result ls_host_resumed(ls_node *node, ls_epoch *lobby, const ls_key *identity
     ls_buffer setup = {.allocator = &own->allocator};
     ls_setup_write(&setup, save.setup);
     lobby->setup = ls_buffer_bytes(&setup);
-    int32_t seat = LS_NO_SLOT;
+    int32_t seat = LS_NO_SEAT;
     result = setup.failed ? LS_FAIL_MEMORY(error)
                           : restore_lobby(lobby, &save, identity, path, &seat, error);
     if (result == LS_OK) {

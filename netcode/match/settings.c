@@ -70,15 +70,15 @@ ls_result ls_rules_from(const ls_match_def *def, ls_rules *rules, ls_error *erro
         .late_join = def->late_join,
         .equalise_delay = def->equalise_delay,
         .wait_for_away = def->wait_for_away,
-        .window = or_default(def->agreement_window, ls_most(48, (int64_t)turn_rate * 4 / 5)),
+        .window = or_default(def->agreement_window, ls_max(48, (int64_t)turn_rate * 4 / 5)),
         .silence_ms = or_default(def->silence_ms, 1000),
         .alone_ms = or_default(def->alone_ms, 30000),
         .slowest_percent = or_default(def->slowest_percent, 50),
         .spectator_delay_ms = def->spectator_delay_ms,
     };
     const bound bounds[] = {
-        {"players", rules->players, 1, LS_SLOTS},
-        {"max_players", rules->max_players, rules->players, LS_SLOTS},
+        {"players", rules->players, 1, LS_MAX_SEATS},
+        {"max_players", rules->max_players, rules->players, LS_MAX_SEATS},
         {"max_spectators", rules->max_spectators, 0, LS_MAX_SPECTATORS},
         {"turn_rate", rules->turn_rate, 1, LS_MAX_TURN_RATE},
         {"turns", rules->turns, 0, LS_LARGEST_TURN / 2},

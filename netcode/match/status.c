@@ -26,8 +26,8 @@ static void describe_address(const ls_match *match, const ls_address *address, l
 }
 
 void ls_match_player_sized(const ls_match *match, int32_t number, ls_player *to, size_t size) {
-    ls_player player = {.through = LS_NO_SLOT};
-    if (match != NULL && number >= 0 && number < LS_SLOTS) {
+    ls_player player = {.through = LS_NO_SEAT};
+    if (match != NULL && number >= 0 && number < LS_MAX_SEATS) {
         ls_node_describe_player(match->node, number, &player);
     }
     if (player.route != LS_PEER_ROUTE_NONE) {

@@ -64,9 +64,9 @@ static bool wait_for_work(ls_match *match, ls_time deadline) {
     if (transport->wait == NULL || now >= deadline || ls_node_is_gone(match->node)) {
         return false;
     }
-    ls_time wake = ls_least(deadline, ls_node_next_work(match->node));
+    ls_time wake = ls_min(deadline, ls_node_next_work(match->node));
     if (match->beacon.udp.is_open) {
-        wake = ls_least(wake, now + LS_BEACON_INTERVAL);
+        wake = ls_min(wake, now + LS_BEACON_INTERVAL);
     }
     if (wake > now) {
         transport->wait(transport->context, wake - now);
@@ -134,7 +134,7 @@ ls_result ls_match_send_event(ls_match *match, const ls_event *event, uint64_t *
         return result;
     }
     if ((event->flags & (LS_EVENT_FLAG_TRANSIENT | LS_EVENT_FLAG_IGNORABLE)) != 0) {
-        return ls_node_send_side_event(match->node, event, &match->error);
+        return ls_node_send_aside(match->node, event, &match->error);
     }
     return ls_node_send_command(match->node, event, id, &match->error);
 }

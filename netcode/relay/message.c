@@ -95,7 +95,7 @@ bool ls_relay_read(ls_bytes datagram, ls_relay_message *message) {
     ls_ip_unpack(&outer, &message->outer);
     ls_ip_unpack(&inner, &message->inner);
     if ((fields & PAYLOAD) != 0) {
-        size_t size = (size_t)ls_within((int64_t)reader.left, 1, LS_RELAY_LARGEST_PAYLOAD);
+        size_t size = (size_t)ls_clamp((int64_t)reader.left, 1, LS_RELAY_LARGEST_PAYLOAD);
         message->payload = ls_read_span(&reader, size);
     }
     return fields != 0 && ls_reader_done(&reader) && message->verdict < LS_RELAY_VERDICTS;

@@ -92,7 +92,7 @@ static void send_directly(const ls_paths *paths, const ls_member_path *path, ls_
 void ls_paths_send(ls_paths *paths, uint64_t member, ls_bytes datagram) {
     ls_member_path *path = path_to(paths, member);
     path->used_at = paths->now;
-    if (paths->now - ls_most(path->heard_at, path->punched_through_at) < DIRECT_LIFE) {
+    if (paths->now - ls_max(path->heard_at, path->punched_through_at) < DIRECT_LIFE) {
         send_directly(paths, path, datagram);
     }
     if (is_mutual(paths, path)) {
@@ -165,7 +165,7 @@ bool ls_paths_take_punch(ls_paths *paths, ENetAddress from, const ls_relay_messa
 uint64_t ls_paths_take_direct(ls_paths *paths, ENetAddress from, uint8_t marks) {
     for (ls_member_path *each = paths->members; each < paths->members + LS_MAX_MEMBER_PATHS;
          each++) {
-        bool recent = paths->now - ls_most(each->heard_at, each->punched_through_at) < DIRECT_LIFE;
+        bool recent = paths->now - ls_max(each->heard_at, each->punched_through_at) < DIRECT_LIFE;
         if (each->id == 0 || !recent || origin_of(each, from) == NULL) {
             continue;
         }

@@ -66,7 +66,7 @@ void ls_tunnel_serve(ls_tunnel *tunnel, ls_time now, uint64_t match) {
         tunnel->began_at = tunnel->heard_at = now;
     }
     /* Do not count a long pause between our own updates as silence from the relay. */
-    tunnel->heard_at += ls_most(now - ls_most(tunnel->joined_at, tunnel->heard_at) - LS_SECOND, 0);
+    tunnel->heard_at += ls_max(now - ls_max(tunnel->joined_at, tunnel->heard_at) - LS_SECOND, 0);
     tunnel->paths.now = now;
     bool settled = tunnel->has_status || tunnel->paths.pass != 0;
     bool answered = tunnel->heard_at >= tunnel->joined_at || tunnel->status.code != LS_OK;
@@ -200,7 +200,7 @@ static void send_datagram(void *context, const ls_address *to, const void *data,
 
 static void wait_for_datagram(void *context, int64_t timeout_us) {
     ls_tunnel *tunnel = context;
-    tunnel->inner.wait(tunnel->inner.context, ls_least(timeout_us, RETRY));
+    tunnel->inner.wait(tunnel->inner.context, ls_min(timeout_us, RETRY));
 }
 
 static void describe(void *context, const ls_address *address, char *text, size_t capacity) {

@@ -109,20 +109,20 @@ static bool derive_session(ls_handshake *handshake, const ls_credentials *own, b
 }
 
 static void write_introduction(ls_handshake *handshake, ls_bytes introduction, ls_buffer *to) {
-    if (ls_buffer_reserve(to, introduction.size + LS_SEAL_OVERHEAD)) {
-        ls_session_seal(&handshake->session, 0, introduction, to->data + to->size);
-        to->size += introduction.size + LS_SEAL_OVERHEAD;
+    if (ls_buffer_reserve(to, introduction.size + LS_CIPHER_OVERHEAD)) {
+        ls_session_encrypt(&handshake->session, 0, introduction, to->data + to->size);
+        to->size += introduction.size + LS_CIPHER_OVERHEAD;
     }
 }
 
 static bool read_introduction(ls_handshake *handshake, ls_reader *reader, ls_buffer *introduction) {
-    ls_bytes sealed = ls_read_span(reader, reader->left);
-    if (sealed.size < LS_SEAL_OVERHEAD ||
-        !ls_buffer_reserve(introduction, sealed.size - LS_SEAL_OVERHEAD) ||
-        ls_session_open(&handshake->session, sealed, introduction->data) != LS_OPENED) {
+    ls_bytes encrypted = ls_read_span(reader, reader->left);
+    if (encrypted.size < LS_CIPHER_OVERHEAD ||
+        !ls_buffer_reserve(introduction, encrypted.size - LS_CIPHER_OVERHEAD) ||
+        ls_session_decrypt(&handshake->session, encrypted, introduction->data) != LS_OPENED) {
         return false;
     }
-    introduction->size = sealed.size - LS_SEAL_OVERHEAD;
+    introduction->size = encrypted.size - LS_CIPHER_OVERHEAD;
     return true;
 }
 
@@ -192,15 +192,15 @@ bool ls_handshake_write_proof(ls_handshake *handshake, const ls_credentials *own
     if (!derive_session(handshake, own, true)) {
         return false;
     }
-    uint8_t storage[LS_LONGEST_INTRODUCTION + LS_SEAL_OVERHEAD];
-    ls_buffer sealed = ls_buffer_over(storage, sizeof storage);
-    write_introduction(handshake, introduction, &sealed);
+    uint8_t storage[LS_LONGEST_INTRODUCTION + LS_CIPHER_OVERHEAD];
+    ls_buffer encrypted = ls_buffer_over(storage, sizeof storage);
+    write_introduction(handshake, introduction, &encrypted);
     write_start(to, LS_PROOF, handshake->attempt);
     ls_write_bytes(to, &handshake->caller_identity, LS_KEY_SIZE);
     write_signature(handshake, LS_PROOF, own, to);
-    ls_write_u64(to, checksum_of(sealed.data, sealed.size));
-    ls_write_bytes(to, sealed.data, sealed.size);
-    return !to->failed && !sealed.failed;
+    ls_write_u64(to, checksum_of(encrypted.data, encrypted.size));
+    ls_write_bytes(to, encrypted.data, encrypted.size);
+    return !to->failed && !encrypted.failed;
 }
 
 ls_result ls_handshake_read_proof(ls_handshake *handshake, const ls_credentials *own,

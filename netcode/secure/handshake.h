@@ -2,8 +2,8 @@
  *
  *     HELLO    caller's ephemeral key
  *     REPLY    answerer's ephemeral key, identity, incarnation, passphrase salt, signature
- *     PROOF    caller's identity, signature, sealed introduction
- *     WELCOME  answerer's sealed introduction
+ *     PROOF    caller's identity, signature, encrypted introduction
+ *     WELCOME  answerer's encrypted introduction
  *
  * Every message starts with its kind, "LS" and the caller's ephemeral key's first bytes, which name
  * the attempt. That start, HELLO's version and all of REFUSAL are the same in every version. */
@@ -13,7 +13,7 @@
 #include "secure/session.h"
 
 enum {
-    LS_PROTOCOL_VERSION = 1,
+    LS_PROTOCOL_VERSION = 2,
     LS_SALT_SIZE = 16,
     LS_LONGEST_INTRODUCTION = 200,
     LS_LONGEST_HANDSHAKE = 352

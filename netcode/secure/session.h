@@ -1,4 +1,4 @@
-/* Sealed datagrams between two peers: ChaCha20-Poly1305, a key for each direction, and a window
+/* Encrypted datagrams between two peers: ChaCha20-Poly1305, a key for each direction, and a window
  * against replays.
  *
  *     0 m m c c c c c | c c c c c c c c | ciphertext | 16-byte tag
@@ -12,8 +12,8 @@
 #include "secure/identity.h"
 
 enum {
-    LS_SEAL_HEADER = 2,
-    LS_SEAL_OVERHEAD = LS_SEAL_HEADER + 16,
+    LS_CIPHER_HEADER = 2,
+    LS_CIPHER_OVERHEAD = LS_CIPHER_HEADER + 16,
     LS_REPLAY_WORDS = 16
 };
 
@@ -32,17 +32,17 @@ typedef enum ls_opening {
     LS_OPEN_ALTERED
 } ls_opening;
 
-static inline bool ls_is_sealed(ls_bytes datagram) {
+static inline bool ls_is_encrypted(ls_bytes datagram) {
     return (datagram.data[0] & 0x80) == 0;
 }
 
-static inline uint8_t ls_sealed_marks(ls_bytes datagram) {
+static inline uint8_t ls_datagram_marks(ls_bytes datagram) {
     return (uint8_t)(datagram.data[0] >> 5);
 }
 
-/* Writes LS_SEAL_OVERHEAD more bytes than it reads. */
-void ls_session_seal(ls_session *session, uint8_t marks, ls_bytes plain, uint8_t *datagram);
-/* The datagram has at least LS_SEAL_OVERHEAD bytes; `plain` receives that many fewer. */
-ls_opening ls_session_open(ls_session *session, ls_bytes datagram, uint8_t *plain);
+/* Writes LS_CIPHER_OVERHEAD more bytes than it reads. */
+void ls_session_encrypt(ls_session *session, uint8_t marks, ls_bytes plain, uint8_t *datagram);
+/* The datagram has at least LS_CIPHER_OVERHEAD bytes; `plain` receives that many fewer. */
+ls_opening ls_session_decrypt(ls_session *session, ls_bytes datagram, uint8_t *plain);
 
 #endif

@@ -344,7 +344,7 @@ void ls_arena_run_until(ls_arena *arena, ls_time time) {
         if (arena->def.use_enet) {
             wait_in_real_time(arena, until);
         } else {
-            arena->net.now = ls_most(arena->net.now, until);
+            arena->net.now = ls_max(arena->net.now, until);
         }
         if (next == NULL) {
             return;

@@ -19,7 +19,7 @@ void ls_attendance_update(ls_trial *trial, const ls_arena_peer *peer) {
     ls_presence *presence = &attendance->machines[peer->machine];
     const ls_status *status = &peer->status;
     ls_time now = ls_arena_now(&trial->arena);
-    attendance->most_run = ls_most(attendance->most_run, status->turn - peer->def.prediction);
+    attendance->most_run = ls_max(attendance->most_run, status->turn - peer->def.prediction);
     /* The losers of a verdict may start their repair before anyone has agreed on its turn. That is
      * its outcome, and must not count as its cause. */
     bool catches_up = status->phase == LS_PHASE_CATCHING_UP &&
@@ -92,7 +92,7 @@ static bool was_link_poor(const ls_trial *trial, int32_t a, int32_t b, ls_time s
         was_silent(back, since - LS_WIRE_GAP, net->now)) {
         return true;
     }
-    bool harmed = ls_most(there->dropped_at, back->dropped_at) >= since ||
+    bool harmed = ls_max(there->dropped_at, back->dropped_at) >= since ||
                   ls_schedule_disturbed(&trial->schedule, a, b, since);
     return harmed && net->now - since > LEADERS_PATIENCE + 3 * round_trip_between(trial, a, b);
 }

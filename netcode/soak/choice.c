@@ -34,7 +34,7 @@ static ls_result add_name(ls_fault_choice *choice, uint64_t all, const char *nam
         choice->enabled |= *name == 'a' ? all : all & ~KINDS_WITH_BITS;
     } else if (!is_word("none", name, length)) {
         return LS_FAIL(error, LS_ERROR_NOT_FOUND, "There is no fault \"%.*s\". There are: %s.",
-                       (int)ls_least((int64_t)length, 32), name, known);
+                       (int)ls_min((int64_t)length, 32), name, known);
     }
     return LS_OK;
 }

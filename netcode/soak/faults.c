@@ -12,7 +12,7 @@ static void add_latency(const ls_planned_fault *fault, ls_conditions *link) {
 }
 
 static void add_loss(const ls_planned_fault *fault, ls_conditions *link) {
-    link->loss_ppm = (int32_t)ls_most(link->loss_ppm, (int64_t)fault->amount * LS_PERCENT);
+    link->loss_ppm = (int32_t)ls_max(link->loss_ppm, (int64_t)fault->amount * LS_PERCENT);
 }
 
 static void add_bursts(const ls_planned_fault *fault, ls_conditions *link) {
@@ -67,7 +67,7 @@ static ls_time share_of_turn(const ls_trial *trial, int32_t percent) {
 static bool slow_cpu(ls_trial *trial, ls_planned_fault *fault) {
     ls_arena_peer *peer = ls_running_on(trial, fault->machine);
     if (peer != NULL) {
-        peer->step_cost = ls_most(share_of_turn(trial, fault->amount), trial->step_cost);
+        peer->step_cost = ls_max(share_of_turn(trial, fault->amount), trial->step_cost);
     }
     return peer != NULL;
 }
@@ -79,7 +79,7 @@ static void restore_cpu(ls_trial *trial, ls_planned_fault *fault) {
 static bool hitch(ls_trial *trial, ls_planned_fault *fault) {
     ls_arena_peer *peer = ls_running_on(trial, fault->machine);
     if (peer != NULL) {
-        peer->held_until = ls_most(peer->held_until, ls_arena_now(&trial->arena) + fault->duration);
+        peer->held_until = ls_max(peer->held_until, ls_arena_now(&trial->arena) + fault->duration);
     }
     return peer != NULL;
 }
@@ -250,7 +250,7 @@ static bool ask_hasty_rematch(ls_trial *trial, ls_planned_fault *fault) {
 
 static bool hold_lobby(ls_trial *trial, ls_time length) {
     trial->match.manual_start = true;
-    trial->lobby_length = ls_most(trial->lobby_length, length);
+    trial->lobby_length = ls_max(trial->lobby_length, length);
     return true;
 }
 
@@ -271,14 +271,14 @@ static bool plan_lobby_outage(ls_trial *trial, ls_planned_fault *fault) {
 }
 
 static bool make_step_costly(ls_trial *trial, ls_planned_fault *fault) {
-    trial->step_cost = ls_most(trial->step_cost, share_of_turn(trial, fault->amount));
+    trial->step_cost = ls_max(trial->step_cost, share_of_turn(trial, fault->amount));
     return true;
 }
 
 /* On its own machine, or on all. */
 static void slow_frames(const ls_planned_fault *fault, ls_arena_peer *peer) {
     if (fault->variant || peer->machine == fault->machine) {
-        ls_arena_set_frame_rate(peer, (int32_t)ls_most(peer->frame_rate * fault->amount / 100, 10));
+        ls_arena_set_frame_rate(peer, (int32_t)ls_max(peer->frame_rate * fault->amount / 100, 10));
     }
 }
 

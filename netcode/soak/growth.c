@@ -50,9 +50,9 @@ void ls_growth_check(ls_growth *growth, ls_arena_peer *peer, int64_t event_bytes
     if (status->agreed_turn == 0 || peer->finished) {
         return;
     }
-    growth->largest_world = ls_most(growth->largest_world, (int64_t)peer->world_bytes);
-    growth->most_unagreed = ls_most(growth->most_unagreed, status->turn - status->agreed_turn);
-    int64_t first_span = ls_most(FIRST_SPAN * status->turn_rate / LS_SECOND, 1);
+    growth->largest_world = ls_max(growth->largest_world, (int64_t)peer->world_bytes);
+    growth->most_unagreed = ls_max(growth->most_unagreed, status->turn - status->agreed_turn);
+    int64_t first_span = ls_max(FIRST_SPAN * status->turn_rate / LS_SECOND, 1);
     if (growth->span == 0) {
         growth->first_turn = status->agreed_turn;
         growth->span = first_span;

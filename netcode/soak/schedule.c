@@ -111,14 +111,14 @@ static ls_planned_fault *add_fault(ls_schedule *schedule, ls_rng *rng, const ls_
 }
 
 static void draw_storm(ls_schedule *schedule, ls_rng *rng) {
-    int64_t usual = ls_within(schedule->storm / (1500 * LS_MILLISECOND), 1, MAX_STORM_FAULTS / 2);
+    int64_t usual = ls_clamp(schedule->storm / (1500 * LS_MILLISECOND), 1, MAX_STORM_FAULTS / 2);
     ls_time at = 0;
     for (int32_t left = ls_rng_between(rng, 1, (int32_t)usual * 2); left > 0; left--) {
         const ls_fault_type *type = draw_type(&schedule->choice, rng, schedule->choice.enabled);
         /* Trouble comes in clusters, which is when one fault meets the handling of another. */
         at = one_in(rng, 3) ? at + ls_rng_below(rng, 1300) * LS_MILLISECOND
                             : draw_time(rng, schedule->storm);
-        at = ls_least(at, schedule->storm);
+        at = ls_min(at, schedule->storm);
         if (type != NULL) {
             add_fault(schedule, rng, type, at);
         }
@@ -180,7 +180,7 @@ void ls_schedule_draw_lobby(ls_schedule *schedule, uint64_t seed, ls_time length
         if (fault != NULL) {
             fault->in_lobby = true;
             fault->moment = LS_AT_ONCE;
-            fault->duration = ls_least(fault->duration, LONGEST_LOBBY_FAULT);
+            fault->duration = ls_min(fault->duration, LONGEST_LOBBY_FAULT);
         }
     }
 }

@@ -12,7 +12,7 @@ static void on_notice(void *context, ls_arena_peer *peer, const ls_notice *notic
     bool own = notice->player == peer->status.player;
     ls_referee_notice(trial, peer, notice);
     if (notice->kind == LS_NOTICE_STARTED) {
-        trial->started_at = ls_least(trial->started_at, ls_arena_now(&trial->arena));
+        trial->started_at = ls_min(trial->started_at, ls_arena_now(&trial->arena));
     } else if (notice->kind == LS_NOTICE_REPAIRED && own) {
         result->repairs++;
         result->repair_bytes += notice->value;
@@ -66,7 +66,7 @@ static void sample(ls_trial *trial, ls_time interval) {
                                 .agreed_turn = status->agreed_turn};
         trial->result.beats += taken.beats;
         trial->result.stalls += taken.stalls;
-        trial->result.desyncs = ls_most(trial->result.desyncs, status->desyncs);
+        trial->result.desyncs = ls_max(trial->result.desyncs, status->desyncs);
         if (last->turn > 0 && peer->result == LS_OK) {
             trial->bytes_sent += sent;
             trial->time_sending += interval;
@@ -151,14 +151,14 @@ static void sum_up(ls_trial *trial) {
     }
     result->faults_left_out = trial->schedule.choice.left_out;
     result->duration_us = ls_arena_now(&trial->arena);
-    result->desyncs = ls_most(result->desyncs, result->repairs);
+    result->desyncs = ls_max(result->desyncs, result->repairs);
     result->bytes_per_s =
-        trial->bytes_sent * 1000 / ls_most(trial->time_sending / LS_MILLISECOND, 1);
+        trial->bytes_sent * 1000 / ls_max(trial->time_sending / LS_MILLISECOND, 1);
     result->players = trial->schedule.players;
     for (int32_t i = 0; i < result->players; i++) {
         const ls_machine *machine = &trial->machines[i];
         result->input_delay[i] =
-            (ls_fix)(machine->delay_sum * LS_FIX_ONE / ls_most(machine->delay_samples, 1));
+            (ls_fix)(machine->delay_sum * LS_FIX_ONE / ls_max(machine->delay_samples, 1));
     }
 }
 
@@ -202,10 +202,10 @@ static ls_result prepare(ls_trial *trial, ls_error *error) {
     ls_schedule_draw(schedule, trial->def.seed, &choice, match->players,
                      match->turns * LS_SECOND / match->turn_rate);
     match->max_players =
-        (int32_t)ls_most(match->max_players, match->players + schedule->late_players);
+        (int32_t)ls_max(match->max_players, match->players + schedule->late_players);
     /* Outages may follow each other for as long as the storm lasts. */
-    match->alone_ms = (int32_t)ls_within((schedule->storm + 2 * LS_RECOVERY) / LS_MILLISECOND,
-                                         rules.alone_ms, LS_MAX_WAIT_MS);
+    match->alone_ms = (int32_t)ls_clamp((schedule->storm + 2 * LS_RECOVERY) / LS_MILLISECOND,
+                                        rules.alone_ms, LS_MAX_WAIT_MS);
     match->agreement_window = rules.window;
     ls_rng_seed(&trial->rng, trial->def.seed);
     ls_arena_def arena = {.game = &trial->game,

@@ -56,14 +56,14 @@ static void filter(void *context, const ls_world *world, int32_t player, ls_view
     for (uint32_t i = 0; (region = ls_world_region(world, i)) != NULL; i++) {
         const uint8_t *bytes = ls_world_read(world, region);
         size_t size = ls_world_count(world, region) * region->item_size;
-        size_t places = (size_t)ls_least((int64_t)(size / CHUNK_SIZE) + CHUNKS_IN_VIEW, 1 << 24);
+        size_t places = (size_t)ls_min((int64_t)(size / CHUNK_SIZE) + CHUNKS_IN_VIEW, 1 << 24);
         for (size_t n = 0; n < CHUNKS_IN_VIEW; n++) {
             size_t at = ((size_t)(turns / (player < 0 ? 3 : 7)) + n) % places;
             if (at * CHUNK_SIZE < size) {
                 uint8_t chunk[CHUNK_SIZE] = {0};
                 uint32_t id = i << 24 | (uint32_t)at;
                 memcpy(chunk, bytes + at * CHUNK_SIZE,
-                       (size_t)ls_least(CHUNK_SIZE, (int64_t)(size - at * CHUNK_SIZE)));
+                       (size_t)ls_min(CHUNK_SIZE, (int64_t)(size - at * CHUNK_SIZE)));
                 ls_view_add(builder, 0, id, chunk);
                 hash += XXH3_64bits_withSeed(chunk, sizeof chunk, id);
             }
@@ -223,7 +223,7 @@ static ls_result watch(ls_viewers *viewers, int32_t index, bool expects_views, l
         play_bot(viewers, each, &status);
     }
     if (outer->now - each->viewed_at >
-        LONGEST_BLINDNESS + 3 * LS_SECOND / ls_most(viewers->host->status.turn_rate, 1)) {
+        LONGEST_BLINDNESS + 3 * LS_SECOND / ls_max(viewers->host->status.turn_rate, 1)) {
         return LS_FAIL(error, LS_ERROR_UNREACHABLE, "No view has come since the faults ended.");
     }
     return result;

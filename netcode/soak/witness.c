@@ -96,7 +96,7 @@ void ls_witness_forget_sightings(ls_arena_peer *peer) {
 }
 
 static bool grow_sightings(ls_arena_peer *peer) {
-    size_t capacity = (size_t)ls_most(2 * (int64_t)peer->sighting_capacity, FEWEST_SIGHTINGS);
+    size_t capacity = (size_t)ls_max(2 * (int64_t)peer->sighting_capacity, FEWEST_SIGHTINGS);
     ls_sighting *ring = ls_allocate_array(NULL, capacity, sizeof *ring);
     if (ring == NULL) {
         return false;

@@ -294,7 +294,7 @@ static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event) {
 static void wait_for_datagram(void *context, int64_t timeout_us) {
     ls_enet *enet = context;
     ls_time due = ls_delay_line_next(&enet->conditioner.line);
-    ls_time wait = due == LS_NEVER ? timeout_us : ls_least(timeout_us, due - ls_system_time());
+    ls_time wait = due == LS_NEVER ? timeout_us : ls_min(timeout_us, due - ls_system_time());
     ls_udp_wait(enet->host->socket, wait);
 }
 

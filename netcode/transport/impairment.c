@@ -48,7 +48,7 @@ ls_time ls_bottleneck_pass(ls_bottleneck *bottleneck, ls_time now, size_t size) 
         return LS_NEVER;
     }
     bottleneck->busy_until =
-        ls_most(bottleneck->busy_until, now) + (ls_time)size * LS_SECOND / bottleneck->bytes_per_s;
+        ls_max(bottleneck->busy_until, now) + (ls_time)size * LS_SECOND / bottleneck->bytes_per_s;
     return bottleneck->busy_until;
 }
 
@@ -70,7 +70,7 @@ static ls_time arrival_of(const ls_posting *posting) {
     }
     ls_time jitter =
         link->jitter_us > 0 ? ls_rng_between(posting->rng, -link->jitter_us, link->jitter_us) : 0;
-    at = ls_most(at + ls_most(link->latency_us + jitter, 0), wire->last_arrival);
+    at = ls_max(at + ls_max(link->latency_us + jitter, 0), wire->last_arrival);
     wire->gap_ended_at = at - wire->last_arrival >= LS_WIRE_GAP ? at : wire->gap_ended_at;
     wire->last_arrival = at;
     if (happens(posting->rng, link->reorder_ppm)) {

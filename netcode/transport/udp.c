@@ -92,7 +92,7 @@ void ls_udp_wait(ENetSocket socket, ls_time timeout) {
     if (timeout > 0) {
         enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE | ENET_SOCKET_WAIT_INTERRUPT;
         enet_socket_wait(socket, &condition,
-                         (enet_uint32)((ls_least(timeout, LS_SECOND) + 999) / LS_MILLISECOND));
+                         (enet_uint32)((ls_min(timeout, LS_SECOND) + 999) / LS_MILLISECOND));
     }
 }
 

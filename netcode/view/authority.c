@@ -51,10 +51,10 @@ static ls_result make_world(ls_authority *authority, const ls_view_sizes *sizes,
     }
     const ls_setup *setup = ls_world_setup(ls_timeline_world(authority->timeline));
     authority->turn_rate = setup->turn_rate;
-    if (setup->max_players > LS_SLOTS || setup->turn_rate > LS_MOST_VIEW_TURN_RATE) {
+    if (setup->max_players > LS_MAX_SEATS || setup->turn_rate > LS_MOST_VIEW_TURN_RATE) {
         return LS_FAIL(error, LS_ERROR_LIMIT,
                        "An authority has up to %d seats, and runs up to %d turns a second.",
-                       LS_SLOTS, LS_MOST_VIEW_TURN_RATE);
+                       LS_MAX_SEATS, LS_MOST_VIEW_TURN_RATE);
     }
     return LS_OK;
 }
@@ -134,7 +134,7 @@ void ls_authority_close(ls_authority *authority) {
 }
 
 static void enter_commands(ls_authority *authority) {
-    for (int32_t seat = 0; seat < LS_SLOTS; seat++) {
+    for (int32_t seat = 0; seat < LS_MAX_SEATS; seat++) {
         if (authority->seats[seat].client != NULL) {
             ls_authority_enter_commands(authority, authority->seats[seat].client);
         }
@@ -186,7 +186,7 @@ static ls_result run_turn(ls_authority *authority, ls_error *error) {
 static void start_when_seated(ls_authority *authority) {
     const ls_world *world = ls_timeline_world(authority->timeline);
     int32_t seated = 0;
-    for (int32_t seat = 0; seat < LS_SLOTS; seat++) {
+    for (int32_t seat = 0; seat < LS_MAX_SEATS; seat++) {
         seated += authority->seats[seat].client != NULL;
     }
     if (seated < ls_world_setup(world)->players) {
@@ -194,7 +194,7 @@ static void start_when_seated(ls_authority *authority) {
     }
     authority->world = world;
     authority->began_at = authority->station.endpoint.mesh.now;
-    for (int32_t seat = 0; seat < LS_SLOTS; seat++) {
+    for (int32_t seat = 0; seat < LS_MAX_SEATS; seat++) {
         if (authority->seats[seat].client != NULL) {
             ls_authority_queue_roster_event(authority, authority->seats[seat].client,
                                             LS_EVENT_JOIN);
@@ -214,7 +214,7 @@ static void run_due_turns(ls_authority *authority) {
     if (authority->world == NULL) {
         return;
     }
-    authority->began_at += ls_most(now - next_turn_at(authority) - LONGEST_CATCHING_UP, 0);
+    authority->began_at += ls_max(now - next_turn_at(authority) - LONGEST_CATCHING_UP, 0);
     while (!authority->over && now >= next_turn_at(authority)) {
         ls_error error;
         ls_result result = run_turn(authority, &error);
@@ -247,7 +247,7 @@ ls_result ls_authority_update(ls_authority *authority, int32_t wait_ms, ls_error
     }
     ls_time wait = wait_ms * LS_MILLISECOND;
     if (authority->timeline != NULL && authority->world != NULL && !authority->over) {
-        wait = ls_least(wait, next_turn_at(authority) - ls_endpoint_now(&station->endpoint));
+        wait = ls_min(wait, next_turn_at(authority) - ls_endpoint_now(&station->endpoint));
     }
     ls_station_receive(station, wait);
     ls_authority_drop_silent(authority);

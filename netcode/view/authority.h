@@ -41,7 +41,7 @@ struct ls_authority {
     ls_view_builder builder;
     ls_view_client *clients[LS_MAX_LINKS];
     int32_t client_count;
-    ls_view_seat seats[LS_SLOTS];
+    ls_view_seat seats[LS_MAX_SEATS];
     /* Whom `admit` has just accepted. */
     int32_t caller_seat;
     char caller_name[LS_NAME_SIZE];

@@ -24,7 +24,7 @@ static bool is_for_viewers(const ls_authority *authority, int32_t seat) {
 
 static int32_t seat_for(const ls_authority *authority, const ls_key *identity) {
     int32_t lowest_free = LS_NO_PLAYER;
-    for (int32_t number = LS_SLOTS - 1; number >= 0; number--) {
+    for (int32_t number = LS_MAX_SEATS - 1; number >= 0; number--) {
         const ls_view_seat *seat = &authority->seats[number];
         if (seat->kept && ls_key_equal(&seat->identity, identity)) {
             return number;

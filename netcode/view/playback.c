@@ -9,7 +9,7 @@
 #define FURTHEST_AHEAD (1000 * LS_MILLISECOND)
 
 static ls_instant turns_in(const ls_viewer *viewer, ls_time time) {
-    return ls_within(time, 0, 3600 * LS_SECOND) * viewer->status.turn_rate * LS_FIX_ONE / LS_SECOND;
+    return ls_clamp(time, 0, 3600 * LS_SECOND) * viewer->status.turn_rate * LS_FIX_ONE / LS_SECOND;
 }
 
 static ls_instant magnitude(ls_instant value) {
@@ -23,7 +23,7 @@ static ls_instant slewed(const ls_viewer *viewer, ls_instant clock, ls_instant e
     if (!viewer->playback.running || magnitude(error) > turns_in(viewer, LONGEST_SLEW)) {
         return target;
     }
-    return clock + elapsed + ls_within(error / 8, -elapsed / 8, elapsed / 8);
+    return clock + elapsed + ls_clamp(error / 8, -elapsed / 8, elapsed / 8);
 }
 
 static void move_clocks(ls_viewer *viewer) {
@@ -56,8 +56,8 @@ static void note_arrival(ls_viewer *viewer, const ls_view *view) {
         clocks->running = true;
         return;
     }
-    ls_instant gap = ls_within(instant - viewer->newest->turns * LS_FIX_ONE, LS_FIX_ONE,
-                               turns_in(viewer, LS_SECOND / 2) + LS_FIX_ONE);
+    ls_instant gap = ls_clamp(instant - viewer->newest->turns * LS_FIX_ONE, LS_FIX_ONE,
+                              turns_in(viewer, LS_SECOND / 2) + LS_FIX_ONE);
     clocks->arrived += error / 8;
     clocks->jitter += (magnitude(error) - clocks->jitter) / 16;
     clocks->gap += (gap - clocks->gap) / 16;
@@ -128,8 +128,8 @@ void ls_viewer_play(ls_viewer *viewer) {
     ls_playback *clocks = &viewer->playback;
     ls_avatar *avatar = &viewer->avatar;
     move_clocks(viewer);
-    clocks->ahead = ls_within(clocks->ahead, viewer->newest->turns * LS_FIX_ONE,
-                              furthest_turn(viewer) * LS_FIX_ONE);
+    clocks->ahead = ls_clamp(clocks->ahead, viewer->newest->turns * LS_FIX_ONE,
+                             furthest_turn(viewer) * LS_FIX_ONE);
     int64_t turns = clocks->ahead / LS_FIX_ONE;
     if (avatar->from_view != viewer->newest->number || avatar->turns != turns) {
         avatar->known = replay(viewer, turns + 1);
@@ -159,7 +159,7 @@ ls_view_frame ls_viewer_frame(const ls_viewer *viewer) {
             }
         }
     }
-    frame.instant = ls_most(frame.instant, frame.before->turns * LS_FIX_ONE);
+    frame.instant = ls_max(frame.instant, frame.before->turns * LS_FIX_ONE);
     if (viewer->avatar.known) {
         frame.avatar_instant = viewer->playback.ahead;
         frame.avatar_turns = viewer->avatar.turns;

@@ -44,7 +44,7 @@ static void write_view(ls_authority *authority, ls_view_client *client, const ls
     ls_write_u8(to, (uint8_t)(bases.base != NULL ? view->number - bases.base->number : 0));
     ls_write_u8(to, (uint8_t)(bases.older != NULL ? view->number - bases.older->number : 0));
     ls_write_varint(to, (uint64_t)view->turns);
-    ls_write_varint(to, (uint64_t)ls_within(authority->open_turn - view->turns, 0, UINT16_MAX));
+    ls_write_varint(to, (uint64_t)ls_clamp(authority->open_turn - view->turns, 0, UINT16_MAX));
     ls_write_varint(to, ls_authority_settle_commands(authority, client));
     ls_write_varint(to, client->refused);
     ls_delta_write(to, view, bases, &authority->station.scratch);

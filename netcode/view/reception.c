@@ -152,7 +152,7 @@ void ls_viewer_read_frame(void *context, ls_link *link, uint8_t first, ls_reader
 }
 
 static ls_result take_greeting(ls_viewer *viewer, ls_reader *reader) {
-    int32_t player = (int32_t)ls_read_bounded(reader, LS_SLOTS) - 1;
+    int32_t player = (int32_t)ls_read_bounded(reader, LS_MAX_SEATS) - 1;
     int32_t turn_rate = (int32_t)ls_read_bounded(reader, LS_MOST_VIEW_TURN_RATE);
     viewer->max_command_size = (size_t)ls_read_bounded(reader, (uint64_t)LS_MAX_COMMAND_SIZE);
     if (reader->failed || turn_rate == 0 || viewer->status.turn_rate != 0) {

@@ -60,7 +60,7 @@ void ls_station_receive(ls_station *station, ls_time wait) {
     const ls_transport *transport = &endpoint->transport;
     endpoint->mesh.timely = ls_endpoint_now(endpoint) - endpoint->mesh.now < 2 * KEEP_ALIVE;
     if (wait > 0 && transport->wait != NULL) {
-        transport->wait(transport->context, ls_least(wait, KEEP_ALIVE));
+        transport->wait(transport->context, ls_min(wait, KEEP_ALIVE));
     }
     endpoint->mesh.now = ls_endpoint_now(endpoint);
     ls_endpoint_receive(endpoint);

@@ -246,7 +246,7 @@ ls_result ls_viewer_send_event(ls_viewer *viewer, const ls_event *event) {
     if (ls_fifo_size(&viewer->pending) >= LS_MOST_PENDING_BYTES) {
         return LS_FULL;
     }
-    int64_t turn = ls_most(viewer->playback.ahead / LS_FIX_ONE + 1, viewer->last_turn);
+    int64_t turn = ls_max(viewer->playback.ahead / LS_FIX_ONE + 1, viewer->last_turn);
     ls_buffer *message = &viewer->station.message;
     ls_buffer_clear(message);
     ls_write_varint(message, (uint64_t)turn);

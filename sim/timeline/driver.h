@@ -52,7 +52,7 @@ int64_t ls_timeline_restorable(const ls_timeline *timeline, int64_t turns);
 /* To any count from the settled one to the count run. */
 ls_result ls_timeline_roll_back(ls_timeline *timeline, int64_t turns, ls_error *error);
 
-/* Runs a turn in history again, aside, on the kept world before it, and gives the chained checksum
+/* Runs a turn in history again, on the kept world before it, and gives the chained checksum
  * that results. Leaves the timeline as it was, except that stray writes since the last turn are
  * reverted. If `difference` is not NULL: ours is the kept result, theirs the rerun. */
 ls_result ls_timeline_probe(ls_timeline *timeline, int64_t turn, uint64_t *checksum,

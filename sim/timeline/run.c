@@ -94,14 +94,14 @@ bool ls_timeline_execute(ls_timeline *timeline, ls_execution how, bool *saved) {
     ls_turn turn = {.number = link->turns,
                     .events = (const void *)decoded->events.data,
                     .event_count = decoded->events.size / sizeof(ls_event),
-                    .rerun = how.aside || link->turns < timeline->reached,
+                    .rerun = how.is_probe || link->turns < timeline->reached,
                     .skipping = how.skipping};
     ls_fifo_clear(&world->emitted);
     world->phase = LS_PHASE_STEP;
     timeline->game.step(world, &turn);
     *saved = !world->has_objects || ls_objects_save(timeline);
     if (ls_fifo_size(&timeline->faults) > 0) {
-        ls_faults_strike(timeline, how.aside);
+        ls_faults_strike(timeline, how.is_probe);
     }
     bool committed = !world->out_of_memory && ls_world_commit(world, how.changes);
     world->out_of_memory = false;
@@ -113,7 +113,7 @@ bool ls_timeline_execute(ls_timeline *timeline, ls_execution how, bool *saved) {
     link->previous = link->checksum;
     link->events = decoded->bytes.size == 0 ? 0 : ls_hash(decoded->bytes.data, decoded->bytes.size);
     link->checksum = ls_image_chain(&world->kept);
-    if (ls_world_sweep_due(world, how.aside ? ignore_stray : ls_faults_note_stray, timeline) &&
+    if (ls_world_sweep_due(world, how.is_probe ? ignore_stray : ls_faults_note_stray, timeline) &&
         world->restored != NULL) {
         world->restored(world);
     }

@@ -27,9 +27,9 @@ struct ls_timeline {
     size_t history_bytes;
     bool broken; /* the game's objects do not match the world; only a load mends that */
     bool has_context;
-    ls_image base;   /* the world at 0 */
-    ls_fifo aside;   /* changes that are not for history */
-    ls_buffer saved; /* where `save` writes */
+    ls_image base;         /* the world at 0 */
+    ls_fifo probe_changes; /* changes that are not for history */
+    ls_buffer saved;       /* where `save` writes */
     ls_buffer encoded;
     ls_fifo faults;
     ls_fifo strays;
@@ -46,7 +46,7 @@ struct ls_timeline {
 
 typedef struct ls_execution {
     ls_fifo *changes;
-    bool aside; /* the turn is not part of the match: no effects, findings or stray faults */
+    bool is_probe; /* the turn is not part of the match: no effects, findings or stray faults */
     bool skipping;
 } ls_execution;
 
@@ -57,7 +57,7 @@ bool ls_timeline_execute(ls_timeline *timeline, ls_execution how, bool *saved);
 /* Refuses a call from inside a callback, or one that this game cannot serve. */
 ls_result ls_timeline_require(const ls_timeline *timeline, bool restoring, ls_error *error);
 
-/* ---- aside.c ---- */
+/* ---- probe.c ---- */
 
 /* Brings the game's objects and caches into line with the newest world. On failure the timeline is
  * broken. */

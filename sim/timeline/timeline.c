@@ -18,7 +18,8 @@ static void start_empty(ls_timeline *timeline, const ls_timeline_def *def) {
     timeline->logger = def->logger;
     timeline->history = ls_history_empty(allocator);
     timeline->effects = ls_effects_empty(allocator);
-    timeline->aside = timeline->faults = timeline->strays = (ls_fifo){.allocator = allocator};
+    timeline->probe_changes = timeline->faults = timeline->strays =
+        (ls_fifo){.allocator = allocator};
     timeline->saved = timeline->encoded = (ls_buffer){.allocator = allocator};
     timeline->decoded = (ls_decoded){timeline->saved, timeline->saved, timeline->saved};
 }
@@ -64,11 +65,11 @@ static ls_result run_init(ls_timeline *timeline, void *shared, ls_error *error) 
 
 static ls_result commit_base(ls_timeline *timeline, ls_error *error) {
     ls_world *world = &timeline->world;
-    if (ls_world_seal(world) != LS_OK || !ls_world_commit(world, &timeline->aside)) {
+    if (ls_world_seal(world) != LS_OK || !ls_world_commit(world, &timeline->probe_changes)) {
         return LS_FAIL_MEMORY(error);
     }
     /* The pages that these changes replaced were all empty. */
-    ls_fifo_free(&timeline->aside);
+    ls_fifo_free(&timeline->probe_changes);
     world->kept.link.previous = world->layout_hash;
     world->kept.link.checksum = ls_image_chain(&world->kept);
     return ls_image_pin(world, &world->kept, &timeline->base) ? LS_OK : LS_FAIL_MEMORY(error);
@@ -140,7 +141,7 @@ void ls_timeline_destroy(ls_timeline *timeline) {
     ls_effects_free(&timeline->effects);
     ls_image_release(world, &timeline->base);
     ls_image_release(world, &timeline->viewed);
-    ls_fifo_free(&timeline->aside);
+    ls_fifo_free(&timeline->probe_changes);
     ls_fifo_free(&timeline->faults);
     ls_fifo_free(&timeline->strays);
     ls_buffer_free(&timeline->saved);

@@ -98,7 +98,7 @@ void edit_epoch(edit change, ls_epoch *epoch) {
         record->cause = LS_LEAVE_AWAY;
     }
     /* The writer trusts this one. */
-    rules->max_players = (int32_t)ls_within(rules->max_players, 1, LS_SLOTS);
+    rules->max_players = (int32_t)ls_clamp(rules->max_players, 1, LS_MAX_SEATS);
     ls_epoch_derive(epoch);
     epoch->voters &= epoch->present;
     if (!ls_epoch_is_quorum(epoch, epoch->voters)) {

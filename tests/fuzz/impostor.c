@@ -150,7 +150,7 @@ static void send_datagram(impostor *self, step order) {
 static void send_on_link(impostor *self, ls_link *link, step order) {
     ls_packet packet;
     ls_packet_begin(&packet, &self->mesh, link);
-    packet.frames.capacity = LS_LARGEST_DATAGRAM - LS_SEAL_OVERHEAD;
+    packet.frames.capacity = LS_LARGEST_DATAGRAM - LS_CIPHER_OVERHEAD;
     ls_write_bytes(&packet.frames, order.bytes.data, order.bytes.size);
     if (order.act == IMPOSTOR_FRAMES) {
         ls_packet_send(&packet);

@@ -58,11 +58,11 @@ void stage_close(ls_arena *arena) {
     }
 }
 
-ls_bytes stage_unseal(const ls_session *sender, ls_bytes datagram, uint8_t *plain) {
+ls_bytes stage_decrypt(const ls_session *sender, ls_bytes datagram, uint8_t *plain) {
     ls_session opener = {
         .receive_key = sender->send_key, .id = sender->id, .expected = sender->sent - 1};
-    if (ls_session_open(&opener, datagram, plain) != LS_OPENED) {
+    if (ls_session_decrypt(&opener, datagram, plain) != LS_OPENED) {
         return (ls_bytes){0};
     }
-    return (ls_bytes){plain, datagram.size - LS_SEAL_OVERHEAD};
+    return (ls_bytes){plain, datagram.size - LS_CIPHER_OVERHEAD};
 }

@@ -17,6 +17,6 @@ ls_arena_peer *stage_start(ls_arena *arena, int32_t machine, const ls_match_def 
 void stage_close(ls_arena *arena);
 
 /* The frames in a datagram that this session has just sealed, or none. */
-ls_bytes stage_unseal(const ls_session *sender, ls_bytes datagram, uint8_t *plain);
+ls_bytes stage_decrypt(const ls_session *sender, ls_bytes datagram, uint8_t *plain);
 
 #endif

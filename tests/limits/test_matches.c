@@ -198,7 +198,7 @@ static void eight_spectators_get_the_world_four_at_a_time(void **state) {
     int64_t most = 0;
     for (int step = 0; step < 500; step++) {
         scene_run(stage, MS(10));
-        most = ls_most(most, parts_on(stage, 0).worlds_being_sent);
+        most = ls_max(most, parts_on(stage, 0).worlds_being_sent);
     }
     assert_int_equal(most, 4);
     assert_playing(stage, 0x1FF);

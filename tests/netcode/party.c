@@ -72,7 +72,7 @@ void party_step(party *p, ls_time deadline, const char *awaited) {
 void party_play(party *p, int64_t turns) {
     int64_t furthest = 0;
     for (const guest *g = p->guests; g < p->guests + p->count; g++) {
-        furthest = ls_most(furthest, status_of(g).agreed_turn);
+        furthest = ls_max(furthest, status_of(g).agreed_turn);
     }
     for (const guest *g = p->guests; g < p->guests + p->count; g++) {
         UNTIL(p, g->match == NULL || status_of(g).agreed_turn >= furthest + turns);

@@ -17,7 +17,7 @@ void ls_acceptor_reset(ls_acceptor *acceptor) {
     acceptor->state = LS_ACCEPTOR_VOTING;
     acceptor->promised = acceptor->accepted = 0;
     ls_buffer_free(&acceptor->accepted_epoch);
-    acceptor->proposer = LS_NO_SLOT;
+    acceptor->proposer = LS_NO_SEAT;
     acceptor->prepare = (ls_prepare){.rerun = -1};
     acceptor->rerun.turn = -1;
     acceptor->owes_promise = false;
@@ -49,7 +49,7 @@ static ls_acceptor_answer take_prepare(ls_acceptor *acceptor, const ls_epoch *ep
         return LS_ANSWER_MALFORMED;
     }
     promise(acceptor, number, vote);
-    acceptor->proposer = (int32_t)(number % LS_SLOTS);
+    acceptor->proposer = (int32_t)(number % LS_MAX_SEATS);
     acceptor->number = number;
     acceptor->prepare = prepare;
     acceptor->owes_promise = true;
@@ -85,7 +85,7 @@ ls_acceptor_answer ls_acceptor_hear(ls_acceptor *acceptor, const ls_electorate *
         return LS_ANSWER_LATER;
     }
     if (id.epoch < epoch->number || id.forking != electorate->forking ||
-        id.number < acceptor->promised || id.number % LS_SLOTS != (uint64_t)from) {
+        id.number < acceptor->promised || id.number % LS_MAX_SEATS != (uint64_t)from) {
         return LS_ANSWER_IGNORED;
     }
     if (kind == LS_MESSAGE_PREPARE) {

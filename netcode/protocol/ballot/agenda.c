@@ -77,14 +77,14 @@ int32_t ls_seat_for_guest(const ls_electorate *electorate, const ls_epoch *next,
     if (!ls_says(guest, LS_WANTS_SEAT) || !ls_is_in_epoch(guest, electorate->epoch) ||
         !guest->has_profile || guest->status.leaving != 0 || electorate->forking ||
         ls_epoch_bans(next, &guest->id)) {
-        return LS_NO_SLOT;
+        return LS_NO_SEAT;
     }
     int32_t seat = ls_epoch_seat_of(next, &guest->id.identity);
-    if (seat == LS_NO_SLOT) {
-        return next->rules.late_join ? ls_epoch_free_seat(next, floor) : LS_NO_SLOT;
+    if (seat == LS_NO_SEAT) {
+        return next->rules.late_join ? ls_epoch_free_seat(next, floor) : LS_NO_SEAT;
     }
     /* A seat records one tenure, so the last must be wholly below the floor. */
-    return ls_has(next->away, seat) && next->seats[seat].until < floor ? seat : LS_NO_SLOT;
+    return ls_has(next->away, seat) && next->seats[seat].until < floor ? seat : LS_NO_SEAT;
 }
 
 ls_seats ls_fit_voters(const ls_electorate *electorate) {
@@ -118,7 +118,7 @@ static int64_t first_dispute(const ls_electorate *electorate) {
     LS_EACH_SEAT (seat, electorate->epoch->voters & electorate->peers->live) {
         const ls_peer_info *voter = electorate->peers->seats[seat];
         if (voter->status.disputed != 0 && ls_is_in_epoch(voter, electorate->epoch)) {
-            disputed = ls_least(disputed, (int64_t)voter->status.disputed);
+            disputed = ls_min(disputed, (int64_t)voter->status.disputed);
         }
     }
     return disputed;
@@ -127,11 +127,11 @@ static int64_t first_dispute(const ls_electorate *electorate) {
 bool ls_has_business(const ls_electorate *electorate, int64_t agreed, int64_t all_voted) {
     const ls_epoch *epoch = electorate->epoch;
     const ls_peer_table *peers = electorate->peers;
-    int64_t floor = ls_most(agreed, epoch->floor);
+    int64_t floor = ls_max(agreed, epoch->floor);
     ls_seats voters = ls_fit_voters(electorate);
     /* Wait until every voter has run the disputed turn: with more checksums, a tie is less
      * likely. */
-    bool dispute_is_ripe = first_dispute(electorate) <= ls_least(all_voted, LS_LARGEST_TURN);
+    bool dispute_is_ripe = first_dispute(electorate) <= ls_min(all_voted, LS_LARGEST_TURN);
     if (electorate->forking || dispute_is_ripe ||
         (voters != epoch->voters && ls_epoch_is_quorum(epoch, voters)) ||
         ls_newly_away(epoch, floor) != 0) {
@@ -143,7 +143,7 @@ bool ls_has_business(const ls_electorate *electorate, int64_t agreed, int64_t al
         }
     }
     for (int32_t i = 0; i < peers->guest_count; i++) {
-        if (ls_seat_for_guest(electorate, epoch, peers->guests[i], floor) != LS_NO_SLOT) {
+        if (ls_seat_for_guest(electorate, epoch, peers->guests[i], floor) != LS_NO_SEAT) {
             return true;
         }
     }

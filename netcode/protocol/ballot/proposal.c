@@ -21,7 +21,7 @@ static ls_seats raise_floor(const ls_epoch *epoch, const ls_promises *promises, 
 
 static ls_tail longest_tail(const ls_promises *promises, ls_seats cut, int32_t seat,
                             const ls_epoch *next) {
-    int64_t earliest = ls_most(next->floor, next->seats[seat].from);
+    int64_t earliest = ls_max(next->floor, next->seats[seat].from);
     ls_tail longest = {.valid_from = next->floor, .sealed = earliest, .next_turn = earliest};
     LS_EACH_SEAT (holder, promises->from) {
         ls_tail tail = ls_holdings_tail(&promises->of[holder].holdings, cut, seat);
@@ -91,7 +91,7 @@ static ls_seats seat_guests(const ls_electorate *electorate, ls_epoch *next) {
     for (int32_t i = 0; i < electorate->peers->guest_count; i++) {
         const ls_peer_info *guest = electorate->peers->guests[i];
         int32_t seat = ls_seat_for_guest(electorate, next, guest, next->floor);
-        if (seat == LS_NO_SLOT) {
+        if (seat == LS_NO_SEAT) {
             continue;
         }
         /* One who returns keeps its team and info, and its name unless it gives another. */
@@ -111,9 +111,9 @@ static void wait_for_the_away(ls_epoch *next) {
     LS_EACH_SEAT (seat, ls_newly_away(next, next->floor)) {
         next->seats[seat].waited_for = true;
         next->paused = true;
-        next->paused_by = LS_NO_SLOT;
+        next->paused_by = LS_NO_SEAT;
     }
-    if (next->paused && next->paused_by == LS_NO_SLOT && next->away == 0) {
+    if (next->paused && next->paused_by == LS_NO_SEAT && next->away == 0) {
         next->paused = false;
     }
 }

@@ -67,8 +67,8 @@ static ls_proposer_action prepare(ls_proposer *proposer, const ls_electorate *el
 static ls_proposer_action open_ballot(ls_proposer *proposer, const ls_proposer_input *input,
                                       ls_seats cut) {
     const ls_electorate *electorate = &input->electorate;
-    proposer->number =
-        (highest_promise(electorate) / LS_SLOTS + 1) * LS_SLOTS + (uint64_t)electorate->peers->self;
+    proposer->number = (highest_promise(electorate) / LS_MAX_SEATS + 1) * LS_MAX_SEATS +
+                       (uint64_t)electorate->peers->self;
     proposer->prepare.cut = cut;
     /* A guess that saves a round trip: unless votes were lost, the first that differed is for the
      * first bad turn. */

@@ -27,7 +27,7 @@ typedef struct ls_proposer_input {
     int64_t agreed;
     int64_t disputed;  /* as in ls_votes */
     int64_t all_voted; /* the count of turns that every voter has voted on */
-    int32_t stuck;     /* a player who is heard but seals nothing, or LS_NO_SLOT */
+    int32_t stuck;     /* a player who is heard but seals nothing, or LS_NO_SEAT */
     ls_time longest_trip;
     uint64_t fork_id;
     const ls_bytes *promises; /* by present seat: its latest whole PROMISE, or none */

@@ -29,7 +29,7 @@ ls_common_prefix ls_find_common_prefix(const ls_epoch *epoch, const ls_promises 
         if (holdings->has_voted && holdings->last >= prefix.end.turns &&
             (prefix.end.turns == 0 || holders_of(promises, ls_only(seat), prefix.end) != 0)) {
             prefix.voters |= ls_only(seat);
-            last = ls_least(last, holdings->last);
+            last = ls_min(last, holdings->last);
         }
     }
     while (prefix.voters != 0 && prefix.end.turns < last && !prefix.differ_next) {
@@ -61,7 +61,7 @@ static bool beats(const ls_epoch *epoch, ls_seats side, ls_seats other) {
 }
 
 static bool ran_other_events(const ls_promises *promises, const ls_verdict *verdict, int64_t turn) {
-    const ls_rerun *right = &promises->of[ls_lowest_seat(verdict->winners) % LS_SLOTS].rerun;
+    const ls_rerun *right = &promises->of[ls_lowest_seat(verdict->winners) % LS_MAX_SEATS].rerun;
     LS_EACH_SEAT (seat, right->turn == turn ? verdict->outvoted : 0) {
         const ls_rerun *wrong = &promises->of[seat].rerun;
         if (wrong->turn == turn && wrong->events_hash != right->events_hash) {

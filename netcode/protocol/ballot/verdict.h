@@ -8,7 +8,7 @@
 
 typedef struct ls_promises {
     ls_seats from;
-    ls_promise of[LS_SLOTS];
+    ls_promise of[LS_MAX_SEATS];
 } ls_promises;
 
 /* The turns on which all promising voters match. Any turn that anyone holds as agreed is one. */

@@ -25,14 +25,14 @@ int32_t ls_desyncs_take_verdict(ls_desyncs *desyncs, const ls_epoch *epoch, ls_t
 
 int32_t ls_desyncs_take_report(ls_desyncs *desyncs, int32_t seat, const ls_desync_report *report) {
     desyncs->awaited = ls_without(desyncs->awaited, seat);
-    return seat == LS_NO_SLOT || is_new(desyncs, seat, report->turn);
+    return seat == LS_NO_SEAT || is_new(desyncs, seat, report->turn);
 }
 
 int32_t ls_desyncs_expire(ls_desyncs *desyncs, ls_seats present, ls_time now,
                           ls_desync_report *report) {
     bool overdue = now - desyncs->verdict_at > REPORT_PATIENCE;
     int32_t seat = ls_lowest_seat(overdue ? desyncs->awaited : desyncs->awaited & ~present);
-    if (seat != LS_NO_SLOT) {
+    if (seat != LS_NO_SEAT) {
         desyncs->awaited = ls_without(desyncs->awaited, seat);
         *report = (ls_desync_report){.turn = desyncs->counted[seat] - 1,
                                      .winners = desyncs->verdict.winners,

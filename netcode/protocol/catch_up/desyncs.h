@@ -10,7 +10,7 @@ typedef struct ls_desyncs {
     ls_seats awaited; /* the outvoted who have yet to report */
     ls_verdict verdict;
     ls_time verdict_at;
-    int64_t counted[LS_SLOTS]; /* the last bad turn of each, plus one */
+    int64_t counted[LS_MAX_SEATS]; /* the last bad turn of each, plus one */
 } ls_desyncs;
 
 /* Each of these two returns how many desyncs were new. */
@@ -18,7 +18,7 @@ int32_t ls_desyncs_take_verdict(ls_desyncs *desyncs, const ls_epoch *epoch, ls_t
 int32_t ls_desyncs_take_report(ls_desyncs *desyncs, int32_t seat, const ls_desync_report *report);
 
 /* Gives up on one report that is overdue, or whose player is not in `present`, and makes up one
- * without fields in its place. Returns that player, or LS_NO_SLOT. */
+ * without fields in its place. Returns that player, or LS_NO_SEAT. */
 int32_t ls_desyncs_expire(ls_desyncs *desyncs, ls_seats present, ls_time now,
                           ls_desync_report *report);
 

@@ -58,7 +58,7 @@ bool ls_download_watch(ls_download *download, const ls_download_input *input,
     ls_time patience = SOURCE_PATIENCE + 4 * source->round_trip + input->delay;
     /* A source that has lost its seat will hear of no new turns. */
     bool left_behind =
-        source->seat == LS_NO_SLOT && source->agreed <= input->agreed && input->hears_players;
+        source->seat == LS_NO_SEAT && source->agreed <= input->agreed && input->hears_players;
     return source->is_live && !left_behind && input->now - download->progress_at <= patience;
 }
 
@@ -101,8 +101,8 @@ bool ls_download_pace_turn(ls_download *download, int64_t waiting, ls_time perio
     if (download->next_turn_at > now + period / 4) {
         return false;
     }
-    ls_time earliest = now - ls_most(frame_time - period, 0) - period / 4;
-    download->next_turn_at = ls_most(download->next_turn_at, earliest) + period -
+    ls_time earliest = now - ls_max(frame_time - period, 0) - period / 4;
+    download->next_turn_at = ls_max(download->next_turn_at, earliest) + period -
                              period * waiting / (2 * (int64_t)LS_SMOOTH_BACKLOG);
     return true;
 }

@@ -33,7 +33,7 @@ void ls_repair_begin(ls_repair *repair, const ls_epoch *epoch, int32_t self, ls_
     repair->in_a_row++;
     repair->turn = turn;
     repair->checksum = right.checksum;
-    repair->began_at = judged ? ls_least(repair->disputed_at, now) : now;
+    repair->began_at = judged ? ls_min(repair->disputed_at, now) : now;
     repair->bytes = 0;
     repair->winners = judged ? epoch->verdict.winners : ls_without(epoch->voters, self);
     repair->events_differ = judged && epoch->verdict.events_differ;

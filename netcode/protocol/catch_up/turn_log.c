@@ -27,7 +27,7 @@ void ls_turn_log_free(ls_turn_log *log) {
 void ls_turn_log_restart(ls_turn_log *log, const ls_epoch *epoch, int64_t first) {
     drop_all(log, first);
     (void)ls_fifo_reserve(&log->records,
-                          (size_t)ls_least(2 * turns_kept(epoch) * USUAL_RECORD, LARGEST_RESERVE));
+                          (size_t)ls_min(2 * turns_kept(epoch) * USUAL_RECORD, LARGEST_RESERVE));
 }
 
 bool ls_turn_log_add(ls_turn_log *log, ls_bytes events, uint64_t checksum) {
@@ -41,7 +41,7 @@ bool ls_turn_log_add(ls_turn_log *log, ls_bytes events, uint64_t checksum) {
 
 void ls_turn_log_trim(ls_turn_log *log, const ls_epoch *epoch, int64_t agreed,
                       int64_t needed_from) {
-    int64_t keep_from = ls_least(agreed - turns_kept(epoch), needed_from);
+    int64_t keep_from = ls_min(agreed - turns_kept(epoch), needed_from);
     ls_bytes record;
     for (uint64_t next = log->records.start;
          (log->first < keep_from || ls_fifo_size(&log->records) > LARGEST_LOG) &&

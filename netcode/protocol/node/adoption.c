@@ -28,7 +28,7 @@ static bool supersedes(const ls_node *node, const ls_epoch *next) {
     }
     if (ls_is_forking(node)) {
         return next->match_id != present->match_id &&
-               ls_epoch_seat_held_by(next, &node->own.id) != LS_NO_SLOT;
+               ls_epoch_seat_held_by(next, &node->own.id) != LS_NO_SEAT;
     }
     return next->match_id == present->match_id;
 }
@@ -67,7 +67,7 @@ static void complete_fork(ls_node *node) {
     ls_error reason;
     ls_error_set(&reason, LS_ERROR_NOT_FOUND, "That match is no longer played here.");
     for (int32_t i = 0; i < node->mesh->link_count; i++) {
-        if (node->mesh->links[i]->slot == LS_NO_SLOT) {
+        if (node->mesh->links[i]->seat == LS_NO_SEAT) {
             ls_mesh_dismiss(node->mesh, node->mesh->links[i], &reason);
         }
     }

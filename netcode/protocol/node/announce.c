@@ -38,7 +38,7 @@ void ls_node_fail_memory(ls_node *node) {
 
 ls_label ls_label_of(const ls_epoch *epoch, int32_t seat) {
     ls_label label;
-    if (seat == LS_NO_SLOT) {
+    if (seat == LS_NO_SEAT) {
         ls_text_format(label.text, sizeof label.text, "Someone");
     } else if (epoch->seats[seat].profile.name[0] == '\0') {
         ls_text_format(label.text, sizeof label.text, "Player %d", seat);
@@ -94,7 +94,7 @@ static void announce_pause(ls_node *node, const ls_epoch *next) {
                         .turn = node->round.frontier.run,
                         .player = next->paused_by};
     const char *verb = next->paused ? "paused" : "resumed";
-    if (next->paused_by != LS_NO_SLOT) {
+    if (next->paused_by != LS_NO_SEAT) {
         ls_node_notify(node, notice, "%s has %s the match.",
                        ls_label_of(next, next->paused_by).text, verb);
     } else if (next->paused) {
@@ -111,7 +111,7 @@ void ls_announce_epoch(ls_node *node, const ls_epoch *next) {
         announce_seat(node, next, seat);
     }
     if (!next->started) {
-        ls_node_notify(node, (ls_notice){.kind = LS_NOTICE_LOBBY, .player = LS_NO_SLOT},
+        ls_node_notify(node, (ls_notice){.kind = LS_NOTICE_LOBBY, .player = LS_NO_SEAT},
                        "The lobby has %d of %d players.", ls_seat_count(next->present | next->bots),
                        next->rules.manual_start ? next->rules.max_players : next->rules.players);
     }
@@ -122,7 +122,7 @@ void ls_announce_epoch(ls_node *node, const ls_epoch *next) {
         ls_node_notify(node,
                        (ls_notice){.kind = LS_NOTICE_SPEED,
                                    .turn = node->round.frontier.run,
-                                   .player = LS_NO_SLOT,
+                                   .player = LS_NO_SEAT,
                                    .value = next->speed},
                        "The speed is now %d%%.", next->speed);
     }
@@ -132,7 +132,7 @@ void ls_announce_spectator(ls_node *node, const ls_link *link, bool arrives) {
     const char *name = ls_info_of(link)->profile.name;
     ls_notice notice = {.kind = arrives ? LS_NOTICE_SPECTATOR_JOINED : LS_NOTICE_SPECTATOR_LEFT,
                         .turn = node->round.frontier.agreed,
-                        .player = LS_NO_SLOT};
+                        .player = LS_NO_SEAT};
     if (arrives) {
         ls_node_notify(node, notice, "%s is watching.", name[0] != '\0' ? name : "A spectator");
         return;
@@ -160,7 +160,7 @@ static void append_players(char *text, size_t capacity, ls_seats seats) {
 }
 
 static void name_culprit(char *text, size_t capacity, int32_t seat) {
-    if (seat == LS_NO_SLOT) {
+    if (seat == LS_NO_SEAT) {
         ls_text_format(text, capacity, "this peer");
     } else {
         ls_text_format(text, capacity, "player %d", seat);

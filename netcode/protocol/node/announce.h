@@ -17,7 +17,7 @@ ls_label ls_label_of(const ls_epoch *epoch, int32_t seat);
 /* All that differs from the present epoch. */
 void ls_announce_epoch(ls_node *node, const ls_epoch *next);
 void ls_announce_spectator(ls_node *node, const ls_link *link, bool arrives);
-/* `seat` is the one whose world was wrong: LS_NO_SLOT for this peer, if it has none. */
+/* `seat` is the one whose world was wrong: LS_NO_SEAT for this peer, if it has none. */
 void ls_announce_desync(ls_node *node, int32_t seat, const ls_desync_report *report);
 void ls_announce_lost_commands(ls_node *node, int64_t turn, ls_lost_commands lost);
 

@@ -32,7 +32,7 @@ static void write_promise(ls_node *node) {
     }
     int64_t vote = ls_own_vote(node);
     ls_holdings holdings = {.agreed = round->frontier.agreed,
-                            .last = ls_most(vote, round->frontier.agreed),
+                            .last = ls_max(vote, round->frontier.agreed),
                             .has_voted = vote > 0};
     ls_buffer parts = {.allocator = node->allocator};
     ls_frontier_write_checksums(&round->frontier, holdings.last, &parts);
@@ -85,7 +85,7 @@ void ls_rerun_for_ballot(ls_node *node) {
 static ls_proposer_action step_proposer(ls_node *node) {
     ls_round *round = &node->round;
     int32_t self = node->peers.self;
-    ls_bytes promises[LS_SLOTS];
+    ls_bytes promises[LS_MAX_SEATS];
     LS_EACH_SEAT (seat, node->epoch.present) {
         const ls_link *link = node->mesh->seats[seat];
         promises[seat] = link != NULL ? ls_buffer_bytes(&link->contact->promise) : (ls_bytes){0};
@@ -97,8 +97,8 @@ static ls_proposer_action step_proposer(ls_node *node) {
         .electorate = ls_electorate_of(node),
         .agreed = round->frontier.agreed,
         .disputed = round->votes.disputed,
-        .all_voted = ls_least(ls_votes_reached(&round->votes, ls_without(node->epoch.voters, self)),
-                              ls_is_voter(node) ? ls_own_vote(node) : LS_NEVER),
+        .all_voted = ls_min(ls_votes_reached(&round->votes, ls_without(node->epoch.voters, self)),
+                            ls_is_voter(node) ? ls_own_vote(node) : LS_NEVER),
         .stuck = ls_stuck_player(node),
         .longest_trip = ls_table_longest_trip(&node->peers, node->mesh),
         .fork_id = node->membership.fork_id,

@@ -18,8 +18,8 @@ void ls_contacts_bind(ls_node *node) {
     ls_table_bind(&node->peers, node->mesh, &node->epoch, &node->own);
     for (int32_t i = 0; i < node->mesh->link_count; i++) {
         ls_link *link = node->mesh->links[i];
-        if (link->contact != NULL && link->contact->seat != link->slot) {
-            change_seat(node, link, link->slot);
+        if (link->contact != NULL && link->contact->seat != link->seat) {
+            change_seat(node, link, link->seat);
         }
     }
 }
@@ -30,7 +30,7 @@ bool ls_contact_open(ls_node *node, ls_link *link) {
     if (contact == NULL) {
         return false;
     }
-    *contact = (ls_contact){.seat = LS_NO_SLOT,
+    *contact = (ls_contact){.seat = LS_NO_SEAT,
                             .upload.pages_wanted.allocator = allocator,
                             .epoch.allocator = allocator,
                             .ballot.allocator = allocator,
@@ -56,7 +56,7 @@ void ls_contact_close(ls_node *node, ls_link *link) {
     if (node->round.download.source == link->serial) {
         ls_download_stop(&node->round.download);
     }
-    change_seat(node, link, LS_NO_SLOT);
+    change_seat(node, link, LS_NO_SEAT);
     ls_upload_free(&contact->upload);
     ls_buffer_free(&contact->epoch);
     ls_buffer_free(&contact->ballot);

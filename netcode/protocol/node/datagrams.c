@@ -21,7 +21,7 @@ static void read_pulse(ls_node *node, const ls_link *from, uint8_t first, ls_rea
     if (reader->failed || pulse.round != node->epoch.round) {
         return;
     }
-    pulse.agreed = ls_most(pulse.agreed, last->agreed);
+    pulse.agreed = ls_max(pulse.agreed, last->agreed);
     *last = pulse;
     if (pulse.has_clock && node->epoch.started) {
         ls_node_hear_clock(node, from, pulse.clock);
@@ -32,16 +32,16 @@ static void read_turn(ls_node *node, ls_link *from, uint8_t first, ls_reader *re
     const ls_epoch *epoch = &node->epoch;
     ls_turn_frame frame;
     ls_turn_frame_read(reader, first, &frame);
-    bool between_players = !reader->failed && ls_is_playing(node) && from->slot != LS_NO_SLOT;
+    bool between_players = !reader->failed && ls_is_playing(node) && from->seat != LS_NO_SEAT;
     /* It takes two epochs to leave and return, so within one it is still the same stream. */
-    if (between_players && frame.epoch >= epoch->seats[from->slot].tenure &&
+    if (between_players && frame.epoch >= epoch->seats[from->seat].tenure &&
         frame.epoch <= epoch->number + 1) {
-        ls_inputs_take_frame(&node->round.inputs, from->slot, &frame);
+        ls_inputs_take_frame(&node->round.inputs, from->seat, &frame);
         /* Bytes without a seal are a segment, whose sender is waiting for the acknowledgement. */
         from->has_news |= (first & (LS_HAS_DATA | LS_HAS_SEAL)) == LS_HAS_DATA;
     }
     if (between_players && (first & LS_HAS_VOTE) != 0 && frame.epoch == epoch->number) {
-        ls_votes_take(&node->round.votes, from->slot, frame.vote);
+        ls_votes_take(&node->round.votes, from->seat, frame.vote);
     }
     if ((first & LS_HAS_ACK) == 0) {
         return;
@@ -70,11 +70,11 @@ static void add_pulse(const ls_node *node, ls_packet *packet) {
     ls_pulse pulse = {.round = node->epoch.round,
                       .agreed = round->frontier.agreed,
                       .pace = round->cpu.pace,
-                      .step_us = (int32_t)ls_least(ls_cpu_step_cost(&round->cpu), INT32_MAX),
+                      .step_us = (int32_t)ls_min(ls_cpu_step_cost(&round->cpu), INT32_MAX),
                       .input_delay = round->delay.lead + round->delay.buffer,
                       /* A peer without a seat has no routes, so it may not hear the senior. */
                       .has_clock = round->clock.running && ls_is_seated(node) &&
-                                   (packet->link->slot == LS_NO_SLOT || ls_keeps_the_clock(node)),
+                                   (packet->link->seat == LS_NO_SEAT || ls_keeps_the_clock(node)),
                       .clock = round->clock.position};
     ls_pulse_write(ls_packet_room(packet, LS_LONGEST_PULSE), &pulse);
     packet->link->contact->told_pulse = node->pulse_version;
@@ -82,7 +82,7 @@ static void add_pulse(const ls_node *node, ls_packet *packet) {
 
 static void add_turn(ls_node *node, ls_packet *packet, ls_turn_frame frame) {
     ls_contact *to = packet->link->contact;
-    ls_flow_in *theirs = &node->round.inputs.streams[packet->link->slot].in;
+    ls_flow_in *theirs = &node->round.inputs.streams[packet->link->seat].in;
     int64_t vote = ls_own_vote(node);
     if (vote > 0 && vote <= frame.seal) {
         frame.parts |= LS_HAS_VOTE;
@@ -145,7 +145,7 @@ static ls_time interval_for(const ls_node *node, const ls_link *link, bool strea
     if (!busy || !ls_link_is_live(node->mesh, link)) {
         return idle;
     }
-    return ls_least(ls_least(node->round.clock.period, LONGEST_BUSY_INTERVAL) * 5 / 4, idle);
+    return ls_min(ls_min(node->round.clock.period, LONGEST_BUSY_INTERVAL) * 5 / 4, idle);
 }
 
 static bool has_turn_news(const ls_node *node, const ls_contact *to) {
@@ -187,7 +187,7 @@ static void send_news(ls_node *node, ls_packet *packet, bool streaming) {
 
 /* Returns when this link next needs attention. */
 static ls_time send_on(ls_node *node, ls_link *link) {
-    bool streaming = ls_is_playing(node) && link->slot != LS_NO_SLOT;
+    bool streaming = ls_is_playing(node) && link->seat != LS_NO_SEAT;
     ls_time interval = interval_for(node, link, streaming);
     ls_packet packet;
     ls_packet_begin(&packet, node->mesh, link);
@@ -205,7 +205,7 @@ ls_time ls_send_datagrams(ls_node *node) {
     ls_time deadline = ls_now(node) + LONGEST_REST;
     for (int32_t i = 0; i < node->mesh->link_count; i++) {
         if (ls_link_is_open(node->mesh->links[i])) {
-            deadline = ls_least(deadline, send_on(node, node->mesh->links[i]));
+            deadline = ls_min(deadline, send_on(node, node->mesh->links[i]));
         }
     }
     return deadline;

@@ -83,12 +83,12 @@ static ls_fix fraction_of(const ls_node *node, ls_time now) {
     } else if (round->frontier.run != ls_turns_due(node)) {
         left = 0;
     }
-    return (ls_fix)(ls_within(period - left, 0, period) * LS_FIX_ONE / period);
+    return (ls_fix)(ls_clamp(period - left, 0, period) * LS_FIX_ONE / period);
 }
 
 static int32_t waiting_for(const ls_node *node) {
     const ls_epoch *epoch = &node->epoch;
-    if (epoch->paused && epoch->paused_by == LS_NO_SLOT) {
+    if (epoch->paused && epoch->paused_by == LS_NO_SEAT) {
         return ls_lowest_seat(epoch->away);
     }
     bool loading = epoch->started && !node->round.clock.running;
@@ -122,7 +122,7 @@ void ls_node_describe(const ls_node *node, ls_time now, ls_status *status) {
         .waiting_for = waiting_for(node),
         .progress = round->download.state == LS_DOWNLOAD_WORLD ? round->download.progress : 100,
         .fraction = phase == LS_PHASE_PLAYING ? fraction_of(node, now) : LS_FIX_ONE,
-        .next_update_us = ls_most(ls_node_next_work(node) - now, 0),
+        .next_update_us = ls_max(ls_node_next_work(node) - now, 0),
         .result = round->result,
         .last_command = node->outbox.last_accepted,
         .beats = node->totals.beats,
@@ -140,12 +140,12 @@ static void describe_link(const ls_node *node, const ls_link *link, ls_player *p
     const ls_peer_info *peer = ls_info_of(link);
     player->loaded = (int32_t)peer->status.loaded;
     player->route =
-        link->through != LS_NO_SLOT ? LS_PEER_ROUTE_THROUGH_PLAYER : LS_PEER_ROUTE_DIRECT;
+        link->through != LS_NO_SEAT ? LS_PEER_ROUTE_THROUGH_PLAYER : LS_PEER_ROUTE_DIRECT;
     player->through = link->through;
     player->round_trip_us = (int32_t)link->gauge.round_trip;
     player->loss_ppm = ls_gauge_loss_in_ppm(&link->gauge);
     player->silent_ms =
-        (int32_t)ls_least((ls_now(node) - link->heard_at) / LS_MILLISECOND, INT32_MAX);
+        (int32_t)ls_min((ls_now(node) - link->heard_at) / LS_MILLISECOND, INT32_MAX);
     player->input_delay = peer->pulse.input_delay;
     player->step_us = peer->pulse.step_us;
     player->agreed_turn = peer->pulse.agreed;
@@ -156,14 +156,14 @@ static void describe_link(const ls_node *node, const ls_link *link, ls_player *p
 static void describe_self(const ls_round *round, ls_player *player) {
     player->loaded = round->fitness.loaded;
     player->input_delay = round->delay.lead + round->delay.buffer;
-    player->step_us = (int32_t)ls_least(ls_cpu_step_cost(&round->cpu), INT32_MAX);
+    player->step_us = (int32_t)ls_min(ls_cpu_step_cost(&round->cpu), INT32_MAX);
     player->agreed_turn = round->frontier.agreed;
 }
 
 void ls_node_describe_player(const ls_node *node, int32_t seat, ls_player *player) {
     const ls_seat_record *record = &node->epoch.seats[seat];
     const ls_link *link = node->mesh->seats[seat];
-    *player = (ls_player){.state = record->state, .through = LS_NO_SLOT};
+    *player = (ls_player){.state = record->state, .through = LS_NO_SEAT};
     if (record->state == LS_SEAT_EMPTY) {
         return;
     }

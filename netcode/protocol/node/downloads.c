@@ -44,10 +44,10 @@ static ls_download_input input_of(const ls_node *node) {
 static ls_uploader uploader_on(const ls_node *node, const ls_link *link) {
     const ls_fifo *queue = &link->lanes[LS_BULK].in.queue;
     return (ls_uploader){.serial = link->serial,
-                         .seat = link->slot,
+                         .seat = link->seat,
                          .agreed = ls_info_of(link)->pulse.agreed,
                          .is_live = ls_link_is_live(node->mesh, link),
-                         .is_routed = link->through != LS_NO_SLOT,
+                         .is_routed = link->through != LS_NO_SEAT,
                          .round_trip = link->gauge.round_trip,
                          .received = queue->reach + queue->start + queue->end};
 }
@@ -66,7 +66,7 @@ static void start(ls_node *node) {
         ls_uploader uploader = uploader_on(node, link);
         int64_t rank = ls_download_rank(download, &input, &uploader);
         best = rank < best_rank ? link : best;
-        best_rank = ls_least(rank, best_rank);
+        best_rank = ls_min(rank, best_rank);
     }
     if (best == NULL) {
         return;
@@ -74,7 +74,7 @@ static void start(ls_node *node) {
     ls_download_start(download, &input, best->serial, ls_is_broken(node), &node->message);
     ls_link_post(best, LS_CONTROL, &node->message);
     ls_log(&node->def.logger, LS_LOG_DEBUG, "Asking player %d for %s from turn %" PRId64 ".",
-           best->slot, ls_is_broken(node) ? "a world" : "turns", input.agreed);
+           best->seat, ls_is_broken(node) ? "a world" : "turns", input.agreed);
 }
 
 static void change_source(ls_node *node) {

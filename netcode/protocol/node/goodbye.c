@@ -25,13 +25,13 @@ static bool is_needed(const ls_node *node) {
         const ls_link *link = node->mesh->links[i];
         /* A player that is not live may only be in a short outage. */
         bool expected = ls_link_is_live(node->mesh, link) ||
-                        (is_last && link->slot != LS_NO_SLOT && ls_link_is_open(link));
+                        (is_last && link->seat != LS_NO_SEAT && ls_link_is_open(link));
         const ls_peer_info *peer = expected ? ls_info_of(link) : NULL;
         if (peer == NULL || peer->status.round != node->epoch.round || ls_says(peer, LS_IS_ALONE)) {
             continue;
         }
         if (is_last ? peer->pulse.agreed < node->round.frontier.agreed && peer->status.leaving == 0
-                    : link->slot != LS_NO_SLOT && peer->status.epoch < node->epoch.number) {
+                    : link->seat != LS_NO_SEAT && peer->status.epoch < node->epoch.number) {
             return true;
         }
     }

@@ -25,7 +25,7 @@ static ls_result answered(void *context, const ls_handshake *handshake, ls_error
 /* Only a player can put a peer out, and never a lobby's host or a player in its seat. */
 static bool may_put_out(const ls_node *node, const ls_link *link) {
     return !ls_is_playing(node) && !ls_hosts_lobby(node) &&
-           (link == NULL || link->slot != LS_NO_SLOT || node->epoch.number == 0);
+           (link == NULL || link->seat != LS_NO_SEAT || node->epoch.number == 0);
 }
 
 /* Anyone can forge the refusal of a call, so it ends only a peer that has nothing to lose. */
@@ -36,8 +36,8 @@ static void refused(void *context, ls_link *link, const ls_error *refusal) {
                           refusal->text);
     } else if (refusal->code == LS_ERROR_REFUSED && may_put_out(node, link)) {
         ls_node_fail(node, refusal);
-    } else if (link != NULL && link->slot != LS_NO_SLOT && refusal->code == LS_ERROR_UNREACHABLE) {
-        ls_liveness_give_up(&node->liveness, link->slot);
+    } else if (link != NULL && link->seat != LS_NO_SEAT && refusal->code == LS_ERROR_UNREACHABLE) {
+        ls_liveness_give_up(&node->liveness, link->seat);
     }
 }
 

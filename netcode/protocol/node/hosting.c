@@ -41,7 +41,7 @@ static int32_t seat_for(const ls_epoch *lobby, const ls_peer_info *guest) {
                    guest->status.leaving == 0 &&
                    (guest->status.epoch == 0 || guest->status.round == lobby->round) &&
                    !ls_epoch_bans(lobby, &guest->id);
-    return applies ? ls_lobby_seat_for(lobby, &guest->id.identity) : LS_NO_SLOT;
+    return applies ? ls_lobby_seat_for(lobby, &guest->id.identity) : LS_NO_SEAT;
 }
 
 /* Drafts on the first change, since an epoch is too large to copy on every update. */
@@ -68,7 +68,7 @@ static void update_seats(ls_node *node) {
     for (int32_t i = 0; i < peers->guest_count; i++) {
         const ls_peer_info *guest = peers->guests[i];
         int32_t seat = seat_for(lobby, guest);
-        if (seat != LS_NO_SLOT) {
+        if (seat != LS_NO_SEAT) {
             ls_lobby_seat(edit(node, &lobby), seat, &guest->id, &guest->profile);
         }
     }
@@ -80,7 +80,7 @@ static void update_seats(ls_node *node) {
 ls_result ls_start_match(ls_node *node, ls_error *error) {
     update_seats(node);
     int32_t unready = ls_lobby_first_unready(&node->epoch);
-    if (unready != LS_NO_SLOT) {
+    if (unready != LS_NO_SEAT) {
         return LS_FAIL(error, LS_ERROR_STATE, "%s is not ready.",
                        ls_label_of(&node->epoch, unready).text);
     }
@@ -108,7 +108,7 @@ void ls_serve_lobby(ls_node *node) {
     ls_error error;
     if (!lobby->rules.manual_start && node->peers.live == lobby->present &&
         ls_seat_count(lobby->present | lobby->bots) >= lobby->rules.players &&
-        ls_lobby_first_unready(lobby) == LS_NO_SLOT && ls_start_match(node, &error) != LS_OK) {
+        ls_lobby_first_unready(lobby) == LS_NO_SEAT && ls_start_match(node, &error) != LS_OK) {
         ls_node_fail(node, &error);
     }
 }

@@ -22,32 +22,32 @@ void ls_deliver_chat(ls_node *node, int32_t sender, const ls_chat_line *line) {
                       .data = line->text,
                       .size = strlen(line->text),
                       .flags = line->team_only ? LS_EVENT_FLAG_TRANSIENT : LS_EVENT_FLAG_IGNORABLE};
-    node->def.hooks.side_event(node->def.hooks.context, &event);
+    node->def.hooks.aside(node->def.hooks.context, &event);
 }
 
-void ls_deliver_side_event(ls_node *node, int32_t sender, const ls_event *event) {
-    ls_event seen = ls_side_event_from(&node->epoch, sender, *event);
+void ls_deliver_aside(ls_node *node, int32_t sender, const ls_event *event) {
+    ls_event seen = ls_aside_from(&node->epoch, sender, *event);
     ls_node_notify(node,
                    (ls_notice){.kind = LS_NOTICE_EVENT,
                                .turn = node->round.frontier.run,
                                .player = sender,
                                .event = &seen},
                    "%s has sent an event.", ls_label_of(&node->epoch, sender).text);
-    node->def.hooks.side_event(node->def.hooks.context, &seen);
+    node->def.hooks.aside(node->def.hooks.context, &seen);
 }
 
 static void read_chat(ls_node *node, const ls_link *from, ls_reader *reader) {
     ls_chat_line line;
     ls_chat_line_read(reader, &line);
     if (!reader->failed) {
-        ls_deliver_chat(node, from->slot, &line);
+        ls_deliver_chat(node, from->seat, &line);
     }
 }
 
-static void read_side_event(ls_node *node, const ls_link *from, ls_reader *reader) {
+static void read_aside(ls_node *node, const ls_link *from, ls_reader *reader) {
     ls_event event;
-    if (ls_event_read_body(reader, &event) && ls_is_side_event(&event)) {
-        ls_deliver_side_event(node, from->slot, &event);
+    if (ls_event_read_body(reader, &event) && ls_is_aside(&event)) {
+        ls_deliver_aside(node, from->seat, &event);
     } else {
         node->mesh->drops[LS_DROP_FORBIDDEN] += !reader->failed;
     }
@@ -74,8 +74,8 @@ static void read_profile(ls_peer_info *from, ls_reader *reader) {
 static void read_desync_report(ls_node *node, const ls_link *from, ls_reader *reader) {
     ls_desync_report report;
     ls_desync_report_read(reader, &report);
-    if (!reader->failed && from->slot != LS_NO_SLOT && node->epoch.started) {
-        ls_take_desync_report(node, from->slot, &report);
+    if (!reader->failed && from->seat != LS_NO_SEAT && node->epoch.started) {
+        ls_take_desync_report(node, from->seat, &report);
     }
 }
 
@@ -103,7 +103,7 @@ static void read_kept_epoch(ls_node *node, const ls_link *from) {
 static void read_message(ls_node *node, ls_link *from, ls_bytes message) {
     ls_contact *contact = from->contact;
     ls_reader reader = ls_reader_over(message);
-    ls_message kind = (ls_message)ls_read_bounded(&reader, LS_MESSAGE_EVENT);
+    ls_message kind = (ls_message)ls_read_bounded(&reader, LS_MESSAGE_ASIDE);
     switch (kind) {
     case LS_MESSAGE_STATUS:
         read_status(&contact->peer.info, &reader);
@@ -116,7 +116,7 @@ static void read_message(ls_node *node, ls_link *from, ls_bytes message) {
         read_kept_epoch(node, from);
         break;
     case LS_MESSAGE_ADDRESSES:
-        if (from->slot != LS_NO_SLOT) {
+        if (from->seat != LS_NO_SEAT) {
             ls_routing_read_addresses(&node->routing, &reader);
         }
         break;
@@ -131,11 +131,11 @@ static void read_message(ls_node *node, ls_link *from, ls_bytes message) {
         read_desync_report(node, from, &reader);
         break;
     case LS_MESSAGE_CHAT:
-    case LS_MESSAGE_EVENT:
+    case LS_MESSAGE_ASIDE:
         if (!ls_chat_may_receive(&contact->peer, ls_now(node))) {
             node->mesh->drops[LS_DROP_FLOOD]++;
         } else {
-            (kind == LS_MESSAGE_CHAT ? read_chat : read_side_event)(node, from, &reader);
+            (kind == LS_MESSAGE_CHAT ? read_chat : read_aside)(node, from, &reader);
         }
         break;
     default:

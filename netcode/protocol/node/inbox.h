@@ -6,8 +6,8 @@
 
 void ls_read_messages(ls_node *node);
 
-/* This peer's own chat and side events come this way too. */
+/* This peer's own chat and asides come this way too. */
 void ls_deliver_chat(ls_node *node, int32_t sender, const ls_chat_line *line);
-void ls_deliver_side_event(ls_node *node, int32_t sender, const ls_event *event);
+void ls_deliver_aside(ls_node *node, int32_t sender, const ls_event *event);
 
 #endif

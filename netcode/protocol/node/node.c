@@ -39,7 +39,7 @@ ls_node *ls_node_create(const ls_node_def *def, ls_mesh *mesh) {
                        .has_profile = true,
                        .profile = {.ready = !def->manual_ready, .lasting = def->keeps_identity}};
     ls_text_format(node->own.profile.name, LS_NAME_SIZE, "%s", def->name != NULL ? def->name : "");
-    node->peers.self = LS_NO_SLOT;
+    node->peers.self = LS_NO_SEAT;
     node->began_at = mesh->now;
     node->hopeless_since = node->displaced_since = LS_NEVER;
     node->status_version = node->profile_version = node->pulse_version = 1;
@@ -74,7 +74,7 @@ ls_epoch *ls_node_draft_lobby(ls_node *node, const ls_rules *rules) {
     assert(node->epoch.number == 0);
     ls_epoch *lobby = ls_begin_draft(node);
     lobby->rules = *rules;
-    lobby->paused_by = LS_NO_SLOT;
+    lobby->paused_by = LS_NO_SEAT;
     lobby->speed = 100;
     return lobby;
 }
@@ -98,12 +98,12 @@ void ls_node_call(ls_node *node, const ls_address *address, const char *text) {
 }
 
 void ls_node_set_time(ls_node *node, ls_time now, bool was_listening) {
-    ls_time gap = ls_most(now - ls_now(node), 0);
-    ls_time usual = ls_most(node->frame_time, node->round.clock.period);
+    ls_time gap = ls_max(now - ls_now(node), 0);
+    ls_time usual = ls_max(node->frame_time, node->round.clock.period);
     node->mesh->now += gap;
     node->mesh->timely = was_listening || gap <= 3 * usual;
     if (!was_listening) {
-        node->frame_time += (ls_least(gap, 3 * usual) - node->frame_time) / 16;
+        node->frame_time += (ls_min(gap, 3 * usual) - node->frame_time) / 16;
     }
     if (!node->mesh->timely) {
         ls_liveness_forgive(&node->liveness, node->mesh, &node->epoch, gap);
@@ -184,9 +184,9 @@ void ls_node_send(ls_node *node) {
 
 ls_time ls_node_next_work(const ls_node *node) {
     const ls_download *download = &node->round.download;
-    ls_time next = ls_least(node->deadline, ls_now(node) + ls_time_to_tick(node));
+    ls_time next = ls_min(node->deadline, ls_now(node) + ls_time_to_tick(node));
     if (download->state != LS_DOWNLOAD_IDLE && download->next_turn_at > ls_now(node)) {
-        next = ls_least(next, download->next_turn_at);
+        next = ls_min(next, download->next_turn_at);
     }
     return node->out_of_time ? ls_now(node) : next;
 }

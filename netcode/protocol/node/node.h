@@ -22,7 +22,7 @@ typedef struct ls_node_hooks {
     void (*took_world)(void *context, bool is_first, bool jumps_ahead);
     /* Before the timeline settles it. */
     void (*agreed_turn)(void *context, int64_t turn, ls_bytes events, uint64_t checksum);
-    void (*side_event)(void *context, const ls_event *event);
+    void (*aside)(void *context, const ls_event *event);
     /* The wrong world is about to be mended. `right` is a whole transfer of that turn, or NULL. */
     void (*went_wrong)(void *context, int64_t turn, ls_receiver *right);
     /* No more turns will be agreed on this timeline. */

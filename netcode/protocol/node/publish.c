@@ -45,7 +45,7 @@ static void post_ballot(ls_node *node, ls_link *link) {
         is_news(&to->told_ballot, node->ballot_version)) {
         ls_link_post(link, LS_CONTROL, &round->proposer.message);
     }
-    if (round->acceptor.proposer == link->slot && !round->acceptor.owes_promise &&
+    if (round->acceptor.proposer == link->seat && !round->acceptor.owes_promise &&
         is_news(&to->told_promise, node->promise_version)) {
         ls_link_post(link, LS_CONTROL, &round->promise);
     }
@@ -68,7 +68,7 @@ static void post_news(ls_node *node, ls_link *link) {
     }
     ls_routing_post_addresses(&node->routing, node->mesh, &node->epoch, &node->peers, link,
                               message);
-    if (link->slot != LS_NO_SLOT) {
+    if (link->seat != LS_NO_SEAT) {
         post_ballot(node, link);
     }
 }

@@ -18,7 +18,7 @@ void ls_expire_desyncs(ls_node *node) {
     ls_seats may_report = ls_has_finished(node) ? 0 : node->epoch.present;
     ls_desync_report report;
     for (int32_t seat; (seat = ls_desyncs_expire(&node->round.desyncs, may_report, ls_now(node),
-                                                 &report)) != LS_NO_SLOT;) {
+                                                 &report)) != LS_NO_SEAT;) {
         ls_announce_desync(node, seat, &report);
     }
 }

@@ -64,18 +64,17 @@ ls_result ls_node_send_chat(ls_node *node, const char *text, bool team_only, ls_
     return result;
 }
 
-ls_result ls_node_send_side_event(ls_node *node, const ls_event *event, ls_error *error) {
-    if (!ls_is_side_event(event)) {
+ls_result ls_node_send_aside(ls_node *node, const ls_event *event, ls_error *error) {
+    if (!ls_is_aside(event)) {
         return LS_FAIL(error, LS_ERROR_LIMIT,
-                       "A transient or ignorable event holds at most %d bytes.",
-                       LS_LARGEST_SIDE_EVENT);
+                       "A transient or ignorable event holds at most %d bytes.", LS_LARGEST_ASIDE);
     }
     ls_result result = check_chat_allowance(node, error);
     if (result == LS_OK) {
-        ls_message_begin(&node->message, LS_MESSAGE_EVENT);
+        ls_message_begin(&node->message, LS_MESSAGE_ASIDE);
         ls_event_write_body(&node->message, event);
         ls_post_to_all(node->mesh, &node->message);
-        ls_deliver_side_event(node, node->peers.self, event);
+        ls_deliver_aside(node, node->peers.self, event);
     }
     return result;
 }
@@ -90,7 +89,7 @@ ls_profile *ls_node_edit_profile(ls_node *node, ls_error *error) {
 }
 
 void ls_node_set_loaded(ls_node *node, int32_t percent) {
-    node->round.loaded = (int32_t)ls_most(node->round.loaded, percent);
+    node->round.loaded = (int32_t)ls_max(node->round.loaded, percent);
 }
 
 void ls_node_set_prediction(ls_node *node, int32_t turns) {
@@ -121,7 +120,7 @@ ls_result ls_node_add_bot(ls_node *node, const char *name, int32_t team, int32_t
                           ls_error *error) {
     assert(ls_node_check_new_lobby(node, NULL) == LS_OK);
     int32_t free_seat = ls_epoch_free_seat(&node->epoch, LS_NEVER);
-    if (free_seat == LS_NO_SLOT) {
+    if (free_seat == LS_NO_SEAT) {
         return LS_FAIL(error, LS_ERROR_MATCH_FULL, "Every seat is taken.");
     }
     ls_lobby_seat_bot(ls_begin_draft(node), free_seat, name, team);
@@ -161,9 +160,10 @@ ls_result ls_node_kick(ls_node *node, int32_t player, bool ban, ls_error *error)
     if (!ls_is_seated(node) || ls_epoch_host(epoch) != node->peers.self) {
         return LS_FAIL(error, LS_ERROR_STATE, "Only the host can kick a player.");
     }
-    if (player < 0 || player >= LS_SLOTS) {
+    if (player < 0 || player >= LS_MAX_SEATS) {
         return LS_FAIL(error, LS_ERROR_ARGUMENT,
-                       "A player's number must be from 0 to %d, and is %d.", LS_SLOTS - 1, player);
+                       "A player's number must be from 0 to %d, and is %d.", LS_MAX_SEATS - 1,
+                       player);
     }
     ls_seats others = epoch->started ? epoch->away : ls_lobby_is_resuming(epoch) ? 0 : epoch->bots;
     if (!ls_has(ls_without(epoch->present, node->peers.self) | others, player)) {

@@ -7,7 +7,7 @@
 
 ls_result ls_node_send_command(ls_node *node, const ls_event *event, uint64_t *id, ls_error *error);
 ls_result ls_node_send_chat(ls_node *node, const char *text, bool team_only, ls_error *error);
-ls_result ls_node_send_side_event(ls_node *node, const ls_event *event, ls_error *error);
+ls_result ls_node_send_aside(ls_node *node, const ls_event *event, ls_error *error);
 
 /* This peer's profile, for the caller to change now; or NULL, with LS_ERROR_STATE. */
 ls_profile *ls_node_edit_profile(ls_node *node, ls_error *error);

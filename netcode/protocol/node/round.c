@@ -14,7 +14,7 @@ void ls_round_init(ls_node *node) {
     round->download.id = last_download;
     round->log.records.allocator = round->events.allocator = allocator;
     round->agreed_events.allocator = round->promise.allocator = allocator;
-    round->waiting_for = LS_NO_SLOT;
+    round->waiting_for = LS_NO_SEAT;
     round->waiting_since = round->slow_since = LS_NEVER;
     round->fitness.lagging_since = round->fitness.level_since = LS_NEVER;
     round->loaded = node->def.manual_load ? 0 : 100;

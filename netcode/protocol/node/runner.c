@@ -41,7 +41,7 @@ static void settle_votes(ls_node *node) {
                "Player %d has another checksum at turn %" PRId64 ".", round->votes.disputant,
                round->votes.disputed - 1);
     }
-    ls_settle(node, ls_is_voter(node) ? ls_least(matched, ls_own_vote(node)) : matched);
+    ls_settle(node, ls_is_voter(node) ? ls_min(matched, ls_own_vote(node)) : matched);
 }
 
 static bool assemble(ls_node *node, int64_t turn, bool is_final) {
@@ -59,7 +59,7 @@ static bool assemble(ls_node *node, int64_t turn, bool is_final) {
 static void review(ls_node *node, const ls_input_reach *reach) {
     ls_round *round = &node->round;
     int64_t run = round->frontier.run;
-    int64_t until = ls_inputs_take_change(&round->inputs) ? run : ls_least(run, reach->complete);
+    int64_t until = ls_inputs_take_change(&round->inputs) ? run : ls_min(run, reach->complete);
     for (int64_t turn = round->frontier.confirmed; turn < until; turn++) {
         if (!assemble(node, turn, false)) {
             return;
@@ -102,7 +102,7 @@ static void note_waiting(ls_node *node, const ls_input_reach *reach, obstacle st
     int32_t waiting_for = stopped == NO_INPUT ? reach->slowest
                           : stopped == NO_AGREEMENT
                               ? ls_votes_slowest(&round->votes, other_voters(node))
-                              : LS_NO_SLOT;
+                              : LS_NO_SEAT;
     if (stopped != NO_INPUT || waiting_for != round->waiting_for) {
         round->waiting_since = LS_NEVER;
     } else if (round->waiting_since == LS_NEVER || round->waiting_at != round->frontier.run) {
@@ -117,7 +117,7 @@ static void count_beats(ls_node *node, obstacle stopped, int64_t due) {
     if (ls_is_seated(node) && due > node->epoch.seats[node->peers.self].from) {
         node->totals.beats += beats;
         node->totals.stalls +=
-            stopped == NO_OBSTACLE ? 0 : ls_within(due - node->round.frontier.run, 0, beats);
+            stopped == NO_OBSTACLE ? 0 : ls_clamp(due - node->round.frontier.run, 0, beats);
     }
 }
 
@@ -130,12 +130,12 @@ bool ls_run_due_turns(ls_node *node, ls_time began) {
     bool in_time = true;
     if (ls_can_run_streams(node, &reach) && !ls_has_failed(node)) {
         /* The budget limits catching up. The turns of this update's own ticks are owed anyway. */
-        int64_t owed = frontier->run + ls_most(round->clock.fresh_ticks, 1);
+        int64_t owed = frontier->run + ls_max(round->clock.fresh_ticks, 1);
         review(node, &reach);
-        ls_note_backlog(node, ls_least(due, reach.complete) - frontier->run);
+        ls_note_backlog(node, ls_min(due, reach.complete) - frontier->run);
         stopped = NO_OBSTACLE;
         for (bool first = true; stopped == NO_OBSTACLE && in_time && !ls_has_failed(node) &&
-                                frontier->run < ls_least(due, ls_timeline_end(round->timeline));
+                                frontier->run < ls_min(due, ls_timeline_end(round->timeline));
              first = false) {
             ls_time allowed = frontier->run < owed ? LONGEST_UPDATE : node->def.budget;
             in_time = first || ls_stopwatch(node) - began <= allowed;
@@ -152,7 +152,7 @@ int32_t ls_stuck_player(const ls_node *node) {
     const ls_round *round = &node->round;
     bool stuck = round->waiting_since != LS_NEVER && round->waiting_for != node->peers.self &&
                  ls_now(node) - round->waiting_since > STUCK_SILENCES * node->mesh->silence;
-    return stuck ? round->waiting_for : LS_NO_SLOT;
+    return stuck ? round->waiting_for : LS_NO_SEAT;
 }
 
 void ls_check_finish(ls_node *node) {
@@ -164,7 +164,7 @@ void ls_check_finish(ls_node *node) {
     ls_error error;
     ls_result outcome = ls_timeline_outcome(round->timeline, &round->result, &error);
     ls_round_enter(round, LS_STAGE_FINISHED);
-    round->waiting_for = LS_NO_SLOT;
+    round->waiting_for = LS_NO_SEAT;
     ls_node_stop_download(node);
     ls_note_backlog(node, 0);
     ls_abandon_commands(node, agreed);

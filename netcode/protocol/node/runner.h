@@ -8,7 +8,7 @@
 bool ls_run_due_turns(ls_node *node, ls_time began);
 /* Ends the match once its last turn is agreed. */
 void ls_check_finish(ls_node *node);
-/* A player who has held the next turn up for so long that it must go, or LS_NO_SLOT. */
+/* A player who has held the next turn up for so long that it must go, or LS_NO_SEAT. */
 int32_t ls_stuck_player(const ls_node *node);
 
 #endif

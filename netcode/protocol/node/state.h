@@ -174,7 +174,7 @@ static inline ls_time ls_now(const ls_node *node) {
 }
 
 static inline bool ls_is_seated(const ls_node *node) {
-    return node->peers.self != LS_NO_SLOT;
+    return node->peers.self != LS_NO_SEAT;
 }
 
 static inline bool ls_is_playing(const ls_node *node) {
@@ -235,7 +235,7 @@ static inline int64_t ls_own_vote(const ls_node *node) {
 
 /* The most turns that are known to be agreed, by this peer or another. */
 static inline int64_t ls_best_agreed(const ls_node *node) {
-    return ls_most(node->best_agreed, node->round.frontier.agreed);
+    return ls_max(node->best_agreed, node->round.frontier.agreed);
 }
 
 static inline ls_input_reach ls_reach_of_inputs(const ls_node *node) {

@@ -33,7 +33,7 @@ static void assess_player(ls_node *node) {
     ls_input_reach reach = ls_reach_of_inputs(node);
     int64_t window = node->epoch.rules.window;
     int64_t possible =
-        ls_least(ls_least(ls_turns_due(node), reach.complete), ls_best_agreed(node) + window);
+        ls_min(ls_min(ls_turns_due(node), reach.complete), ls_best_agreed(node) + window);
     int64_t lag = possible - round->frontier.confirmed;
     bool stuck = round->clock.running && !ls_can_run_streams(node, &reach);
     bool lagging = !ls_has_finished(node) && (stuck || lag > window / 2 + 1);
@@ -95,7 +95,7 @@ void ls_refresh_status(ls_node *node) {
 /* A player with a quorum and a sound world needs no guest, so a spectator cannot mislead it. One
  * that has lost touch may find that a guest is the only peer that knows more. */
 bool ls_heeds(const ls_node *node, const ls_link *link) {
-    return link->slot != LS_NO_SLOT || !node->round.fitness.has_quorum ||
+    return link->seat != LS_NO_SEAT || !node->round.fitness.has_quorum ||
            node->round.frontier.agreed < node->epoch.floor || ls_is_broken(node) ||
            ls_has_finished(node);
 }

@@ -15,9 +15,9 @@ static void watch_links(ls_node *node) {
             continue;
         }
         if (ls_link_is_live(node->mesh, link) && ls_heeds(node, link)) {
-            node->best_agreed = ls_most(node->best_agreed, ls_info_of(link)->pulse.agreed);
+            node->best_agreed = ls_max(node->best_agreed, ls_info_of(link)->pulse.agreed);
         }
-        if (link->slot == LS_NO_SLOT && ls_watch_guest(node->mesh, &node->epoch, link)) {
+        if (link->seat == LS_NO_SEAT && ls_watch_guest(node->mesh, &node->epoch, link)) {
             ls_announce_spectator(node, link, true);
         }
     }

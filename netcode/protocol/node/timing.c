@@ -17,7 +17,7 @@ bool ls_is_too_slow(const ls_node *node, int32_t pace) {
     return ls_cpu_is_too_slow(&node->round.cpu, &node->epoch, &node->peers, pace);
 }
 
-static ls_delay_input delay_input(const ls_node *node, ls_path_state paths[LS_SLOTS]) {
+static ls_delay_input delay_input(const ls_node *node, ls_path_state paths[LS_MAX_SEATS]) {
     const ls_round *round = &node->round;
     ls_seats others = ls_live_others(&node->peers);
     LS_EACH_SEAT (seat, others) {
@@ -40,15 +40,15 @@ static ls_delay_input delay_input(const ls_node *node, ls_path_state paths[LS_SL
 }
 
 void ls_node_restart_delay(ls_node *node) {
-    ls_path_state paths[LS_SLOTS];
+    ls_path_state paths[LS_MAX_SEATS];
     ls_delay_input input = delay_input(node, paths);
     ls_delay_start(&node->round.delay, &input);
 }
 
 void ls_node_hear_clock(ls_node *node, const ls_link *from, int64_t position) {
     ls_round *round = &node->round;
-    if (from->slot == LS_NO_SLOT || !node->mesh->timely ||
-        (round->clock.running && from->slot != ls_epoch_senior(&node->epoch, node->peers.live))) {
+    if (from->seat == LS_NO_SEAT || !node->mesh->timely ||
+        (round->clock.running && from->seat != ls_epoch_senior(&node->epoch, node->peers.live))) {
         return;
     }
     /* No honest clock is far past this player's seal, since nobody can run without it. */
@@ -108,11 +108,11 @@ static int64_t last_allowed_tick(const ls_node *node) {
     if (!ls_is_seated(node)) {
         return LS_LARGEST_TURN;
     }
-    int64_t runnable = ls_least(ls_reach_of_inputs(node).others_complete, LS_LARGEST_TURN);
+    int64_t runnable = ls_min(ls_reach_of_inputs(node).others_complete, LS_LARGEST_TURN);
     runnable += node->def.prediction;
     if (ls_is_voter(node)) {
-        runnable = ls_least(runnable, ls_most(ls_best_agreed(node), node->epoch.floor) +
-                                          node->epoch.rules.window);
+        runnable = ls_min(runnable, ls_max(ls_best_agreed(node), node->epoch.floor) +
+                                        node->epoch.rules.window);
     }
     return runnable + node->round.delay.buffer + TICKS_INTO_A_STALL - 1;
 }
@@ -124,7 +124,7 @@ static void tick(ls_node *node) {
                               .last_tick = last_allowed_tick(node)};
     int64_t ticks = ls_clock_run(&node->round.clock, &node->epoch, &bounds, ls_now(node));
     if (ticks > 0 && ls_is_seated(node)) {
-        ls_path_state paths[LS_SLOTS];
+        ls_path_state paths[LS_MAX_SEATS];
         ls_delay_input input = delay_input(node, paths);
         ls_delay_tune(&node->round.delay, &input, ticks);
     }

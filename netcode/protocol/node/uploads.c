@@ -77,7 +77,7 @@ static void serve(ls_node *node, ls_link *link) {
     if (ls_upload_serve(upload, &source, &lane)) {
         return;
     }
-    if (link->slot != LS_NO_SLOT) {
+    if (link->seat != LS_NO_SEAT) {
         ls_upload_decline(upload, &source, &lane);
         return;
     }
@@ -94,7 +94,7 @@ void ls_serve_uploads(ls_node *node) {
         ls_link *link = node->mesh->links[i];
         if (ls_link_is_open(link) && ls_upload_has_work(&link->contact->upload)) {
             serve(node, link);
-            needed_from = ls_least(needed_from, ls_upload_needs_from(&link->contact->upload));
+            needed_from = ls_min(needed_from, ls_upload_needs_from(&link->contact->upload));
         }
     }
     ls_turn_log_trim(&node->round.log, &node->epoch, node->round.frontier.agreed, needed_from);

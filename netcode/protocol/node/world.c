@@ -24,7 +24,7 @@ static ls_result create_timeline(ls_node *node, ls_bytes resumed, ls_error *erro
                            .context = node->def.context,
                            .allocator = node->def.allocator,
                            .logger = node->def.logger,
-                           .history_turns = (int32_t)ls_most(node->epoch.rules.window, 16),
+                           .history_turns = (int32_t)ls_max(node->epoch.rules.window, 16),
                            .history_bytes = node->def.history_bytes};
     ls_timeline *timeline = ls_timeline_create(&def, error);
     ls_setup_free(node->allocator, setup);
@@ -167,7 +167,7 @@ void ls_settle(ls_node *node, int64_t turns) {
 void ls_note_backlog(ls_node *node, int64_t turns) {
     ls_round *round = &node->round;
     bool skipping =
-        turns > (round->skipping ? 2 : ls_most(ls_turns_in(&node->epoch, LS_SECOND / 2), 8));
+        turns > (round->skipping ? 2 : ls_max(ls_turns_in(&node->epoch, LS_SECOND / 2), 8));
     if (skipping == round->skipping) {
         return;
     }
@@ -175,7 +175,7 @@ void ls_note_backlog(ls_node *node, int64_t turns) {
     ls_notice notice = {.kind = skipping ? LS_NOTICE_SKIPPING : LS_NOTICE_SKIPPING_ENDED,
                         .turn = round->frontier.run,
                         .player = node->peers.self,
-                        .value = ls_most(turns, 0)};
+                        .value = ls_max(turns, 0)};
     ls_node_notify(node, notice,
                    skipping ? "Skipping ahead from turn %" PRId64 "."
                             : "Caught up at turn %" PRId64 ".",

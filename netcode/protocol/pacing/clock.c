@@ -28,7 +28,7 @@ static int64_t distance_in(const ls_clock *clock, ls_time time) {
 }
 
 static ls_time elapsed_since_run(const ls_clock *clock, ls_time now) {
-    return ls_least(now - clock->advanced_at, LS_SECOND);
+    return ls_min(now - clock->advanced_at, LS_SECOND);
 }
 
 void ls_clock_init(ls_clock *clock) {
@@ -72,7 +72,7 @@ bool ls_clock_hear(ls_clock *clock, const ls_clock_reading *reading, ls_time now
     if (theirs - ours > JUMP) {
         jump(clock, theirs, now);
     } else {
-        clock->error = ls_most(theirs - ours, -1000 * (int64_t)JUMP);
+        clock->error = ls_max(theirs - ours, -1000 * (int64_t)JUMP);
     }
     return false;
 }
@@ -85,13 +85,13 @@ static int64_t tick_for(const ls_clock *clock, ls_time elapsed) {
         clock->position < (next + 1) * LS_CLOCK_ONE + SNAP) {
         return next;
     }
-    return ls_most(clock->tick, whole_turns(clock->position));
+    return ls_max(clock->tick, whole_turns(clock->position));
 }
 
 /* A clock that is a whole turn behind stalls the others, so it is corrected faster. */
 static int64_t slew_for(const ls_clock *clock, ls_time elapsed) {
     ls_time time = clock->error > LS_CLOCK_ONE ? SLEW_TIME / 5 : SLEW_TIME;
-    return clock->error / 64 * (ls_least(elapsed, time) * 64) / time;
+    return clock->error / 64 * (ls_min(elapsed, time) * 64) / time;
 }
 
 int64_t ls_clock_run(ls_clock *clock, const ls_epoch *epoch, const ls_clock_bounds *bounds,
@@ -105,15 +105,15 @@ int64_t ls_clock_run(ls_clock *clock, const ls_epoch *epoch, const ls_clock_boun
     int64_t exact = elapsed * rate_of(epoch, clock->pace) * LS_CLOCK_ONE + clock->remainder;
     int64_t advance = exact / RATE_TIME;
     clock->remainder = exact % RATE_TIME;
-    int64_t slew = bounds->leads ? 0 : ls_most(slew_for(clock, elapsed), -advance * 3 / 4);
+    int64_t slew = bounds->leads ? 0 : ls_max(slew_for(clock, elapsed), -advance * 3 / 4);
     clock->error -= slew;
     int64_t wanted = clock->position + advance + slew;
     if (bounds->first_tick != INT64_MIN) {
-        wanted = ls_most(wanted, bounds->first_tick * LS_CLOCK_ONE);
+        wanted = ls_max(wanted, bounds->first_tick * LS_CLOCK_ONE);
     }
-    int64_t limit = ls_most(bounds->last_tick * LS_CLOCK_ONE + LS_CLOCK_ONE / 2, clock->position);
-    clock->position = ls_least(wanted, limit);
-    clock->held += ls_least(wanted - clock->position, advance);
+    int64_t limit = ls_max(bounds->last_tick * LS_CLOCK_ONE + LS_CLOCK_ONE / 2, clock->position);
+    clock->position = ls_min(wanted, limit);
+    clock->held += ls_min(wanted - clock->position, advance);
 
     int64_t ticks = tick_for(clock, elapsed) - clock->tick;
     clock->tick += ticks;
@@ -135,5 +135,5 @@ int64_t ls_clock_take_beats(ls_clock *clock) {
 
 ls_time ls_clock_time_to_tick(const ls_clock *clock) {
     int64_t left = (clock->tick + 1) * LS_CLOCK_ONE - clock->position;
-    return ls_within(left, 0, 2 * (int64_t)LS_CLOCK_ONE) * clock->period / LS_CLOCK_ONE + 1;
+    return ls_clamp(left, 0, 2 * (int64_t)LS_CLOCK_ONE) * clock->period / LS_CLOCK_ONE + 1;
 }

@@ -14,9 +14,9 @@ void ls_cpu_init(ls_cpu *cpu) {
 void ls_cpu_note_step(ls_cpu *cpu, const ls_epoch *epoch, ls_time cost) {
     ls_time period = ls_turn_period(epoch, 100);
     /* Capped, so that one hitch does not slow the match. */
-    ls_time sample = ls_least(cost * 16, ls_most(4 * cpu->cost_sixteenths, period * 16));
+    ls_time sample = ls_min(cost * 16, ls_max(4 * cpu->cost_sixteenths, period * 16));
     cpu->cost_sixteenths += (sample - cpu->cost_sixteenths) / 16;
-    int64_t pace = ls_within(period * 16 * SHARE_PERCENT / (cpu->cost_sixteenths + 1), 1, 100);
+    int64_t pace = ls_clamp(period * 16 * SHARE_PERCENT / (cpu->cost_sixteenths + 1), 1, 100);
     if (pace == 100 || pace <= cpu->pace - SMALLEST_CHANGE || pace >= cpu->pace + SMALLEST_CHANGE) {
         cpu->pace = (int32_t)pace;
     }

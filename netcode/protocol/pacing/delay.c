@@ -31,8 +31,8 @@ void ls_delay_forget(ls_delay *delay, ls_seats seats) {
 
 static int32_t longest_delay(const ls_delay_input *input) {
     const ls_delay_limits *limits = &input->limits;
-    int64_t usual = ls_most(ls_turns_in(input->epoch, LS_SECOND / 2), 4);
-    return limits->most >= 0 ? limits->most : (int32_t)ls_most(usual, limits->least);
+    int64_t usual = ls_max(ls_turns_in(input->epoch, LS_SECOND / 2), 4);
+    return limits->most >= 0 ? limits->most : (int32_t)ls_max(usual, limits->least);
 }
 
 static bool is_fixed(const ls_delay_input *input) {
@@ -42,7 +42,7 @@ static bool is_fixed(const ls_delay_input *input) {
 /* Turns of slack after which a seal has almost surely arrived, given two copies a turn. */
 static int32_t margin_for_loss(const ls_epoch *epoch, int64_t loss_ppm, int64_t risk_ppm) {
     int64_t miss_ppm = loss_ppm * loss_ppm / LS_MILLION;
-    int64_t stall_ppm = miss_ppm * ls_most(ls_seat_count(epoch->present) - 1, 1);
+    int64_t stall_ppm = miss_ppm * ls_max(ls_seat_count(epoch->present) - 1, 1);
     int32_t margin = 0;
     for (; stall_ppm > risk_ppm && margin < LARGEST_MARGIN; margin++) {
         stall_ppm = stall_ppm * miss_ppm / LS_MILLION;
@@ -61,7 +61,7 @@ static int32_t margin_for_gaps(const ls_lateness *stream, ls_time now) {
 
 static void renew_margin(ls_delay *delay, const ls_delay_input *input, int32_t seat) {
     ls_lateness *stream = &delay->streams[seat];
-    stream->margin = (int32_t)ls_most(
+    stream->margin = (int32_t)ls_max(
         margin_for_gaps(stream, input->now),
         margin_for_loss(input->epoch, input->paths[seat].loss_in_ppm, RECEIVER_RISK_PPM));
 }
@@ -72,7 +72,7 @@ static void observe(ls_delay *delay, const ls_delay_input *input, int32_t seat, 
     /* A gap is seals that were missed and then came at once. A change of lead or of latency shows
      * as only one of the two. */
     int64_t gap =
-        stream->seen_seal == 0 ? 0 : ls_least(sealed - stream->seen_seal - ticks, stream->missed);
+        stream->seen_seal == 0 ? 0 : ls_min(sealed - stream->seen_seal - ticks, stream->missed);
     bool fresh = sealed > stream->seen_seal && sealed > input->epoch->seats[seat].from;
     stream->seen_seal = fresh ? sealed : stream->seen_seal;
     stream->missed = fresh ? 0 : stream->missed + ticks;
@@ -80,7 +80,7 @@ static void observe(ls_delay *delay, const ls_delay_input *input, int32_t seat, 
         return;
     }
     int32_t *worst = &stream->worst[delay->span % LS_LATENESS_SPANS];
-    *worst = (int32_t)ls_within(input->tick + 1 - sealed, *worst, LS_MAX_WINDOW);
+    *worst = (int32_t)ls_clamp(input->tick + 1 - sealed, *worst, LS_MAX_WINDOW);
     if (gap > 0 && gap <= LS_LONGEST_GAP) {
         for (int64_t length = 1; length <= gap; length++) {
             stream->gaps[length][1] = stream->gaps[length][0];
@@ -95,10 +95,10 @@ static int32_t wanted_buffer(const ls_delay *delay, const ls_delay_input *input)
     LS_EACH_SEAT (seat, input->others) {
         const ls_lateness *stream = &delay->streams[seat];
         for (int span = 0; span < LS_LATENESS_SPANS; span++) {
-            wanted = ls_most(wanted, stream->worst[span] + stream->margin);
+            wanted = ls_max(wanted, stream->worst[span] + stream->margin);
         }
     }
-    return (int32_t)ls_most(wanted - input->limits.prediction, 0);
+    return (int32_t)ls_max(wanted - input->limits.prediction, 0);
 }
 
 static void insert_sorted(int64_t *values, int32_t count, int64_t value) {
@@ -110,8 +110,8 @@ static void insert_sorted(int64_t *values, int32_t count, int64_t value) {
 
 /* Early enough for the nearest majority, so that a distant player pays for its own distance. */
 static int32_t wanted_lead(const ls_delay_input *input) {
-    int64_t trips[LS_SLOTS] = {0};
-    int64_t losses[LS_SLOTS] = {0};
+    int64_t trips[LS_MAX_SEATS] = {0};
+    int64_t losses[LS_MAX_SEATS] = {0};
     int32_t count = 0;
     LS_EACH_SEAT (seat, input->others) {
         insert_sorted(trips, count, input->paths[seat].round_trip);
@@ -123,17 +123,17 @@ static int32_t wanted_lead(const ls_delay_input *input) {
     int32_t rank = input->epoch->rules.equalise_delay ? count - 1 : (count + 1) / 2 - 1;
     ls_time period = input->period;
     int64_t distance = (trips[rank] / 2 + period / 4 + period - 1) / period;
-    int64_t slow_frames = ls_most((input->frame_time + period / 2) / period - 1, 0);
+    int64_t slow_frames = ls_max((input->frame_time + period / 2) / period - 1, 0);
     int64_t lead =
         distance + slow_frames + margin_for_loss(input->epoch, losses[rank], SENDER_RISK_PPM);
-    return (int32_t)ls_within(lead - input->limits.prediction, 0, LS_MAX_WINDOW);
+    return (int32_t)ls_clamp(lead - input->limits.prediction, 0, LS_MAX_WINDOW);
 }
 
 static void fit_to_limits(const ls_delay_input *input, int32_t *lead, int32_t *buffer) {
     int32_t longest = longest_delay(input);
-    *lead = is_fixed(input) ? longest : (int32_t)ls_least(*lead, longest);
-    *buffer = (int32_t)ls_least(*buffer, longest - *lead);
-    *lead = (int32_t)ls_most(*lead, input->limits.least - *buffer);
+    *lead = is_fixed(input) ? longest : (int32_t)ls_min(*lead, longest);
+    *buffer = (int32_t)ls_min(*buffer, longest - *lead);
+    *lead = (int32_t)ls_max(*lead, input->limits.least - *buffer);
     assert(*lead >= 0 && *buffer >= 0 && *lead + *buffer <= longest);
 }
 
@@ -174,7 +174,7 @@ void ls_delay_tune(ls_delay *delay, const ls_delay_input *input, int64_t ticks) 
         delay->lead = lead;
         delay->lead_needed_at = input->tick;
     }
-    delay->buffer = (int32_t)ls_most(delay->buffer, buffer);
+    delay->buffer = (int32_t)ls_max(delay->buffer, buffer);
     if (input->tick - delay->shrunk_at >= TICKS_PER_SHRINK) {
         if (delay->buffer > buffer) {
             delay->buffer--;

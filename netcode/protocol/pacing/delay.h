@@ -57,7 +57,7 @@ typedef struct ls_delay {
     int64_t shrunk_at;
     ls_time span_began;
     uint32_t span;
-    ls_lateness streams[LS_SLOTS];
+    ls_lateness streams[LS_MAX_SEATS];
 } ls_delay;
 
 /* Chooses a first delay, and forgets how late anyone has been. */

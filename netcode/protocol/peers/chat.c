@@ -37,7 +37,7 @@ void ls_chat_post(const ls_mesh *mesh, const ls_epoch *epoch, int32_t self,
         ls_post_to_all(mesh, scratch);
         return;
     }
-    int32_t team = self != LS_NO_SLOT ? epoch->seats[self].profile.team : 0;
+    int32_t team = self != LS_NO_SEAT ? epoch->seats[self].profile.team : 0;
     LS_EACH_SEAT (seat, team != 0 ? epoch->present : 0) {
         ls_link *link = mesh->seats[seat];
         if (link != NULL && ls_link_is_open(link) && epoch->seats[seat].profile.team == team) {
@@ -46,14 +46,14 @@ void ls_chat_post(const ls_mesh *mesh, const ls_epoch *epoch, int32_t self,
     }
 }
 
-bool ls_is_side_event(const ls_event *event) {
+bool ls_is_aside(const ls_event *event) {
     return (event->flags & (LS_EVENT_FLAG_TRANSIENT | LS_EVENT_FLAG_IGNORABLE)) != 0 &&
            event->kind != LS_EVENT_JOIN && event->kind != LS_EVENT_LEAVE &&
-           event->size + event->extra_size <= LS_LARGEST_SIDE_EVENT;
+           event->size + event->extra_size <= LS_LARGEST_ASIDE;
 }
 
-ls_event ls_side_event_from(const ls_epoch *epoch, int32_t sender, ls_event event) {
-    uint32_t highest = sender == LS_NO_SLOT    ? LS_PRIORITY_UNJOINED
+ls_event ls_aside_from(const ls_epoch *epoch, int32_t sender, ls_event event) {
+    uint32_t highest = sender == LS_NO_SEAT    ? LS_PRIORITY_UNJOINED
                        : sender == epoch->host ? LS_PRIORITY_SYSTEM
                                                : LS_PRIORITY_JOINED;
     event.player = sender;

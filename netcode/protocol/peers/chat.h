@@ -1,4 +1,4 @@
-/* Chat, and side events: the transient and ignorable ones, which never reach `step`. Both travel
+/* Chat, and asides: the transient and ignorable events, which never reach `step`. Both travel
  * outside the streams, so they work in the lobby and in a pause. */
 #ifndef LS_PROTOCOL_PEERS_CHAT_H
 #define LS_PROTOCOL_PEERS_CHAT_H
@@ -6,7 +6,7 @@
 #include "protocol/peers/table.h"
 
 enum {
-    LS_LARGEST_SIDE_EVENT = 1024
+    LS_LARGEST_ASIDE = 1024
 };
 
 /* These count one message against a peer's allowance. */
@@ -18,8 +18,8 @@ ls_result ls_chat_line_from(const char *text, bool team_only, ls_chat_line *line
 void ls_chat_post(const ls_mesh *mesh, const ls_epoch *epoch, int32_t self,
                   const ls_chat_line *line, ls_buffer *scratch);
 
-bool ls_is_side_event(const ls_event *event);
+bool ls_is_aside(const ls_event *event);
 /* The event as everyone sees it: with its true sender, and no higher priority than that may use. */
-ls_event ls_side_event_from(const ls_epoch *epoch, int32_t sender, ls_event event);
+ls_event ls_aside_from(const ls_epoch *epoch, int32_t sender, ls_event event);
 
 #endif

@@ -19,12 +19,12 @@ void ls_liveness_follow(ls_liveness *liveness, const ls_epoch *last, const ls_ep
 void ls_liveness_forgive(ls_liveness *liveness, ls_mesh *mesh, const ls_epoch *epoch, ls_time gap) {
     for (int32_t i = 0; i < mesh->link_count; i++) {
         ls_link *link = mesh->links[i];
-        link->mutual_at = ls_least(link->mutual_at + gap, mesh->now);
-        link->mutual_directly_at = ls_least(link->mutual_directly_at + gap, mesh->now);
+        link->mutual_at = ls_min(link->mutual_at + gap, mesh->now);
+        link->mutual_directly_at = ls_min(link->mutual_directly_at + gap, mesh->now);
     }
     LS_EACH_SEAT (seat, epoch->present) {
         ls_time *heard_at = &liveness->heard_at[seat];
-        *heard_at = ls_most(*heard_at, ls_least(*heard_at + gap, mesh->now));
+        *heard_at = ls_max(*heard_at, ls_min(*heard_at + gap, mesh->now));
     }
 }
 
@@ -35,10 +35,10 @@ void ls_liveness_give_up(ls_liveness *liveness, int32_t seat) {
 static ls_time patience_for(const ls_mesh *mesh, const ls_epoch *epoch, bool loading,
                             const ls_peer_info *peer) {
     if (!epoch->started) {
-        return ls_most(mesh->silence, LOBBY_PATIENCE);
+        return ls_max(mesh->silence, LOBBY_PATIENCE);
     }
     bool is_loading = loading && peer != NULL && peer->status.loaded < 100;
-    return is_loading ? ls_most(mesh->silence, LOADING_PATIENCE) : mesh->silence;
+    return is_loading ? ls_max(mesh->silence, LOADING_PATIENCE) : mesh->silence;
 }
 
 void ls_liveness_survey(ls_liveness *liveness, const ls_mesh *mesh, const ls_epoch *epoch,
@@ -50,7 +50,7 @@ void ls_liveness_survey(ls_liveness *liveness, const ls_mesh *mesh, const ls_epo
         const ls_peer_info *peer = table->seats[seat];
         bool open = link != NULL && ls_link_is_open(link);
         if (open) {
-            liveness->heard_at[seat] = ls_most(liveness->heard_at[seat], link->mutual_at);
+            liveness->heard_at[seat] = ls_max(liveness->heard_at[seat], link->mutual_at);
             table->live |= ls_link_is_live(mesh, link) ? ls_only(seat) : 0;
             table->direct |= ls_link_is_direct(mesh, link) ? ls_only(seat) : 0;
         }
@@ -63,7 +63,7 @@ void ls_liveness_survey(ls_liveness *liveness, const ls_mesh *mesh, const ls_epo
 
 bool ls_watch_guest(ls_mesh *mesh, const ls_epoch *epoch, ls_link *link) {
     ls_peer *guest = ls_peer_of(link);
-    if (mesh->now - link->mutual_at > ls_most(GUEST_PATIENCE, 2 * mesh->silence)) {
+    if (mesh->now - link->mutual_at > ls_max(GUEST_PATIENCE, 2 * mesh->silence)) {
         link->closing = true;
         return false;
     }

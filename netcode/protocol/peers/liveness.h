@@ -6,7 +6,7 @@
 
 /* Starts zeroed. It is kept by seat, so that a link that starts afresh gains no time. */
 typedef struct ls_liveness {
-    ls_time heard_at[LS_SLOTS];
+    ls_time heard_at[LS_MAX_SEATS];
 } ls_liveness;
 
 /* Gives the players who are new in `next` time to be heard. */

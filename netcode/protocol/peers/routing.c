@@ -14,16 +14,16 @@ void ls_routing_follow(ls_routing *routing, const ls_epoch *last, const ls_epoch
 void ls_routing_note_direct(ls_routing *routing, const ls_mesh *mesh, const ls_peer_table *table) {
     LS_EACH_SEAT (seat, table->direct) {
         routing->addresses[seat] = mesh->seats[seat]->address;
-        mesh->seats[seat]->through = LS_NO_SLOT;
+        mesh->seats[seat]->through = LS_NO_SEAT;
     }
 }
 
 /* The nearest player that reaches both ends directly. */
 static int32_t find_router(const ls_mesh *mesh, const ls_peer_table *table, int32_t target) {
     ls_seats both = ls_only(target) | ls_only(table->self);
-    int32_t best = LS_NO_SLOT;
+    int32_t best = LS_NO_SEAT;
     ls_time shortest = LS_NEVER;
-    LS_EACH_SEAT (seat, table->self != LS_NO_SLOT ? table->direct : 0) {
+    LS_EACH_SEAT (seat, table->self != LS_NO_SEAT ? table->direct : 0) {
         ls_time trip = mesh->seats[seat]->gauge.round_trip;
         if ((table->seats[seat]->status.direct & both) == both && trip < shortest) {
             best = seat;
@@ -52,8 +52,8 @@ static void seek_player(const ls_routing *routing, ls_mesh *mesh, const ls_peer_
     call(mesh, &routing->addresses[seat]);
     bool unheard = link == NULL || !ls_link_is_open(link) ||
                    mesh->now - link->mutual_at > 2 * ls_mesh_quiet(mesh);
-    if (router != LS_NO_SLOT && unheard && table->self < seat) {
-        ls_mesh_call(mesh, &(ls_path){.through = router, .slot = seat});
+    if (router != LS_NO_SEAT && unheard && table->self < seat) {
+        ls_mesh_call(mesh, &(ls_path){.through = router, .seat = seat});
     }
 }
 
@@ -93,7 +93,7 @@ void ls_routing_seek(const ls_routing *routing, ls_mesh *mesh, const ls_epoch *e
 }
 
 static ls_seats unreached_by(const ls_link *link, ls_seats seats) {
-    return ls_without(seats & ~ls_info_of(link)->status.direct, link->slot);
+    return ls_without(seats & ~ls_info_of(link)->status.direct, link->seat);
 }
 
 void ls_routing_write_addresses(const ls_routing *routing, const ls_mesh *mesh,
@@ -123,7 +123,7 @@ void ls_routing_post_addresses(const ls_routing *routing, const ls_mesh *mesh,
                                const ls_epoch *epoch, const ls_peer_table *table, ls_link *link,
                                ls_buffer *scratch) {
     ls_peer *peer = ls_peer_of(link);
-    if (unreached_by(link, table->direct) == 0 || table->self == LS_NO_SLOT ||
+    if (unreached_by(link, table->direct) == 0 || table->self == LS_NO_SEAT ||
         ls_epoch_senior(epoch, peer->info.status.direct) != table->self ||
         (peer->told_addresses == epoch->number &&
          mesh->now - peer->told_addresses_at < ADDRESS_INTERVAL)) {

@@ -6,8 +6,8 @@
 
 /* Starts zeroed. */
 typedef struct ls_routing {
-    ls_address first_address;       /* the one that a joiner was given */
-    ls_address addresses[LS_SLOTS]; /* where each player was last reached, by anyone */
+    ls_address first_address;           /* the one that a joiner was given */
+    ls_address addresses[LS_MAX_SEATS]; /* where each player was last reached, by anyone */
 } ls_routing;
 
 /* Forgets the addresses of seats that change hands. */

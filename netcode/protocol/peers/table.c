@@ -23,23 +23,23 @@ void ls_table_bind(ls_peer_table *table, ls_mesh *mesh, const ls_epoch *epoch,
     ls_seats bound = ls_only(table->self);
     memset(mesh->seats, 0, sizeof mesh->seats);
     memset(table->seats, 0, sizeof table->seats);
-    if (table->self != LS_NO_SLOT) {
+    if (table->self != LS_NO_SEAT) {
         table->seats[table->self] = own;
     }
     for (int32_t i = 0; i < mesh->link_count; i++) {
         ls_link *link = mesh->links[i];
         int32_t seat =
-            link->closing ? LS_NO_SLOT : ls_epoch_seat_held_by(epoch, &ls_info_of(link)->id);
-        seat = seat == table->self ? LS_NO_SLOT : seat;
-        link->through = seat == link->slot ? link->through : LS_NO_SLOT;
-        link->slot = seat;
-        if (seat != LS_NO_SLOT) {
+            link->closing ? LS_NO_SEAT : ls_epoch_seat_held_by(epoch, &ls_info_of(link)->id);
+        seat = seat == table->self ? LS_NO_SEAT : seat;
+        link->through = seat == link->seat ? link->through : LS_NO_SEAT;
+        link->seat = seat;
+        if (seat != LS_NO_SEAT) {
             mesh->seats[seat] = link;
             table->seats[seat] = ls_info_of(link);
             bound |= ls_only(seat);
         }
         /* A newcomer's first epoch, too, may be large. */
-        if (seat != LS_NO_SLOT || epoch->number == 0) {
+        if (seat != LS_NO_SEAT || epoch->number == 0) {
             link->largest_message = LARGEST_PLAYER_MESSAGE;
         }
     }
@@ -48,11 +48,11 @@ void ls_table_bind(ls_peer_table *table, ls_mesh *mesh, const ls_epoch *epoch,
 }
 
 void ls_table_remove(ls_peer_table *table, ls_mesh *mesh, const ls_link *link) {
-    if (link->slot != LS_NO_SLOT && mesh->seats[link->slot] == link) {
-        mesh->seats[link->slot] = NULL;
-        table->seats[link->slot] = NULL;
-        table->live = ls_without(table->live, link->slot);
-        table->direct = ls_without(table->direct, link->slot);
+    if (link->seat != LS_NO_SEAT && mesh->seats[link->seat] == link) {
+        mesh->seats[link->seat] = NULL;
+        table->seats[link->seat] = NULL;
+        table->live = ls_without(table->live, link->seat);
+        table->direct = ls_without(table->direct, link->seat);
     }
     table->guest_count = 0;
 }
@@ -61,7 +61,7 @@ void ls_table_list_guests(ls_peer_table *table, const ls_mesh *mesh) {
     table->guest_count = 0;
     for (int32_t i = 0; i < mesh->link_count; i++) {
         const ls_link *link = mesh->links[i];
-        if (link->slot == LS_NO_SLOT && ls_link_is_live(mesh, link)) {
+        if (link->seat == LS_NO_SEAT && ls_link_is_live(mesh, link)) {
             table->guests[table->guest_count++] = ls_info_of(link);
         }
     }
@@ -70,7 +70,7 @@ void ls_table_list_guests(ls_peer_table *table, const ls_mesh *mesh) {
 ls_time ls_table_longest_trip(const ls_peer_table *table, const ls_mesh *mesh) {
     ls_time longest = 0;
     LS_EACH_SEAT (seat, ls_live_others(table)) {
-        longest = ls_most(longest, mesh->seats[seat]->gauge.round_trip);
+        longest = ls_max(longest, mesh->seats[seat]->gauge.round_trip);
     }
     return longest;
 }

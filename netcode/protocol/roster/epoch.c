@@ -51,14 +51,14 @@ int32_t ls_epoch_seat_of(const ls_epoch *epoch, const ls_key *identity) {
             return seat;
         }
     }
-    return LS_NO_SLOT;
+    return LS_NO_SEAT;
 }
 
 int32_t ls_epoch_seat_held_by(const ls_epoch *epoch, const ls_peer_id *peer) {
     int32_t seat = ls_epoch_seat_of(epoch, &peer->identity);
-    bool holds = seat != LS_NO_SLOT && ls_has(epoch->present, seat) &&
+    bool holds = seat != LS_NO_SEAT && ls_has(epoch->present, seat) &&
                  epoch->seats[seat].owner.incarnation == peer->incarnation;
-    return holds ? seat : LS_NO_SLOT;
+    return holds ? seat : LS_NO_SEAT;
 }
 
 int32_t ls_epoch_free_seat(const ls_epoch *epoch, int64_t floor) {
@@ -68,7 +68,7 @@ int32_t ls_epoch_free_seat(const ls_epoch *epoch, int64_t floor) {
             return seat;
         }
     }
-    return LS_NO_SLOT;
+    return LS_NO_SEAT;
 }
 
 int32_t ls_epoch_unowned_seat(const ls_epoch *epoch) {
@@ -77,7 +77,7 @@ int32_t ls_epoch_unowned_seat(const ls_epoch *epoch) {
             return seat;
         }
     }
-    return LS_NO_SLOT;
+    return LS_NO_SEAT;
 }
 
 bool ls_epoch_bans(const ls_epoch *epoch, const ls_peer_id *peer) {
@@ -101,11 +101,11 @@ void ls_epoch_ban(ls_epoch *epoch, const ls_peer_id *peer, bool for_good) {
 }
 
 ls_result ls_epoch_check_room(const ls_epoch *epoch, const ls_key *identity, ls_error *refusal) {
-    if (ls_epoch_seat_of(epoch, identity) != LS_NO_SLOT ||
-        ls_epoch_unowned_seat(epoch) != LS_NO_SLOT) {
+    if (ls_epoch_seat_of(epoch, identity) != LS_NO_SEAT ||
+        ls_epoch_unowned_seat(epoch) != LS_NO_SEAT) {
         return LS_OK;
     }
-    if (ls_epoch_free_seat(epoch, LS_NEVER) == LS_NO_SLOT) {
+    if (ls_epoch_free_seat(epoch, LS_NEVER) == LS_NO_SEAT) {
         return LS_FAIL(
             refusal, LS_ERROR_MATCH_FULL, "The match is full: all %d of its seats are taken%s.",
             epoch->rules.max_players, epoch->away != 0 ? ", or kept for players who are away" : "");

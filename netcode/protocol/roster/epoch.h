@@ -106,12 +106,12 @@ typedef struct ls_epoch {
     ls_seats voters;
     ls_verdict verdict;
     bool paused;
-    int32_t paused_by; /* or LS_NO_SLOT, when waiting for someone who is away */
+    int32_t paused_by; /* or LS_NO_SEAT, when waiting for someone who is away */
     int32_t speed;
 
     int32_t ban_count;
     ls_peer_id bans[LS_MAX_BANS]; /* an incarnation of 0 bans them all */
-    ls_seat_record seats[LS_SLOTS];
+    ls_seat_record seats[LS_MAX_SEATS];
 
     /* Derived when read. */
     ls_seats present;
@@ -131,7 +131,7 @@ void ls_epoch_derive(ls_epoch *epoch);
 /* Makes `next` a copy with the next number, to change and then propose or commit. */
 void ls_epoch_draft(const ls_epoch *epoch, ls_epoch *next);
 
-/* The one of these players that ranks highest, or LS_NO_SLOT. */
+/* The one of these players that ranks highest, or LS_NO_SEAT. */
 static inline int32_t ls_epoch_senior(const ls_epoch *epoch, ls_seats seats) {
     (void)epoch;
     return ls_lowest_seat(seats);
@@ -148,11 +148,11 @@ int32_t ls_epoch_host(const ls_epoch *epoch);
 
 /* Its own name, or "Player N". */
 void ls_name_of(const ls_epoch *epoch, int32_t seat, char name[LS_NAME_SIZE]);
-/* The seat, present or away, that this identity holds; or LS_NO_SLOT. */
+/* The seat, present or away, that this identity holds; or LS_NO_SEAT. */
 int32_t ls_epoch_seat_of(const ls_epoch *epoch, const ls_key *identity);
-/* The present seat that this very process holds, or LS_NO_SLOT. */
+/* The present seat that this very process holds, or LS_NO_SEAT. */
 int32_t ls_epoch_seat_held_by(const ls_epoch *epoch, const ls_peer_id *peer);
-/* The lowest empty seat whose last leave lies before `floor`, or LS_NO_SLOT. */
+/* The lowest empty seat whose last leave lies before `floor`, or LS_NO_SEAT. */
 int32_t ls_epoch_free_seat(const ls_epoch *epoch, int64_t floor);
 /* In a resumed lobby, the lowest kept seat whose owner cannot prove who it was. */
 int32_t ls_epoch_unowned_seat(const ls_epoch *epoch);

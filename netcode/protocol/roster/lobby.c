@@ -12,11 +12,11 @@ enum {
 
 int32_t ls_lobby_seat_for(const ls_epoch *lobby, const ls_key *identity) {
     int32_t seat = ls_epoch_seat_of(lobby, identity);
-    if (seat != LS_NO_SLOT) {
-        return ls_has(lobby->away, seat) ? seat : LS_NO_SLOT;
+    if (seat != LS_NO_SEAT) {
+        return ls_has(lobby->away, seat) ? seat : LS_NO_SEAT;
     }
     seat = ls_epoch_unowned_seat(lobby);
-    return seat != LS_NO_SLOT ? seat : ls_epoch_free_seat(lobby, LS_NEVER);
+    return seat != LS_NO_SEAT ? seat : ls_epoch_free_seat(lobby, LS_NEVER);
 }
 
 void ls_lobby_seat(ls_epoch *lobby, int32_t seat, const ls_peer_id *owner,
@@ -54,11 +54,11 @@ int32_t ls_lobby_first_unready(const ls_epoch *lobby) {
             return seat;
         }
     }
-    return LS_NO_SLOT;
+    return LS_NO_SEAT;
 }
 
 static void write_setup(const ls_epoch *lobby, ls_buffer *to) {
-    ls_seat seats[LS_SLOTS] = {{0}};
+    ls_seat seats[LS_MAX_SEATS] = {{0}};
     LS_EACH_SEAT (seat, lobby->present | lobby->bots) {
         const ls_profile *profile = &lobby->seats[seat].profile;
         seats[seat] = (ls_seat){.filled = true,
@@ -116,7 +116,7 @@ void ls_lobby_reopen(ls_epoch *epoch, uint64_t match_id, uint64_t seed, ls_bytes
     epoch->floor = 0;
     epoch->voters = 0;
     epoch->speed = 100;
-    for (int32_t seat = 0; seat < LS_SLOTS; seat++) {
+    for (int32_t seat = 0; seat < LS_MAX_SEATS; seat++) {
         epoch->seats[seat].resumed = false;
         if (epoch->seats[seat].state != LS_SEAT_BOT) {
             epoch->seats[seat] = (ls_seat_record){0};

@@ -9,13 +9,13 @@ static inline bool ls_lobby_is_resuming(const ls_epoch *lobby) {
     return lobby->setup.size > 0;
 }
 
-/* The seat that this identity would get, or LS_NO_SLOT. */
+/* The seat that this identity would get, or LS_NO_SEAT. */
 int32_t ls_lobby_seat_for(const ls_epoch *lobby, const ls_key *identity);
 void ls_lobby_seat(ls_epoch *lobby, int32_t seat, const ls_peer_id *owner,
                    const ls_profile *profile);
 void ls_lobby_seat_bot(ls_epoch *lobby, int32_t seat, const char *name, int32_t team);
 void ls_lobby_vacate(ls_epoch *lobby, int32_t seat);
-/* A player who is not ready, or LS_NO_SLOT. */
+/* A player who is not ready, or LS_NO_SEAT. */
 int32_t ls_lobby_first_unready(const ls_epoch *lobby);
 
 /* Turns the lobby into the match's first epoch, whose setup is then held by `setup`. False if there

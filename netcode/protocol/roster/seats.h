@@ -7,7 +7,7 @@
 typedef uint64_t ls_seats;
 
 static inline ls_seats ls_only(int32_t seat) {
-    return seat == LS_NO_SLOT ? 0 : UINT64_C(1) << seat;
+    return seat == LS_NO_SEAT ? 0 : UINT64_C(1) << seat;
 }
 
 static inline bool ls_has(ls_seats seats, int32_t seat) {
@@ -18,9 +18,9 @@ static inline ls_seats ls_without(ls_seats seats, int32_t seat) {
     return seats & ~ls_only(seat);
 }
 
-/* LS_NO_SLOT if the set is empty. */
+/* LS_NO_SEAT if the set is empty. */
 static inline int32_t ls_lowest_seat(ls_seats seats) {
-    return seats == 0 ? LS_NO_SLOT : __builtin_ctzll(seats);
+    return seats == 0 ? LS_NO_SEAT : __builtin_ctzll(seats);
 }
 
 static inline int32_t ls_seat_count(ls_seats seats) {
@@ -32,7 +32,7 @@ static inline bool ls_next_seat(ls_seats *seats, int32_t *seat) {
     if (*seats == 0) {
         return false;
     }
-    *seat = ls_lowest_seat(*seats) % LS_SLOTS;
+    *seat = ls_lowest_seat(*seats) % LS_MAX_SEATS;
     *seats &= *seats - 1;
     return true;
 }

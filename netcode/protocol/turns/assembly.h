@@ -14,7 +14,7 @@ bool ls_could_be_assembled(const ls_epoch *epoch, ls_bytes events);
 
 /* Whether an event's `player` is a bot's seat, for which a player may send. */
 static inline bool ls_is_bot(const ls_epoch *epoch, int32_t player) {
-    return player >= 0 && player < LS_SLOTS && ls_has(epoch->bots, player);
+    return player >= 0 && player < LS_MAX_SEATS && ls_has(epoch->bots, player);
 }
 
 #endif

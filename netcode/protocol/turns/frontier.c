@@ -40,7 +40,7 @@ bool ls_frontier_roll_back(ls_frontier *frontier, int64_t turns) {
     assert(turns >= frontier->agreed && turns <= frontier->run);
     bool undoes_confirmed = frontier->confirmed > turns;
     frontier->run = turns;
-    frontier->confirmed = ls_least(frontier->confirmed, turns);
+    frontier->confirmed = ls_min(frontier->confirmed, turns);
     return undoes_confirmed;
 }
 

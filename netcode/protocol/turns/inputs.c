@@ -3,7 +3,7 @@
 #include "protocol/wire/epoch_codec.h"
 
 void ls_inputs_free(ls_inputs *inputs) {
-    for (int32_t seat = 0; seat < LS_SLOTS; seat++) {
+    for (int32_t seat = 0; seat < LS_MAX_SEATS; seat++) {
         ls_stream_free(&inputs->streams[seat]);
     }
 }
@@ -62,23 +62,23 @@ void ls_inputs_write_tails(const ls_inputs *inputs, ls_buffer *to) {
 
 ls_input_reach ls_inputs_reach(const ls_inputs *inputs, const ls_epoch *epoch, int32_t self) {
     ls_input_reach reach = {
-        .complete = LS_NEVER, .others_complete = LS_NEVER, .slowest = LS_NO_SLOT};
+        .complete = LS_NEVER, .others_complete = LS_NEVER, .slowest = LS_NO_SEAT};
     LS_EACH_SEAT (seat, epoch->feeding) {
         const ls_stream *stream = &inputs->streams[seat];
-        reach.valid_from = ls_most(reach.valid_from, stream->valid_from);
+        reach.valid_from = ls_max(reach.valid_from, stream->valid_from);
         if (!ls_has(epoch->present, seat)) {
             continue;
         }
         int64_t sealed = stream->sealed;
         if (ls_has(inputs->held, seat)) {
-            sealed = ls_least(sealed, inputs->held_at[seat]);
+            sealed = ls_min(sealed, inputs->held_at[seat]);
         }
         if (sealed < reach.complete) {
             reach.complete = sealed;
             reach.slowest = seat;
         }
         if (seat != self) {
-            reach.others_complete = ls_least(reach.others_complete, sealed);
+            reach.others_complete = ls_min(reach.others_complete, sealed);
         }
     }
     return reach;

@@ -6,10 +6,10 @@
 
 /* Starts zeroed. */
 typedef struct ls_inputs {
-    ls_stream streams[LS_SLOTS];
+    ls_stream streams[LS_MAX_SEATS];
     /* A ballot may cut these streams where this peer reported them, so they are not run past it. */
     ls_seats held;
-    int64_t held_at[LS_SLOTS];
+    int64_t held_at[LS_MAX_SEATS];
     bool changed; /* turns that were run on a guess may have other events now */
 } ls_inputs;
 

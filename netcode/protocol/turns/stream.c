@@ -42,16 +42,16 @@ static bool next_batch(const ls_stream *stream, ls_cursor *cursor, ls_bytes *eve
 
 static void parse(ls_stream *stream) {
     for (ls_bytes events; next_batch(stream, &stream->parsed, &events);) {
-        stream->sealed = ls_most(stream->sealed, stream->parsed.next_turn);
+        stream->sealed = ls_max(stream->sealed, stream->parsed.next_turn);
     }
     if (stream->parsed.offset >= stream->promised_offset) {
-        stream->sealed = ls_most(stream->sealed, stream->promised_seal);
+        stream->sealed = ls_max(stream->sealed, stream->promised_seal);
     }
 }
 
 static void take_seal(ls_stream *stream, int64_t sealed, uint64_t offset) {
     if (offset <= stream->parsed.offset) {
-        stream->sealed = ls_most(stream->sealed, sealed);
+        stream->sealed = ls_max(stream->sealed, sealed);
     } else if (sealed > stream->promised_seal) {
         stream->promised_seal = sealed;
         stream->promised_offset = offset;
@@ -63,8 +63,8 @@ static void skip(ls_stream *stream, ls_cursor base, int64_t valid_from) {
     if (base.offset > stream->in.queue.end) {
         ls_flow_skip(&stream->in, base.offset);
         stream->base = stream->parsed = base;
-        stream->valid_from = ls_most(stream->valid_from, valid_from);
-        stream->sealed = ls_most(stream->sealed, valid_from);
+        stream->valid_from = ls_max(stream->valid_from, valid_from);
+        stream->sealed = ls_max(stream->sealed, valid_from);
         parse(stream);
     }
 }
@@ -120,7 +120,7 @@ void ls_stream_trim(ls_stream *stream, int64_t turn) {
         stream->base = cursor;
         ls_fifo_drop(&stream->in.queue, cursor.offset);
     }
-    stream->valid_from = ls_most(stream->valid_from, turn);
+    stream->valid_from = ls_max(stream->valid_from, turn);
 }
 
 ls_tail ls_stream_tail(const ls_stream *stream) {

@@ -37,7 +37,7 @@ int64_t ls_votes_count(ls_votes *votes, ls_seats voters, const ls_frontier *fron
     int64_t matched = frontier->confirmed;
     LS_EACH_SEAT (voter, voters) {
         compare(votes, voter, frontier);
-        matched = ls_least(matched, votes->tallies[voter].matched);
+        matched = ls_min(matched, votes->tallies[voter].matched);
     }
     return matched;
 }
@@ -53,7 +53,7 @@ void ls_votes_forget_voter(ls_votes *votes, int32_t voter) {
 }
 
 void ls_votes_forget(ls_votes *votes) {
-    for (int32_t voter = 0; voter < LS_SLOTS; voter++) {
+    for (int32_t voter = 0; voter < LS_MAX_SEATS; voter++) {
         ls_votes_forget_voter(votes, voter);
     }
     votes->disputed = 0;
@@ -62,7 +62,7 @@ void ls_votes_forget(ls_votes *votes) {
 int64_t ls_votes_reached(const ls_votes *votes, ls_seats voters) {
     int64_t reached = LS_NEVER;
     LS_EACH_SEAT (voter, voters) {
-        reached = ls_least(reached, votes->tallies[voter].newest);
+        reached = ls_min(reached, votes->tallies[voter].newest);
     }
     return reached;
 }

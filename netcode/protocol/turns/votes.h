@@ -19,7 +19,7 @@ typedef struct ls_tally {
 } ls_tally;
 
 typedef struct ls_votes {
-    ls_tally tallies[LS_SLOTS];
+    ls_tally tallies[LS_MAX_SEATS];
     int64_t disputed; /* the first count of turns at which a vote differed, or 0 */
     int32_t disputant;
 } ls_votes;
@@ -35,7 +35,7 @@ void ls_votes_forget_voter(ls_votes *votes, int32_t voter);
 
 /* The count of turns that all these voters have voted on; LS_NEVER if there are none. */
 int64_t ls_votes_reached(const ls_votes *votes, ls_seats voters);
-/* The one of these voters who holds agreement up, or LS_NO_SLOT. */
+/* The one of these voters who holds agreement up, or LS_NO_SEAT. */
 int32_t ls_votes_slowest(const ls_votes *votes, ls_seats voters);
 
 #endif

@@ -15,7 +15,7 @@ enum {
 /* Starts all three messages. A PROPOSAL is this and an epoch. */
 typedef struct ls_ballot_id {
     uint64_t epoch;
-    uint64_t number; /* the proposer's seat, modulo LS_SLOTS */
+    uint64_t number; /* the proposer's seat, modulo LS_MAX_SEATS */
     bool forking;
 } ls_ballot_id;
 

@@ -53,7 +53,7 @@ void ls_seat_address_write(ls_buffer *to, const ls_seat_address *entry) {
 
 void ls_seat_address_read(ls_reader *reader, ls_seat_address *entry) {
     ls_address *address = &entry->address;
-    entry->seat = (int32_t)ls_read_bounded(reader, LS_SLOTS - 1);
+    entry->seat = (int32_t)ls_read_bounded(reader, LS_MAX_SEATS - 1);
     *address = (ls_address){.size = (uint8_t)ls_read_bounded(reader, sizeof address->bytes)};
     ls_read_bytes(reader, address->bytes, address->size);
 }

@@ -82,7 +82,7 @@ static void write_rules(ls_buffer *to, const ls_rules *rules) {
 }
 
 static void read_rules(ls_reader *reader, ls_rules *rules) {
-    rules->max_players = read_between(reader, 1, LS_SLOTS);
+    rules->max_players = read_between(reader, 1, LS_MAX_SEATS);
     rules->players = read_between(reader, 1, rules->max_players);
     rules->max_spectators = read_between(reader, 0, LS_MAX_SPECTATORS);
     rules->turn_rate = read_between(reader, 1, LS_MAX_TURN_RATE);
@@ -176,7 +176,7 @@ bool ls_epoch_read(ls_bytes bytes, ls_epoch *epoch) {
     epoch->number = (uint64_t)ls_read_turn(reader);
     epoch->round = (uint64_t)ls_read_turn(reader);
     epoch->started = read_flag(reader);
-    epoch->host = read_between(reader, 0, LS_SLOTS - 1);
+    epoch->host = read_between(reader, 0, LS_MAX_SEATS - 1);
     read_rules(reader, &epoch->rules);
     epoch->settings = ls_read_blob(reader, LS_MAX_MATCH_SETTINGS_SIZE);
     epoch->setup = ls_read_blob(reader, LARGEST_SETUP);
@@ -187,7 +187,7 @@ bool ls_epoch_read(ls_bytes bytes, ls_epoch *epoch) {
     epoch->verdict.outvoted = ls_read_varint(reader);
     epoch->verdict.events_differ = read_flag(reader);
     epoch->paused = read_flag(reader);
-    epoch->paused_by = read_between(reader, 0, LS_SLOTS) - 1;
+    epoch->paused_by = read_between(reader, 0, LS_MAX_SEATS) - 1;
     epoch->speed = read_between(reader, LS_SLOWEST_SPEED, LS_FASTEST_SPEED);
     epoch->ban_count = read_between(reader, 0, LS_MAX_BANS);
     for (int32_t i = 0; i < epoch->ban_count; i++) {

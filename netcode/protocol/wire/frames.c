@@ -10,7 +10,7 @@ void ls_pulse_write(ls_buffer *to, const ls_pulse *pulse) {
     ls_write_varint(to, pulse->round);
     ls_write_varint(to, (uint64_t)pulse->agreed);
     ls_write_varint(to, (uint64_t)pulse->pace);
-    ls_write_varint(to, (uint64_t)ls_least(pulse->step_us / STEP_UNIT_US, UINT16_MAX));
+    ls_write_varint(to, (uint64_t)ls_min(pulse->step_us / STEP_UNIT_US, UINT16_MAX));
     ls_write_varint(to, (uint64_t)pulse->input_delay);
     if (pulse->has_clock) {
         ls_write_signed(to, pulse->clock / CLOCK_UNIT);

@@ -27,7 +27,7 @@ typedef enum ls_message {
     LS_MESSAGE_PAGES_WANTED,
     LS_MESSAGE_DESYNC_REPORT,
     LS_MESSAGE_CHAT,
-    LS_MESSAGE_EVENT,
+    LS_MESSAGE_ASIDE,
     /* In the bulk lane. */
     LS_MESSAGE_TURN,
     LS_MESSAGE_OFFER,

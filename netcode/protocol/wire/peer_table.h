@@ -20,12 +20,12 @@ typedef struct ls_peer_info {
 } ls_peer_info;
 
 typedef struct ls_peer_table {
-    int32_t self;    /* this peer's seat while it is present, else LS_NO_SLOT */
+    int32_t self;    /* this peer's seat while it is present, else LS_NO_SEAT */
     ls_seats live;   /* heard in both directions by any route, and this peer itself */
     ls_seats direct; /* heard without a router */
     ls_seats silent; /* unheard for so long that this peer has given up on them */
     /* Each present player to which there is a link, and this peer itself; else NULL. */
-    const ls_peer_info *seats[LS_SLOTS];
+    const ls_peer_info *seats[LS_MAX_SEATS];
     int32_t guest_count;
     const ls_peer_info *guests[LS_MAX_GUESTS]; /* live, and without a seat */
 } ls_peer_table;

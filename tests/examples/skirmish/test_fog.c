@@ -15,11 +15,12 @@ typedef struct {
 
 static void overhear(void *context, int32_t from, int32_t to, ls_bytes datagram) {
     battle *b = context;
-    if (from == 0 && to == 1 && ls_is_sealed(datagram)) {
+    if (from == 0 && to == 1 && ls_is_encrypted(datagram)) {
         ls_session keys = b->rig.viewers[0]->link->sessions[0];
         uint8_t plain[LS_LARGEST_DATAGRAM];
-        assert_int_equal(ls_session_open(&keys, datagram, plain), LS_OPENED);
-        b->overheard = XXH3_64bits_withSeed(plain, datagram.size - LS_SEAL_OVERHEAD, b->overheard);
+        assert_int_equal(ls_session_decrypt(&keys, datagram, plain), LS_OPENED);
+        b->overheard =
+            XXH3_64bits_withSeed(plain, datagram.size - LS_CIPHER_OVERHEAD, b->overheard);
         b->datagrams++;
     }
 }

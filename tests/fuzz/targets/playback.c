@@ -46,10 +46,10 @@ static void record(void *context, int32_t from, int32_t to, ls_bytes datagram) {
     uint8_t plain[LS_LARGEST_DATAGRAM];
     uint8_t head = (uint8_t)(both->listener->frames - both->frames);
     both->frames = both->listener->frames;
-    if (ls_is_sealed(datagram)) {
+    if (ls_is_encrypted(datagram)) {
         head |= PLAYBACK_SEAL;
         datagram =
-            stage_unseal(both->speaker->match->endpoint.mesh.links[0]->sessions, datagram, plain);
+            stage_decrypt(both->speaker->match->endpoint.mesh.links[0]->sessions, datagram, plain);
     }
     ls_write_u8(both->recording, head);
     ls_write_blob(both->recording, datagram.data, datagram.size);
@@ -79,12 +79,12 @@ static void run_frame(pair *both) {
 
 static void deliver(pair *both, bool seal, ls_bytes bytes) {
     ls_mesh *mesh = &both->listener->match->endpoint.mesh;
-    uint8_t sealed[LS_LARGEST_DATAGRAM + LS_SEAL_OVERHEAD];
+    uint8_t sealed[LS_LARGEST_DATAGRAM + LS_CIPHER_OVERHEAD];
     if (seal && mesh->link_count > 0) {
         const ls_session *theirs = mesh->links[0]->sessions;
         ls_session ours = {.send_key = theirs->receive_key, .sent = ++both->sealed};
-        ls_session_seal(&ours, LS_MARK_HEARD | LS_MARK_HEARD_DIRECTLY, bytes, sealed);
-        bytes = (ls_bytes){sealed, bytes.size + LS_SEAL_OVERHEAD};
+        ls_session_encrypt(&ours, LS_MARK_HEARD | LS_MARK_HEARD_DIRECTLY, bytes, sealed);
+        bytes = (ls_bytes){sealed, bytes.size + LS_CIPHER_OVERHEAD};
     }
     ls_transport from = ls_simnet_transport(&both->arena.net, both->speaker->machine);
     ls_address to;

@@ -80,15 +80,15 @@ static void reseal(story *tale, ls_bytes datagram, ls_buffer *result) {
     for (int32_t i = 0; i < mesh->link_count; i++) {
         ls_session own = mesh->links[i]->sessions[0];
         uint8_t plain[LS_LARGEST_DATAGRAM];
-        ls_bytes real = stage_unseal(&own, datagram, plain);
+        ls_bytes real = stage_decrypt(&own, datagram, plain);
         if (real.size > 0) {
             uint8_t storage[LS_LARGEST_DATAGRAM];
             ls_buffer frames = ls_buffer_over(storage, sizeof storage);
             edit_bytes(tale->frame_edit.change, real, &frames);
             own.sent--;
-            ls_session_seal(&own, ls_sealed_marks(datagram), ls_buffer_bytes(&frames),
-                            result->data);
-            result->size = frames.size + LS_SEAL_OVERHEAD;
+            ls_session_encrypt(&own, ls_datagram_marks(datagram), ls_buffer_bytes(&frames),
+                               result->data);
+            result->size = frames.size + LS_CIPHER_OVERHEAD;
             return;
         }
     }
@@ -97,11 +97,11 @@ static void reseal(story *tale, ls_bytes datagram, ls_buffer *result) {
 static void send_edited(void *context, const ls_address *to, const void *data, size_t size) {
     story *tale = context;
     ls_bytes datagram = {data, size};
-    uint8_t storage[LS_LARGEST_DATAGRAM + LS_SEAL_OVERHEAD];
+    uint8_t storage[LS_LARGEST_DATAGRAM + LS_CIPHER_OVERHEAD];
     ls_buffer edited = ls_buffer_over(storage, sizeof storage);
     if (strikes(&tale->datagram_edit)) {
         edit_bytes(tale->datagram_edit.change, datagram, &edited);
-    } else if (ls_is_sealed(datagram) && strikes(&tale->frame_edit)) {
+    } else if (ls_is_encrypted(datagram) && strikes(&tale->frame_edit)) {
         reseal(tale, datagram, &edited);
     }
     datagram = edited.size > 0 ? ls_buffer_bytes(&edited) : datagram;
@@ -280,8 +280,7 @@ static void perform(story *tale, ls_reader *script) {
         forge_epoch(tale, change, argument % 2 == 0);
         break;
     default: {
-        ls_bytes given =
-            ls_read_span(script, (size_t)ls_least(change.value, (int64_t)script->left));
+        ls_bytes given = ls_read_span(script, (size_t)ls_min(change.value, (int64_t)script->left));
         ls_write_bytes(&bytes, given.data, given.size);
         send_to_all(tale, (rogue_channel)(argument % ROGUE_CHANNELS), &bytes);
     }
@@ -298,7 +297,7 @@ static rogue_outcome outcome_of(const story *tale) {
             outcome.malformed += ls_match_drops(match, LS_DROP_MALFORMED);
             outcome.failures += status.phase == LS_PHASE_FAILED;
             outcome.least_agreed =
-                ls_least(outcome.least_agreed, machine < PLAYERS ? status.agreed_turn : LS_NEVER);
+                ls_min(outcome.least_agreed, machine < PLAYERS ? status.agreed_turn : LS_NEVER);
         }
     }
     return outcome;

@@ -50,7 +50,7 @@ static void update(void *context) {
     require(status.pending >= 0 && status.pending <= status.commands && status.refused >= 0 &&
                 status.refused <= status.commands,
             "only commands that were sent are pending or refused");
-    require(status.player >= LS_NO_PLAYER && status.player < LS_SLOTS, "a player has a seat");
+    require(status.player >= LS_NO_PLAYER && status.player < LS_MAX_SEATS, "a player has a seat");
     require((int64_t)ls_view_items(frame.newest, 0).count == own->in_view,
             "each item that enters or leaves is told");
     require(frame.newest != NULL || (status.phase != LS_PHASE_PLAYING && result != LS_FINISHED),

@@ -109,7 +109,7 @@ static void another_protocol_version_is_told_both_numbers(void **state) {
     inject(stage, 9, 0, hello, sizeof hello);
     scene_run(stage, MS(50));
     static const char REFUSAL[] = "\x81LS\1\2\3\4\5\6\7\10\7\x3f"
-                                  "The match speaks protocol version 1, and the caller version 77.";
+                                  "The match speaks protocol version 2, and the caller version 77.";
     assert_int_equal(answer.size, sizeof REFUSAL - 1);
     assert_memory_equal(answer.bytes, REFUSAL, sizeof REFUSAL - 1);
 

@@ -130,7 +130,7 @@ static void a_backlog_drains_over_capped_links(void **state) {
     for (int turn = 0; turn < 360; turn++) {
         int64_t before = held->status.bytes_sent;
         scene_run(stage, LS_SECOND / 60);
-        most = ls_most(most, (held->status.bytes_sent - before) / 15);
+        most = ls_max(most, (held->status.bytes_sent - before) / 15);
     }
     assert_in_range(most, 1, 25000);
     assert_int_equal(account_on(stage, 9, 5)->commands, 400);

@@ -6,18 +6,18 @@
 #include <sys/stat.h>
 
 typedef struct sealed {
-    uint8_t bytes[4 + LS_SEAL_OVERHEAD];
+    uint8_t bytes[4 + LS_CIPHER_OVERHEAD];
 } sealed;
 
 static sealed seal(ls_session *session) {
     sealed datagram;
-    ls_session_seal(session, 0, (ls_bytes){(const uint8_t *)"ping", 4}, datagram.bytes);
+    ls_session_encrypt(session, 0, (ls_bytes){(const uint8_t *)"ping", 4}, datagram.bytes);
     return datagram;
 }
 
 static ls_opening open_sealed(ls_session *session, const sealed *datagram) {
     uint8_t plain[4];
-    return ls_session_open(session, (ls_bytes){datagram->bytes, sizeof datagram->bytes}, plain);
+    return ls_session_decrypt(session, (ls_bytes){datagram->bytes, sizeof datagram->bytes}, plain);
 }
 
 static void a_datagram_opens_once_however_the_counter_wraps(void **state) {

@@ -96,7 +96,7 @@ typedef struct lateness {
 static void note_lateness(void *context, int32_t from, int32_t to, ls_bytes datagram) {
     (void)from, (void)to, (void)datagram;
     lateness *seen = context;
-    seen->most = ls_most(seen->most, seen->socket->busy);
+    seen->most = ls_max(seen->most, seen->socket->busy);
 }
 
 static void a_step_takes_time_and_frames_have_their_own_rate(void **state) {

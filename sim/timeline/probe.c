@@ -37,7 +37,7 @@ static ls_result install_at(ls_timeline *timeline, const ls_image *newest, int64
 }
 
 /* Runs the world's next turn from history's events. */
-static ls_result run_aside(ls_timeline *timeline, ls_error *error) {
+static ls_result run_probe(ls_timeline *timeline, ls_error *error) {
     ls_world *world = &timeline->world;
     ls_bytes events = ls_history_events(&timeline->history, ls_world_turns(world));
     ls_result result = ls_timeline_decode(timeline, events, error);
@@ -45,9 +45,9 @@ static ls_result run_aside(ls_timeline *timeline, ls_error *error) {
         return result;
     }
     bool saved = false;
-    ls_execution how = {.changes = &timeline->aside, .aside = true};
+    ls_execution how = {.changes = &timeline->probe_changes, .is_probe = true};
     bool committed = ls_timeline_execute(timeline, how, &saved);
-    ls_world_forget(world, &timeline->aside, timeline->aside.end);
+    ls_world_forget(world, &timeline->probe_changes, timeline->probe_changes.end);
     if (!committed || world->swept_pages > 0) {
         ls_world_revert(world);
     }
@@ -68,7 +68,7 @@ static ls_result visit(ls_timeline *timeline, const ls_image *newest, int64_t tu
     }
     /* Where the game declined to save, its objects can only be had by running up to there. */
     for (int64_t turn = saved; turn < turns && result == LS_OK; turn++) {
-        result = run_aside(timeline, error);
+        result = run_probe(timeline, error);
     }
     if (result == LS_OK && saved < turns) {
         result = install_at(timeline, newest, turns, error);
@@ -100,7 +100,7 @@ static ls_result rerun(ls_timeline *timeline, const ls_image *newest, int64_t tu
     ls_world *world = &timeline->world;
     ls_result result = visit(timeline, newest, turn, error);
     if (result == LS_OK) {
-        result = run_aside(timeline, error);
+        result = run_probe(timeline, error);
     }
     if (result != LS_OK) {
         return result;
