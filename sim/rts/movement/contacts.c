@@ -15,7 +15,7 @@ enum {
     OPPOSED = -LS_DIRECTION_ONE / 3,
     /* Ways round are chosen among 64 directions. */
     WIDEST_ROUND_FRIENDS = 13,
-    WIDEST_ROUND_FIRM = 25
+    WIDEST_ROUND_FIRM = 28
 };
 
 /* The step may go no further than `room` along `direction`. */
@@ -37,7 +37,9 @@ typedef struct {
     ls_vec2 heading;
     int32_t pace, look_ahead;
     ls_vec2 push;
+    int side;
     bool meets_opposed;
+    uint32_t informant; /* one with the same goal who has turned back, or LS_NO_UNIT_SLOT */
     uint32_t hard_count, soft_count, obstacle_count;
     stop hard[MOST_STOPS], soft[MOST_STOPS];
     obstacle obstacles[MOST_STOPS];
@@ -94,7 +96,8 @@ static void push_by_weight(surroundings *around, const contact *met, int32_t tou
         uint32_t own = (self->mass + 1U) << (self->stance == LS_STANCE_WALKING ? 2 : 0);
         uint32_t other = (met->other->mass + 1U)
                          << (met->other->stance == LS_STANCE_WALKING ? 2 : 0);
-        add_push(around, met, touching, (int32_t)(other * 256 / (own + other)));
+        add_push(around, met, touching,
+                 ls_fix_clamp((int32_t)(other * 256 / (own + other)), 16, 240));
     }
 }
 
@@ -122,8 +125,10 @@ static void hold_back(surroundings *around, const contact *met, int32_t room) {
 }
 
 static bool makes_way(const ls_figure *resting, const ls_figure *walker) {
-    return (walker->flags & LS_PRESSING) != 0 ||
-           (resting->tag != walker->tag && resting->mass < OUTWEIGHS * walker->mass);
+    const bool presses = (walker->flags & LS_PRESSING) != 0;
+    return resting->tag == walker->tag
+               ? (resting->stuck ? (walker->flags & LS_TURNED_BACK) != 0 : presses)
+               : presses || resting->mass < OUTWEIGHS * walker->mass;
 }
 
 static void walk_into_resting(surroundings *around, const contact *met) {
@@ -158,7 +163,23 @@ static void walk_among_walkers(surroundings *around, const contact *met) {
     const ls_figure *other = met->other;
     ls_vec2 theirs = widen(other->heading);
     int32_t touching = met->touching;
-    if (ls_along(around->heading, theirs) < OPPOSED) {
+    const bool tells = self->tag == other->tag && (other->flags & ~self->flags & LS_TURNED_BACK);
+    if (tells && ls_along(around->heading, theirs) < LS_DIRECTION_ONE / 2) {
+        around->informant = met->rank;
+    }
+    if (self->tag == other->tag && ls_fix_abs(other->side) == LS_CIRCLING &&
+        self->side != -other->side) {
+        /* Attackers file round their target together, and those behind take the same side. */
+        int32_t leaving = ls_along(met->bearing.direction, widen(other->stride));
+        hold_back(around, met, met->bearing.distance - touching + ls_fix_max(leaving, 0));
+        if (ls_along(around->heading, met->bearing.direction) > LS_DIRECTION_ONE * 3 / 4) {
+            int nearer =
+                ls_across(around->heading, met->bearing.direction) > 0 ? -LS_CIRCLING : LS_CIRCLING;
+            around->side = self->wing != 0 ? self->wing : self->side != 0 ? other->side : nearer;
+            add_obstacle(around, met, touching, 0);
+        }
+    } else if (ls_along(around->heading, theirs) < OPPOSED &&
+               (self->tag != other->tag || (self->flags & other->flags & LS_PRESSING) != 0)) {
         around->meets_opposed |= met->bearing.distance < touching + around->pace;
         touching -= touching * ls_fix_max(self->squeeze, other->squeeze) >> 8;
         if (self->mass < OUTWEIGHS * other->mass) {
@@ -280,44 +301,62 @@ static const obstacle *first_in_the_way(const surroundings *around) {
     return first;
 }
 
-static uint64_t closed_directions(const surroundings *around) {
+typedef struct {
+    uint64_t for_good; /* by walls, and by bodies that will not move */
+    uint64_t for_now;  /* by those too, and by friends */
+} closed_arcs;
+
+static closed_arcs closed_directions(const surroundings *around) {
     const ls_bearing_tables *tables = around->all->tables;
-    uint64_t closed = 0;
+    closed_arcs closed = {0, 0};
     for (uint32_t i = 0; i < around->obstacle_count; i++) {
         const obstacle *thing = &around->obstacles[i];
         uint32_t sine = (uint32_t)clearance_of(around, thing) * LS_SINE_STEPS /
                         (uint32_t)ls_fix_max(thing->bearing.distance, 1);
-        closed |= arc_round(around, thing->bearing.direction,
-                            tables->arc_sines[sine < LS_SINE_STEPS ? sine : LS_SINE_STEPS]);
+        uint64_t arc = arc_round(around, thing->bearing.direction,
+                                 tables->arc_sines[sine < LS_SINE_STEPS ? sine : LS_SINE_STEPS]);
+        closed.for_now |= arc;
+        closed.for_good |= thing->faces != 0 ? arc : 0;
     }
     const ls_figure *self = around->self;
     ls_vec2 axis = {LS_DIRECTION_ONE, 0};
     for (int i = 0; i < 4; i++, axis = ls_quarter_turn(axis)) {
         if (!ls_layer_fits(self->layer, ls_advance(self->position, axis, LS_FIX_ONE / 16),
                            self->wall_radius)) {
-            closed |= arc_round(around, axis, 56);
+            closed.for_good |= arc_round(around, axis, 56);
         }
     }
+    closed.for_now |= closed.for_good;
     return closed;
 }
 
-/* Once it has taken a side it keeps to it while it can, which leads it out of hollows. Returns the
- * side, or 0 if both are closed. Level choices go the same way, so that opposed walkers pass. */
+/* The least turn to that side that is open, from 1 up. */
+static int least_turn(uint64_t closed, int side) {
+    return 1 + (side > 0 ? __builtin_ctzll(~closed >> 1 | UINT64_C(1) << 40)
+                         : __builtin_clzll(~closed | UINT64_C(1) << 20));
+}
+
+/* Once it has taken a side it keeps to it while it can, which leads it out of hollows. Level
+ * choices go the same way, so that opposed walkers pass. Returns the side. */
 static int turn_aside(const surroundings *around, const obstacle *first, ls_vec2 *direction) {
-    uint64_t open = ~closed_directions(around);
-    int widest = first->faces != 0 ? WIDEST_ROUND_FIRM : WIDEST_ROUND_FRIENDS;
-    int onwards = __builtin_ctzll(open >> 1 | UINT64_C(1) << 40) + 1;
-    int backwards = __builtin_clzll(open | UINT64_C(1) << 20) + 1;
-    int side = around->self->side;
-    if (side == 0 || (side > 0 ? onwards : backwards) > widest) {
-        side = onwards <= backwards + 2 && onwards <= widest ? 1 : -1;
+    const closed_arcs closed = closed_directions(around);
+    const bool circles = first->faces != 0 || ls_fix_abs(around->side) == LS_CIRCLING;
+    const int widest = circles ? WIDEST_ROUND_FIRM : WIDEST_ROUND_FRIENDS;
+    int side =
+        around->side == 0 && first->faces == LS_FACES_RIVAL ? around->self->wing : around->side;
+    if (side == 0 || least_turn(circles ? closed.for_good : closed.for_now, side) > widest) {
+        int onwards = least_turn(closed.for_now, 1);
+        side = onwards <= least_turn(closed.for_now, -1) + 2 && onwards <= widest ? 1 : -1;
     }
-    int turn = side > 0 ? onwards : backwards;
+    int turn = least_turn(closed.for_now, side);
+    if (turn > widest && circles) {
+        turn = ls_fix_max(least_turn(closed.for_good, side), WIDEST_ROUND_FRIENDS);
+    }
     if (turn > widest) {
         return 0;
     }
     *direction = ls_vec2_rotate(around->heading, (ls_angle)((side > 0 ? turn : -turn) * 1024));
-    return side;
+    return (side > 0 ? 1 : -1) * (circles ? LS_CIRCLING : 1);
 }
 
 /* ---- Cutting the step ---- */
@@ -419,7 +458,9 @@ static void survey(surroundings *around, const ls_contacts *all, uint32_t rank) 
     around->pace = self->pace;
     around->look_ahead = ls_fix_min(ls_look_ahead(self), self->way << LS_FINE_SHIFT);
     around->push = (ls_vec2){0, 0};
+    around->side = self->side;
     around->meets_opposed = false;
+    around->informant = LS_NO_UNIT_SLOT;
     around->hard_count = around->soft_count = around->obstacle_count = 0;
     uint32_t cost = ls_cell_cost(self->layer, ls_nearest_cell(self->layer, self->position));
     if (cost != 0) {
@@ -445,7 +486,10 @@ static void rest(const ls_contacts *all, uint32_t rank) {
         find_neighbours(all, rank, all->lineup.reaches[rank].length, found) > 1) {
         surroundings around;
         survey(&around, all, rank);
-        step = cut(&around, around.push);
+        /* Some momentum lets pressure spread through a crowd sooner. */
+        bool goes_on = ls_vec2_dot(around.push, widen(self->stride)).raw > 0;
+        step = cut(&around, (ls_vec2){around.push.x + goes_on * self->stride.x * 3 / 4,
+                                      around.push.y + goes_on * self->stride.y * 3 / 4});
     }
     if (ls_fix_abs(step.x) + ls_fix_abs(step.y) >= LEAST_PUSH) {
         take_step(all, rank, step);
@@ -460,14 +504,23 @@ static void walk(const ls_contacts *all, uint32_t rank) {
     const ls_figure *self = around.self;
     ls_vec2 direction = around.heading;
     const obstacle *first = first_in_the_way(&around);
-    int side = first != NULL ? turn_aside(&around, first, &direction) : 0;
-    ls_vec2 step = slide(ls_stretch(direction, around.pace), around.soft, around.soft_count);
+    int side = first != NULL ? turn_aside(&around, first, &direction)
+               : self->stall > 0 && ls_fix_abs(self->side) == LS_CIRCLING ? self->side
+                                                                          : 0;
+    ls_vec2 step = ls_stretch(direction, around.pace);
+    if (first != NULL || self->side != 0) { /* a little inertia, or it would twitch */
+        step = (ls_vec2){(step.x + self->stride.x) / 2, (step.y + self->stride.y) / 2};
+    }
+    step = slide(step, around.soft, around.soft_count);
     step = cut(&around, (ls_vec2){step.x + around.push.x, step.y + around.push.y});
 
     ls_gait *gait = take_step(all, rank, step);
     bool hindered = ls_along(around.heading, step) < around.pace / 2;
     uint8_t flags = self->flags | (hindered ? LS_HINDERED : 0);
-    if (first != NULL && first->faces != 0) {
+    if (around.informant != LS_NO_UNIT_SLOT) {
+        flags = (uint8_t)((flags & ~LS_FACES_ANY) | LS_FACES_MATE);
+        gait->bumped = all->grid->order[around.informant];
+    } else if (first != NULL && first->faces != 0) {
         flags = (uint8_t)((flags & ~LS_FACES_ANY) | first->faces);
         gait->bumped = all->grid->order[first->rank];
     }

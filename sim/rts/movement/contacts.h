@@ -25,8 +25,8 @@ typedef struct ls_figure {
     uint16_t pace;  /* the step that it wants */
     uint16_t limit; /* the longest step that it can be made to take */
     uint16_t way;   /* to its aim, in 4096ths and at most 2 tiles */
-    uint8_t team, stance, flags, stall, squeeze;
-    int8_t side;
+    uint8_t team, stance, stuck, flags, stall, squeeze;
+    int8_t side, wing;
     ls_fix wall_radius;
     ls_vec2 position;
     const ls_layer *layer;

@@ -67,6 +67,14 @@ static bool covers(const ls_barrier *barrier, ls_vec2 point, ls_fix radius) {
     return ls_fix_abs(apart.x) <= radius && ls_fix_abs(apart.y) <= radius;
 }
 
+bool ls_errand_goes_round(const ls_errand *errand, ls_vec2 point) {
+    bool covered = false;
+    for (int i = 0; i < errand->barrier_count && i < LS_BARRIERS; i++) {
+        covered |= covers(&errand->barriers[i], point, 0);
+    }
+    return covered;
+}
+
 /* A search that would begin inside a barrier begins before it instead, so as not to come out on its
  * far side. */
 static void avoid_barriers(const ls_errand *errand, ls_rect *rects, ls_path_query *query) {

@@ -47,6 +47,8 @@ bool ls_errand_can_be_met(const ls_stage *stage, uint8_t order, const ls_errand 
  * old one or the target has moved off. */
 bool ls_errand_is_stale(const ls_stage *stage, uint8_t order, ls_errand *errand, ls_vec2 from);
 
+bool ls_errand_goes_round(const ls_errand *errand, ls_vec2 point);
+
 /* Adds a barrier round the body that the unit has bumped into and those that stand with it, if the
  * goal can be reached past it. Adds to `work`. */
 bool ls_errand_add_barrier(const ls_stage *stage, uint32_t slot, ls_errand *errand, uint32_t *work);

@@ -11,7 +11,7 @@ static ls_fix room_for(const ls_stage *stage, const ls_sort_item *member) {
     return ls_radius_of(&stage->state.bodies[member->value]) * 5 / 2;
 }
 
-static ls_fix usual_frontage(const ls_stage *stage, const ls_members *members) {
+ls_fix ls_formation_frontage(const ls_stage *stage, const ls_members *members) {
     int64_t area = 0;
     for (uint32_t i = 0; i < members->count; i++) {
         int64_t side = room_for(stage, &members->items[i]);
@@ -44,13 +44,15 @@ static ls_fix fill_row(const ls_stage *stage, const ls_members *row, ls_vec2 hea
 }
 
 ls_fix ls_formation_draw_up(const ls_stage *stage, const ls_members *members, ls_vec2 heading,
-                            ls_fix frontage) {
-    frontage = ls_fix_clamp(frontage > 0 ? frontage : usual_frontage(stage, members),
-                            LS_FIX_ONE / 4, LS_WIDEST_FRONTAGE);
+                            bool under_way, ls_fix frontage) {
+    frontage = ls_fix_clamp(frontage, LS_FIX_ONE / 4, LS_WIDEST_FRONTAGE);
     ls_sort_item *items = members->items;
     for (uint32_t i = 0; i < members->count; i++) {
-        int64_t size = room_for(stage, &items[i]) / (LS_FIX_ONE / 4);
-        items[i].key = (size << 32) - ls_along(heading, stage->positions[items[i].value]);
+        int64_t size = ls_size_of_radius(ls_radius_of(&stage->state.bodies[items[i].value]));
+        const uint64_t slot = items[i].value;
+        items[i].key = under_way ? (int64_t)stage->state.gaits[slot].to_go +
+                                       stage->state.journeys[slot].setback
+                                 : (size << 32) - ls_along(heading, stage->positions[slot]);
     }
     ls_sort(items, members->scratch, members->count);
     ls_fix depth = 0;
@@ -105,7 +107,9 @@ static bool find_overflow(const ls_stage *stage, overflow *rings, const ls_sort_
 }
 
 uint32_t ls_formation_give_places(const ls_stage *stage, const ls_members *members,
-                                  const ls_group *group, ls_vec2 heading) {
+                                  const ls_group *group) {
+    const ls_vec2 heading = {ls_fix_clamp(group->heading.x, -LS_DIRECTION_ONE, LS_DIRECTION_ONE),
+                             ls_fix_clamp(group->heading.y, -LS_DIRECTION_ONE, LS_DIRECTION_ONE)};
     const ls_vec2 centre = group->errand.end;
     const ls_fix half_width = ls_fix_clamp(group->half_width, 0, LS_WIDEST_FRONTAGE);
     const uint32_t tries = TRIES_FOR_EACH * members->count;

@@ -14,12 +14,14 @@ typedef struct ls_members {
     uint32_t count;
 } ls_members;
 
-/* Gives each member a lane and a setback, such that few need cross. Wide bodies go to the rear.
- * Returns half the width. */
+/* A little wider than it will be deep. */
+ls_fix ls_formation_frontage(const ls_stage *stage, const ls_members *members);
+/* Gives each member a lane and a setback, such that few need cross. Wide bodies go to the rear,
+ * unless the members are `under_way`. Returns half the width. */
 ls_fix ls_formation_draw_up(const ls_stage *stage, const ls_members *members, ls_vec2 heading,
-                            ls_fix frontage);
+                            bool under_way, ls_fix frontage);
 /* Gives each member a place around the end of the group's path. Returns the work. */
 uint32_t ls_formation_give_places(const ls_stage *stage, const ls_members *members,
-                                  const ls_group *group, ls_vec2 heading);
+                                  const ls_group *group);
 
 #endif

@@ -3,16 +3,18 @@
 #include "rts/movement/errand.h"
 #include "rts/movement/march.h"
 
+#include <string.h>
+
 enum {
     /* Units with neighbouring slots are reviewed together, which suits the processor's cache. */
     REVIEW_TURNS = 4,
     REVIEW_BATCH = 16,
     RETURN_TURNS = 32,
-    RETRY_TURNS = 64,
+    RETRY_TURNS = 256,
 
     /* What a unit does after stalling for so many reviews. */
     JOINS_MATE = 3,
-    JOINS_STUCK_MATE = 6,
+    JOINS_STUCK_MATE = 3,
     ENDS_RETRY = 5,
     PRESSES = 8,
     DETOURS = 12,
@@ -20,7 +22,8 @@ enum {
     GIVES_UP = 150,
 
     AT_POINT = LS_FIX_ONE / 64,
-    NEAR_GOAL = 3 * LS_FIX_ONE
+    NEAR_GOAL = 3 * LS_FIX_ONE,
+    LONGEST_MEND = 2 * LS_FIX_ONE
 };
 
 typedef struct {
@@ -106,6 +109,7 @@ static void watch_goal(const unit *self) {
             return;
         }
         gait->progress = LS_PROGRESS_MOVING;
+        gait->wing = 0;
         set_off(self);
     } else if (ls_is_within(self->at, goal.point,
                             goal.reach - (gait->stall > 0 || !(gait->flags & LS_WALKING)
@@ -158,7 +162,7 @@ static void end_of_path(const unit *self) {
     ls_gait *gait = self->gait;
     ls_journey *journey = self->journey;
     ls_goal goal;
-    if (journey->more || gait->want >= LS_WANT_PATH) {
+    if (journey->more || gait->want >= LS_WANT_MEND) {
         ls_ask(&gait->want, LS_WANT_PATH);
     } else if (journey->errand.falls_short) {
         if (gait->want == LS_WANT_NOTHING) {
@@ -189,11 +193,11 @@ static void choose_aim(const unit *self) {
     } else {
         end_of_path(self);
     }
-    if (!(gait->flags & LS_WALKING) || gait->want >= LS_WANT_PATH) {
+    if (!(gait->flags & LS_WALKING) || gait->want >= LS_WANT_MEND) {
         return;
     }
     if (!ls_way_is_clear(stage, self->slot, gait->aim)) {
-        gait->want = LS_WANT_PATH;
+        gait->want = has_waypoint(journey) ? LS_WANT_MEND : LS_WANT_PATH;
     } else if (gait->group == 0 && gait->want == LS_WANT_NOTHING &&
                !(goes_straight(self) && ls_is_within(self->at, gait->aim, 12 * LS_FIX_ONE)) &&
                ((journey->more && journey->next + 1 >= journey->count) ||
@@ -221,27 +225,37 @@ static int32_t time_to_circle(const unit *self) {
     find_goal(self, self->at, &goal);
     int64_t way = 6 * ((int64_t)goal.reach + 2 * ls_radius_of(self->body)) +
                   2 * ((int64_t)errand->extent.x + errand->extent.y);
-    return ls_fix_clamp(ls_fix_saturate(way / (REVIEW_TURNS * (self->gait->pace + 1))), DETOURS,
-                        GIVES_UP);
+    return ls_fix_clamp(ls_fix_saturate(3 * way / (2 * REVIEW_TURNS * (self->gait->pace + 1))),
+                        DETOURS, GIVES_UP);
+}
+
+static bool knows_of_blocker(const unit *self) {
+    const ls_group *group = ls_group_of(self->stage, self->slot);
+    return self->gait->bumped < self->stage->capacity &&
+           ls_errand_goes_round(group != NULL ? &group->errand : &self->journey->errand,
+                                self->stage->positions[self->gait->bumped]);
 }
 
 static void give_up_or_not(const unit *self, bool faces_firm) {
     ls_gait *gait = self->gait;
     const ls_journey *journey = self->journey;
+    const ls_fix elbow_room = 2 * ls_radius_of(self->body) + LS_FIX_HALF;
     const bool to_point = gait->order == LS_ORDER_POINT;
     const bool near = goes_straight(self) && way_from(self, self->at) < NEAR_GOAL;
     if (gait->progress == LS_PROGRESS_STUCK) {
         if (gait->stall >= ENDS_RETRY) {
             finish(self, LS_PROGRESS_STUCK);
         }
+    } else if (journey->errand.falls_short && gait->stall >= DETOURS &&
+               ls_is_within(self->at, journey->errand.end, elbow_room)) {
+        finish(self, LS_PROGRESS_UNREACHABLE);
     } else if (near && !to_point) {
         if (gait->stall >= time_to_circle(self)) {
             finish(self, LS_PROGRESS_STUCK);
         }
     } else if (to_point && gait->stall >= DETOURS &&
                (gait->progress == LS_PROGRESS_ARRIVED ||
-                ls_is_within(self->at, journey->place,
-                             2 * ls_radius_of(self->body) + LS_FIX_HALF))) {
+                ls_is_within(self->at, journey->place, elbow_room))) {
         self->journey->returns = 0; /* somebody stands on its place */
         finish(self, journey->beyond_reach ? LS_PROGRESS_UNREACHABLE : LS_PROGRESS_ARRIVED);
     } else if (faces_firm && gait->stall >= DETOURS && journey->errand.detours < LS_BARRIERS) {
@@ -273,7 +287,7 @@ static void review_progress(const unit *self) {
         gait->stall = (uint8_t)ls_fix_max(gait->stall - 1, 0);
     } else if (gait->want < LS_WANT_DETOUR) {
         gait->stall = (uint8_t)ls_fix_min(gait->stall + 1, UINT8_MAX);
-        give_up_or_not(self, flags & LS_FACES_FIRM);
+        give_up_or_not(self, (flags & LS_FACES_FIRM) && !knows_of_blocker(self));
     }
     gait->flags |= gait->stall >= PRESSES ? LS_PRESSING : 0;
 }
@@ -281,20 +295,14 @@ static void review_progress(const unit *self) {
 static void review_rest(const unit *self) {
     ls_gait *gait = self->gait;
     ls_journey *journey = self->journey;
-    if (gait->progress == LS_PROGRESS_STUCK) {
-        if (is_due(self, RETRY_TURNS)) {
-            set_off(self);
-            gait->aim = self->at;
-            gait->want = LS_WANT_PATH;
-        }
-    } else if (gait->progress == LS_PROGRESS_UNREACHABLE && gait->order == LS_ORDER_UNIT) {
+    if (gait->progress == LS_PROGRESS_UNREACHABLE && gait->order == LS_ORDER_UNIT) {
         if (ls_errand_is_stale(self->stage, gait->order, &journey->errand, self->at)) {
             gait->flags |= LS_WALKING;
             gait->aim = self->at;
             gait->want = LS_WANT_PATH;
         }
-    } else if (gait->order == LS_ORDER_POINT && journey->returns > 0 && gait->stride.x == 0 &&
-               gait->stride.y == 0 &&
+    } else if (gait->order == LS_ORDER_POINT && gait->progress != LS_PROGRESS_STUCK &&
+               journey->returns > 0 && gait->stride.x == 0 && gait->stride.y == 0 &&
                !ls_is_within(self->at, journey->place, ls_radius_of(self->body) / 2)) {
         journey->returns--;
         if (ls_way_is_clear(self->stage, self->slot, journey->place)) {
@@ -327,12 +335,44 @@ void ls_journey_advance(const ls_stage *stage, uint32_t slot) {
 
 /* ---- On the calling thread ---- */
 
+/* Puts a short way to its waypoint before the rest of the path, which spares a long search each
+ * time that a crowd pushes it round a corner. */
+static bool mend_path(const unit *self, uint32_t *work) {
+    ls_journey *journey = self->journey;
+    if (!has_waypoint(journey)) {
+        return false;
+    }
+    ls_vec2 points[LS_WAYPOINTS];
+    ls_errand errand = {0};
+    ls_path_info path = ls_errand_search(self->stage, LS_ORDER_POINT, &errand, self->body, self->at,
+                                         journey->waypoints[journey->next], points, LS_WAYPOINTS);
+    *work += path.work;
+    if (errand.falls_short || errand.excess > LONGEST_MEND || path.count == 0 ||
+        path.count > LS_WAYPOINTS) {
+        return false;
+    }
+    uint32_t count = path.count;
+    for (journey->next++; has_waypoint(journey) && count < LS_WAYPOINTS; journey->next++) {
+        points[count++] = journey->waypoints[journey->next];
+    }
+    journey->more = journey->more || has_waypoint(journey);
+    memcpy(journey->waypoints, points, count * sizeof *points);
+    journey->next = 0;
+    journey->count = (uint8_t)count;
+    self->gait->aim = points[0];
+    self->gait->want = LS_WANT_NOTHING;
+    return true;
+}
+
 uint32_t ls_journey_search(const ls_stage *stage, uint32_t slot) {
     const unit self = unit_in(stage, slot);
     ls_gait *gait = self.gait;
     ls_journey *journey = self.journey;
     ls_errand *errand = &journey->errand;
     uint32_t work = 0;
+    if (gait->want == LS_WANT_MEND && mend_path(&self, &work)) {
+        return work;
+    }
     if (gait->want >= LS_WANT_DETOUR) {
         gait->want = LS_WANT_NOTHING;
         if (!ls_errand_add_barrier(stage, slot, errand, &work)) {
@@ -346,6 +386,8 @@ uint32_t ls_journey_search(const ls_stage *stage, uint32_t slot) {
     ls_path_info path = ls_errand_search(stage, gait->order, errand, self.body, self.at,
                                          journey->place, journey->waypoints, LS_WAYPOINTS);
     journey->next = 0;
+    gait->flags = (uint8_t)((gait->flags & ~LS_TURNED_BACK) |
+                            (errand->barrier_count > 0 ? LS_TURNED_BACK : 0));
     journey->more = path.count > LS_WAYPOINTS;
     journey->count = (uint8_t)(journey->more ? LS_WAYPOINTS : path.count);
     gait->want = LS_WANT_NOTHING;
@@ -355,6 +397,33 @@ uint32_t ls_journey_search(const ls_stage *stage, uint32_t slot) {
         gait->progress = LS_PROGRESS_MOVING;
     }
     return work + path.work;
+}
+
+/* It goes on as soon as the body that stopped it has gone. One at the head of the jam also tries
+ * now and then, as a way may have opened elsewhere. */
+void ls_journey_review_stuck(const ls_stage *stage, uint32_t slot) {
+    const unit self = unit_in(stage, slot);
+    if (!is_due(&self, 2 * REVIEW_TURNS)) {
+        return;
+    }
+    bool waits = !is_due(&self, RETRY_TURNS);
+    if (ls_has_body(stage, self.gait->bumped)) {
+        const unit other = unit_in(stage, self.gait->bumped);
+        if (other.gait->tag == self.gait->tag && other.gait->progress == LS_PROGRESS_STUCK) {
+            waits = !is_due(&self, 4 * RETRY_TURNS);
+        } else if (!ls_is_within(self.at, other.at,
+                                 ls_radius_of(self.body) + ls_radius_of(other.body) + NEAR_GOAL)) {
+            waits = false;
+        }
+    } else if (self.gait->bumped != LS_NO_UNIT_SLOT) {
+        waits = false;
+    }
+    if (!waits) {
+        set_off(&self);
+        self.gait->aim = self.at;
+        self.gait->want = LS_WANT_PATH;
+        self.gait->bumped = LS_NO_UNIT_SLOT;
+    }
 }
 
 /* A swap shortens the sum of the squared distances, so swaps come to an end. */
@@ -375,14 +444,31 @@ static bool swap_places(const unit *self, const unit *mate) {
     return true;
 }
 
+/* News of a barrier spreads back through a queue, so not all need walk up to it. */
+static void learn_of_barriers(const unit *self, const unit *mate) {
+    ls_errand *own = &self->journey->errand;
+    const ls_errand *theirs = &mate->journey->errand;
+    if (self->gait->group == 0 && own->barrier_count == 0 && own->detours < LS_BARRIERS) {
+        memcpy(own->barriers, theirs->barriers, sizeof own->barriers);
+        own->barrier_count = theirs->barrier_count;
+        own->detours++;
+        self->gait->want = LS_WANT_PATH;
+        self->gait->stall = 0;
+        self->journey->mark = self->at;
+    }
+}
+
 void ls_journey_meet_mate(const ls_stage *stage, uint32_t slot) {
     const unit self = unit_in(stage, slot);
     if (!ls_has_body(stage, self.gait->bumped)) {
         return;
     }
     const unit mate = unit_in(stage, self.gait->bumped);
-    if (mate.gait->tag != self.gait->tag || mate.gait->order != self.gait->order ||
-        (mate.gait->flags & LS_WALKING) || swap_places(&self, &mate)) {
+    const bool same = mate.gait->tag == self.gait->tag && mate.gait->order == self.gait->order;
+    if (same && (mate.gait->flags & LS_TURNED_BACK)) {
+        learn_of_barriers(&self, &mate);
+    }
+    if (!same || (mate.gait->flags & LS_WALKING) || swap_places(&self, &mate)) {
         self.gait->flags &= (uint8_t)~LS_FACES_MATE;
         return;
     }

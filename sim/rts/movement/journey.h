@@ -13,6 +13,8 @@ void ls_journey_advance(const ls_stage *stage, uint32_t slot);
 
 /* The search that a walking unit wants, unless it is its group's. Returns the work. */
 uint32_t ls_journey_search(const ls_stage *stage, uint32_t slot);
+/* Once a turn for a unit that is stuck and at rest. */
+void ls_journey_review_stuck(const ls_stage *stage, uint32_t slot);
 /* For a walker that faces one who has finished the same order: they may swap places, or it may
  * finish there too. */
 void ls_journey_meet_mate(const ls_stage *stage, uint32_t slot);

@@ -85,7 +85,7 @@ static void keep_pace(const ls_stage *stage, uint32_t slot, const ls_group *grou
     ls_gait *gait = &stage->state.gaits[slot];
     int32_t speed = ls_speed_of(&stage->state.bodies[slot]);
     ls_fix behind = ls_fix_clamp(ls_fix_sub(gait->to_go, group->mean_to_go),
-                                 may_slow ? -LS_FIX_ONE : 0, 4 * LS_FIX_ONE);
+                                 may_slow ? -LS_FIX_ONE * 3 / 4 : 0, 4 * LS_FIX_ONE);
     int32_t pace = ls_fix_mul(group->pace, LS_FIX_ONE + behind / 2);
     gait->pace = (uint16_t)(group->pace == 0 ? speed : ls_fix_min(pace, speed));
 }
@@ -126,10 +126,12 @@ bool ls_march_steer(const ls_stage *stage, uint32_t slot, bool diverted) {
     const ls_gate *gate = &gates_of(stage, group)[journey->gate];
     ls_fix to_go = ls_fix_add(gate->to_go, rest_of(&line));
     gait->to_go = ls_fix_sub(to_go, journey->setback);
-    if ((gait->order == LS_ORDER_POINT ? gait->to_go : ls_fix_sub(to_go, half_width(group))) <
-            LEAD ||
+    if ((gait->order == LS_ORDER_POINT ? gait->to_go : to_go) < LEAD ||
         (journey->gate + 1 == gate_count(group) && rest_of(&line) < LEAD / 2)) {
         leave(stage, slot, group, group->more ? LS_WANT_PATH : LS_WANT_NOTHING);
+        if (gait->order != LS_ORDER_POINT) {
+            gait->wing = journey->lane < LS_FIX_HALF ? -LS_CIRCLING : LS_CIRCLING;
+        }
         return false;
     }
     const ls_vec2 in_lane = ahead_on(&line, LEAD);
@@ -201,18 +203,28 @@ typedef struct {
     ls_fix radius;
 } surveyor;
 
-/* How far that member could go from a point, up to `most`. */
-static ls_fix room_from(const surveyor *survey, ls_vec2 point, ls_vec2 direction, ls_fix most) {
+/* A point of the path, and points a little before and after it. */
+typedef struct {
+    ls_vec2 before, centre, after;
+} station;
+
+/* How far aside that member could pass, up to `most`. */
+static ls_fix room_at(const surveyor *survey, const station *at, ls_vec2 direction, ls_fix most) {
     ls_fix room = 0;
     for (ls_fix step = most; room < most && step >= LS_FIX_ONE / 8; step /= 2) {
-        ls_vec2 to = ls_advance(point, direction, room + step);
-        room += ls_layer_is_clear(survey->layer, point, to, survey->radius) ? step : 0;
+        ls_vec2 to = ls_advance(at->centre, direction, room + step);
+        if (ls_layer_is_clear(survey->layer, at->centre, to, survey->radius) &&
+            ls_layer_is_clear(survey->layer, at->before, to, survey->radius) &&
+            ls_layer_is_clear(survey->layer, to, at->after, survey->radius)) {
+            room += step;
+        }
     }
     return room;
 }
 
 /* A gate that meets a wall on one side moves over to the other. */
-static void add_gate(const surveyor *survey, ls_vec2 centre, ls_vec2 heading, ls_fix to_go) {
+static void add_gate(const surveyor *survey, const station *at, ls_vec2 heading, ls_fix to_go) {
+    const ls_vec2 centre = at->centre;
     ls_group *group = survey->group;
     if (group->gate_count == LS_GATES) {
         group->more = true;
@@ -220,8 +232,8 @@ static void add_gate(const surveyor *survey, ls_vec2 centre, ls_vec2 heading, ls
     }
     const ls_fix half = half_width(group);
     const ls_vec2 across = ls_quarter_turn(heading);
-    ls_fix left = room_from(survey, centre, (ls_vec2){-across.x, -across.y}, 2 * half);
-    ls_fix right = room_from(survey, centre, across, 2 * half);
+    ls_fix left = room_at(survey, at, (ls_vec2){-across.x, -across.y}, 2 * half);
+    ls_fix right = room_at(survey, at, across, 2 * half);
     survey->gates[group->gate_count++] = (ls_gate){
         .left = ls_advance(centre, across, -ls_fix_min(left, ls_fix_max(half, 2 * half - right))),
         .right = ls_advance(centre, across, ls_fix_min(right, ls_fix_max(half, 2 * half - left))),
@@ -235,15 +247,20 @@ static void lay_gates(const surveyor *survey, const ls_vec2 *corners, uint32_t c
     const ls_bearing_tables *tables = survey->stage->tables;
     const ls_fix taper = half_width(survey->group) + LEAD;
     ls_vec2 before = {0, 0};
+    ls_vec2 behind = corners[0];
     for (uint32_t i = 0; i < count && !survey->group->more; i++) {
         ls_vec2 next = corners[i + 1 < count ? i + 1 : i];
         ls_vec2 after = ls_bearing_to(tables, corners[i], next).direction;
         ls_vec2 heading = ls_bearing_to(tables, (ls_vec2){-before.x, -before.y}, after).direction;
         ls_fix length = ls_vec2_distance(corners[i], next);
-        add_gate(survey, corners[i], heading, to_go);
-        if (length > 3 * taper) {
-            add_gate(survey, ls_advance(corners[i], after, taper), after, ls_fix_sub(to_go, taper));
-            add_gate(survey, ls_advance(next, after, -taper), after,
+        ls_vec2 ahead = length > taper ? ls_advance(corners[i], after, taper) : next;
+        add_gate(survey, &(station){behind, corners[i], ahead}, heading, to_go);
+        behind = length > taper ? ls_advance(next, after, -taper) : corners[i];
+        if (length > 3 * taper / 2) {
+            add_gate(survey, &(station){ahead, ahead, ahead}, after, ls_fix_sub(to_go, taper));
+        }
+        if (length > 5 * taper / 2) {
+            add_gate(survey, &(station){behind, behind, behind}, after,
                      ls_fix_sub(to_go, length - taper));
         }
         to_go = ls_fix_sub(to_go, length);
@@ -350,6 +367,18 @@ static void take_members_along(const ls_stage *stage, ls_group *group, const ls_
     group->mean_to_go = staying > 0 ? (ls_fix)(sum / staying) : 0;
 }
 
+/* Attackers come on a wide front, so that more of them are in range at once. */
+static ls_fix frontage_of(const ls_stage *stage, const ls_group *group, const ls_members *members) {
+    const ls_errand *errand = &group->errand;
+    const ls_fix usual = ls_formation_frontage(stage, members);
+    if (group->order == LS_ORDER_POINT) {
+        return errand->extent.x > 0 ? errand->extent.x : usual;
+    }
+    ls_fix across_goal =
+        ls_fix_add(3 * ls_range_of(errand), ls_fix_max(errand->extent.x, errand->extent.y));
+    return ls_fix_clamp(across_goal, usual, ls_fix_mul(usual, 3 * LS_FIX_ONE));
+}
+
 static uint32_t search_from(const ls_stage *stage, ls_group *group, const ls_members *members,
                             ls_vec2 from, ls_fix rear_to_go) {
     const uint32_t pilot = choose_pilot(stage, group, members, from);
@@ -363,13 +392,13 @@ static uint32_t search_from(const ls_stage *stage, ls_group *group, const ls_mem
     uint32_t work = path.work + members->count * WORK_OF_A_MEMBER;
     if (is_first) {
         group->half_width =
-            ls_formation_draw_up(stage, members, heading_from(stage, corners, count, 1),
-                                 group->order == LS_ORDER_POINT ? group->errand.extent.x : 0);
+            ls_formation_draw_up(stage, members, heading_from(stage, corners, count, 1), false,
+                                 frontage_of(stage, group, members));
     }
     if (group->order == LS_ORDER_POINT &&
         (is_first || !ls_is_within(old_end, path.end, LS_FIX_ONE))) {
-        work += ls_formation_give_places(stage, members, group,
-                                         heading_from(stage, corners + count - 1, count, -1));
+        group->heading = heading_from(stage, corners + count - 1, count, -1);
+        work += ls_formation_give_places(stage, members, group);
     }
     surveyor survey = {stage, group, ls_gates_edit(stage->world, index_of(stage, group)),
                        stage->layers[pilot], ls_mover_of(body).radius};
@@ -440,7 +469,24 @@ uint32_t ls_march_detour(const ls_stage *stage, uint32_t slot, const ls_members 
                               errand->barriers[errand->barrier_count - 1].before, 0);
 }
 
-void ls_march_review(const ls_stage *stage, ls_group *group) {
+uint32_t ls_march_regroup(const ls_stage *stage, ls_group *group, const ls_members *members) {
+    group->want = LS_WANT_NOTHING;
+    group->regrouped = true;
+    ls_formation_draw_up(stage, members, group->heading, true, 2 * half_width(group));
+    return members->count * WORK_OF_A_MEMBER + ls_formation_give_places(stage, members, group);
+}
+
+void ls_march_review(const ls_stage *stage, ls_group *group, ls_fix least_to_go) {
+    /* Those who come out of a pass first take the front rows, before anyone leaves for its place.
+     */
+    if (group->order == LS_ORDER_POINT && !group->regrouped && gate_count(group) > 0 &&
+        least_to_go < 3 * LEAD) {
+        group->regrouped =
+            ls_fix_sub(group->mean_to_go, least_to_go) < LEAD / 2 || least_to_go < LEAD + LEAD / 4;
+        if (!group->regrouped) {
+            ls_ask(&group->want, LS_WANT_REGROUP);
+        }
+    }
     group->age = (uint8_t)ls_fix_min(group->age + 1, SETTLING_TURNS);
     if (group->age < SETTLING_TURNS || group->want != LS_WANT_NOTHING || gate_count(group) == 0) {
         return;

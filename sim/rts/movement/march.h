@@ -15,10 +15,12 @@ bool ls_march_steer(const ls_stage *stage, uint32_t slot, bool diverted);
 uint32_t ls_march_rejoin(const ls_stage *stage, uint32_t slot);
 /* Finds the group's path. The first time, it also gives each member a lane and a place. */
 uint32_t ls_march_search(const ls_stage *stage, ls_group *group, const ls_members *members);
+/* Deals out the lanes and places again, in the order in which the members now are. */
+uint32_t ls_march_regroup(const ls_stage *stage, ls_group *group, const ls_members *members);
 /* Leads the group round what this member has bumped into, or else lets the member go. */
 uint32_t ls_march_detour(const ls_stage *stage, uint32_t slot, const ls_members *members);
 
 /* Once a turn for a group with a path. */
-void ls_march_review(const ls_stage *stage, ls_group *group);
+void ls_march_review(const ls_stage *stage, ls_group *group, ls_fix least_to_go);
 
 #endif

@@ -207,10 +207,12 @@ static void line_up(const ls_movement *movement, uint32_t slot, uint32_t rank) {
         .limit = (uint16_t)ls_fix_min(speed + speed / 8, INT16_MAX - 64),
         .team = body->team,
         .stance = (uint8_t)(stage->layers[slot] != NULL ? stance_of(gait) : LS_STANCE_FIXED),
+        .stuck = gait->progress == LS_PROGRESS_STUCK,
         .flags = gait->flags,
         .stall = gait->stall,
         .squeeze = gait->squeeze,
         .side = gait->side,
+        .wing = gait->wing,
         .wall_radius = ls_wall_radius(ls_radius_of(body)),
         .position = at,
         .layer = stage->layers[slot]};

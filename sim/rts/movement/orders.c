@@ -91,7 +91,8 @@ static ls_result read_order(const ls_stage *stage, const ls_order *order, ls_err
 }
 
 static ls_gait first_gait(ls_order_kind kind, const ls_errand *errand) {
-    ls_gait gait = {.order = (uint8_t)kind,
+    ls_gait gait = {.bumped = LS_NO_UNIT_SLOT,
+                    .order = (uint8_t)kind,
                     .progress = kind == LS_ORDER_HOLD ? LS_PROGRESS_HOLDING : LS_PROGRESS_IDLE};
     if (kind >= LS_ORDER_POINT) {
         uint32_t goal = kind == LS_ORDER_UNIT

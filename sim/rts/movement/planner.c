@@ -106,6 +106,8 @@ static void call_walker(session *plan, uint32_t slot) {
         plan->planner->earlier_member[slot] = muster->last;
         muster->last = slot;
         muster->to_go += gait->to_go;
+        muster->least_to_go =
+            muster->count == 1 ? gait->to_go : ls_fix_min(muster->least_to_go, gait->to_go);
     }
     if (want != LS_WANT_NOTHING) {
         enqueue(plan, slot, want);
@@ -126,6 +128,9 @@ static void call_roll(session *plan, uint32_t slots) {
         }
         if (state->gaits[slot].flags & LS_FACES_MATE) {
             ls_journey_meet_mate(stage, slot);
+        } else if (state->gaits[slot].progress == LS_PROGRESS_STUCK &&
+                   !(state->gaits[slot].flags & LS_WALKING)) {
+            ls_journey_review_stuck(stage, slot);
         }
         if (state->gaits[slot].flags & LS_WALKING) {
             call_walker(plan, slot);
@@ -136,7 +141,7 @@ static void call_roll(session *plan, uint32_t slots) {
         ls_group *group = &state->groups[index];
         if (muster->count > 0) {
             group->mean_to_go = (ls_fix)(muster->to_go / muster->count);
-            ls_march_review(stage, group);
+            ls_march_review(stage, group, muster->least_to_go);
         } else {
             group->order = LS_ORDER_STOP;
         }
@@ -166,7 +171,8 @@ static uint32_t serve(const session *plan, uint32_t slot) {
         ls_members members = members_of(plan, gait->group);
         work += gait->want >= LS_WANT_DETOUR && group->gate_count > 0
                     ? ls_march_detour(stage, slot, &members)
-                    : ls_march_search(stage, group, &members);
+                : group->want == LS_WANT_REGROUP ? ls_march_regroup(stage, group, &members)
+                                                 : ls_march_search(stage, group, &members);
     } else if (group != NULL && gait->want != LS_WANT_NOTHING) {
         work += ls_march_rejoin(stage, slot);
     }

@@ -9,7 +9,8 @@
 typedef struct ls_muster {
     uint32_t count;
     uint32_t last; /* a slot, from which `earlier_member` leads to the rest */
-    int64_t to_go;
+    int64_t to_go; /* the sum */
+    ls_fix least_to_go;
 } ls_muster;
 
 /* Scratch memory. */

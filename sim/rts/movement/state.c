@@ -32,6 +32,7 @@ static const ls_field gait_fields[] = {
     LS_FIELD(ls_gait, stall, LS_TYPE_U8),
     LS_FIELD(ls_gait, squeeze, LS_TYPE_U8),
     LS_FIELD(ls_gait, side, LS_TYPE_I8),
+    LS_FIELD(ls_gait, wing, LS_TYPE_I8),
     LS_FIELD(ls_gait, spare, LS_TYPE_U8),
     {0},
 };
@@ -80,6 +81,7 @@ static const ls_field gate_fields[] = {
 };
 static const ls_field group_fields[] = {
     LS_STRUCT_FIELD(ls_group, errand, ls_errand, errand_fields),
+    LS_FIELD(ls_group, heading, LS_TYPE_VEC2),
     LS_FIELD(ls_group, half_width, LS_TYPE_FIX),
     LS_FIELD(ls_group, mean_to_go, LS_TYPE_FIX),
     LS_FIELD(ls_group, pace, LS_TYPE_U16),
@@ -87,6 +89,8 @@ static const ls_field group_fields[] = {
     LS_FIELD(ls_group, want, LS_TYPE_U8),
     LS_FIELD(ls_group, own_pace, LS_TYPE_U8),
     LS_FIELD(ls_group, gate_count, LS_TYPE_U8),
+    LS_FIELD(ls_group, regrouped, LS_TYPE_U8),
+    LS_FIELD(ls_group, spare, LS_TYPE_U8),
     LS_FIELD(ls_group, more, LS_TYPE_U8),
     LS_FIELD(ls_group, age, LS_TYPE_U8),
     {0},

@@ -12,6 +12,7 @@ enum {
     LS_WAYPOINTS = 6,
     LS_BARRIERS = 3,
     LS_GATES = 48,
+    LS_CIRCLING = 2, /* as a side */
     LS_MAX_GROUPS = 65535,
     LS_QUEUES = LS_MAX_TEAMS + 1 /* of searches: one for each team, and the last for refreshes */
 };
@@ -27,6 +28,8 @@ typedef struct ls_body_record {
 typedef enum ls_want {
     LS_WANT_NOTHING,
     LS_WANT_REFRESH, /* its path will do meanwhile */
+    LS_WANT_REGROUP,
+    LS_WANT_MEND, /* a wall has come between it and its waypoint */
     LS_WANT_PATH,
     LS_WANT_DETOUR /* round the body that it has bumped into */
 } ls_want;
@@ -39,7 +42,8 @@ enum {
     LS_FACES_RIVAL = 16, /* `bumped` is a friend within range of its goal */
     LS_FACES_FIRM = 32,  /* `bumped` will not make way for some other reason */
     LS_FACES_ANY = LS_FACES_MATE | LS_FACES_RIVAL | LS_FACES_FIRM,
-    LS_TRAPPED = 64 /* in a wall, with no room nearby */
+    LS_TRAPPED = 64,     /* in a wall, with no room nearby */
+    LS_TURNED_BACK = 128 /* it goes round a barrier, alone */
 };
 
 /* What a unit needs on every turn. */
@@ -54,8 +58,10 @@ typedef struct ls_gait {
     uint8_t order, progress, want, flags;
     uint8_t stall;   /* reviews at which it has been held up without gaining ground */
     uint8_t squeeze; /* in 256ths, how much it shrinks to pass friends who come the other way */
-    int8_t side;     /* to which it is going round something */
-    uint8_t spare[3];
+    int8_t
+        side; /* to which it is going round something: 1 or -1, times LS_CIRCLING if it is firm */
+    int8_t wing; /* the side to which it prefers to go round rivals, or 0 */
+    uint8_t spare[2];
 } ls_gait;
 
 /* Bodies that a path must go round. */
@@ -102,12 +108,15 @@ typedef struct ls_gate {
 
 typedef struct ls_group {
     ls_errand errand;
+    ls_vec2 heading; /* of its formation at the goal */
     ls_fix half_width;
     ls_fix mean_to_go;
     uint16_t pace; /* 0: each at its own */
     uint8_t order; /* LS_ORDER_STOP in a free entry */
     uint8_t want;
     uint8_t own_pace, gate_count;
+    uint8_t regrouped; /* for the last stretch */
+    uint8_t spare[3];
     uint8_t more; /* the path goes on past the last gate */
     uint8_t age;  /* turns since the search, up to a limit */
 } ls_group;
