@@ -6,7 +6,7 @@ enum {
     REBUILD_TURNS = 4500 /* for a base to replace a whole army */
 };
 
-static uint32_t raise_unit(const skirmish_battle *battle, int32_t army, uint8_t kind, ls_vec2 at) {
+uint32_t skirmish_raise(const skirmish_battle *battle, int32_t army, uint8_t kind, ls_vec2 at) {
     uint32_t slot = ls_unit_create(battle->world, at);
     if (slot != LS_NO_UNIT_SLOT) {
         const skirmish_traits *traits = skirmish_traits_of(kind);
@@ -14,8 +14,12 @@ static uint32_t raise_unit(const skirmish_battle *battle, int32_t army, uint8_t 
             (skirmish_unit){.hp = traits->hp, .owner = (uint8_t)army, .kind = kind};
         battle->teams[slot] = battle->armies[army].team;
         battle->sights[slot] = traits->sight;
-        ls_crowd_enter(battle->crowd, slot, traits->speed);
-        if (kind != KIND_BASE) {
+        if (battle->rules->economy) {
+            town_equip(battle, slot);
+        } else {
+            ls_crowd_enter(battle->crowd, slot, traits->speed);
+        }
+        if (!skirmish_is_structure(kind)) {
             battle->armies[army].units = ls_fix_add(battle->armies[army].units, 1);
         }
     }
@@ -50,16 +54,20 @@ void skirmish_join(const skirmish_battle *battle, int32_t number) {
     army->team = team_of(battle, number);
     army->building = KIND_SOLDIER;
     fill_base(battle, army->home, LS_TILE_WALL);
-    uint32_t base = raise_unit(battle, number, KIND_BASE, army->home);
+    uint32_t base = skirmish_raise(battle, number, KIND_BASE, army->home);
     if (base != LS_NO_UNIT_SLOT) {
         army->base = ls_units_read(battle->world).ids[base];
+    }
+    if (battle->rules->economy) {
+        town_found(battle, number);
+        return;
     }
     ls_terrain terrain = ls_terrain_read(battle->world);
     const int32_t wanted = battle->rules->units;
     for (int32_t n = 0, raised = 0; raised < wanted && n < 4 * wanted + 100; n++) {
         ls_vec2 place = skirmish_camp_place(army->home, n);
         if (ls_terrain_at(&terrain, place) != LS_TILE_WALL) {
-            raise_unit(battle, number, (uint8_t)(raised++ * KIND_BASE / wanted), place);
+            skirmish_raise(battle, number, (uint8_t)(raised++ * KIND_BASE / wanted), place);
         }
     }
 }
@@ -67,7 +75,10 @@ void skirmish_join(const skirmish_battle *battle, int32_t number) {
 void skirmish_remove(const skirmish_battle *battle, uint32_t slot) {
     ls_units table = ls_units_read(battle->world);
     skirmish_unit *unit = &battle->units[slot];
-    if (unit->kind != KIND_BASE && unit->owner < battle->rules->armies) {
+    if (battle->rules->economy) {
+        town_release(battle, slot);
+    }
+    if (!skirmish_is_structure(unit->kind) && unit->owner < battle->rules->armies) {
         battle->armies[unit->owner].units = ls_fix_sub(battle->armies[unit->owner].units, 1);
     }
     *unit = (skirmish_unit){0};
@@ -95,8 +106,8 @@ void skirmish_build(const skirmish_battle *battle) {
         while (army->progress >= REBUILD_TURNS && army->units < rules->unit_limit) {
             army->progress -= REBUILD_TURNS;
             int32_t n = ls_rng_between(ls_world_rng(battle->world), 0, rules->units / 4);
-            raise_unit(battle, number, army->building % KIND_BASE,
-                       skirmish_camp_place(army->home, n));
+            skirmish_raise(battle, number, army->building % KIND_BASE,
+                           skirmish_camp_place(army->home, n));
         }
     }
 }
@@ -104,7 +115,9 @@ void skirmish_build(const skirmish_battle *battle) {
 static void defeat(const skirmish_battle *battle, const ls_units *table, int32_t number) {
     skirmish_army *army = &battle->armies[number];
     army->standing = ARMY_DEFEATED;
-    fill_base(battle, army->home, 0);
+    if (!battle->rules->economy) { /* there, each building clears its own ground */
+        fill_base(battle, army->home, 0);
+    }
     for (uint32_t slot = 0; slot < table->slots; slot++) {
         if (table->ids[slot].bits != 0 && battle->units[slot].owner == number) {
             skirmish_remove(battle, slot);

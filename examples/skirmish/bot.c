@@ -84,6 +84,9 @@ static ls_vec2 place_to_attack(const survey *found, ls_rng *rng) {
 
 size_t skirmish_bot(const ls_world *world, int player, ls_rng *rng, void *command,
                     size_t capacity) {
+    if (((const skirmish_instance *)ls_world_context(world))->rules.economy) {
+        return town_bot(world, player, rng, command, capacity);
+    }
     if (ls_rng_below(rng, TURNS_BETWEEN_DECISIONS) != 0) {
         return 0;
     }

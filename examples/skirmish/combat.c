@@ -51,6 +51,11 @@ static uint32_t choose_target(const battlefield *field, uint32_t slot) {
     return target != LS_NO_UNIT_SLOT && can_engage(field, slot, target) ? target : LS_NO_UNIT_SLOT;
 }
 
+int32_t skirmish_damage(uint8_t kind, uint8_t victim) {
+    bool beats = kind < KIND_BASE && victim == (kind + 1) % KIND_BASE;
+    return skirmish_traits_of(kind)->damage * (beats ? 2 : 1);
+}
+
 static void strike(const battlefield *field, skirmish_unit *unit, uint32_t target) {
     skirmish_unit *victim = &field->battle->units[target];
     const skirmish_traits *traits = skirmish_traits_of(unit->kind);
@@ -58,7 +63,7 @@ static void strike(const battlefield *field, skirmish_unit *unit, uint32_t targe
     if (victim->kind == KIND_BASE && field->turn < field->battle->rules->shield) {
         return;
     }
-    int damage = traits->damage * (victim->kind == (unit->kind + 1) % KIND_BASE ? 2 : 1);
+    int damage = skirmish_damage(unit->kind, victim->kind);
     if (victim->hp > damage) {
         victim->hp = (int16_t)(victim->hp - damage);
     } else {

@@ -24,8 +24,19 @@ static ls_result create(void *shared, const ls_setup *setup, void **context, ls_
 static void destroy(void *context) {
     skirmish_instance *instance = context;
     ls_crowd_destroy(instance->crowd);
+    ls_movement_destroy(instance->movement);
+    ls_paths_destroy(instance->paths);
+    free(instance->slots);
     free(instance->scratch);
     free(instance);
+}
+
+static ls_result init_swarm(ls_world *world, skirmish_instance *instance) {
+    ls_crowd_def crowd = {.simd = instance->options.simd, .parallel = instance->options.parallel};
+    instance->crowd = ls_crowd_create(world, &crowd);
+    instance->scratch_size = skirmish_capacity(&instance->rules) / 4 + 64;
+    instance->scratch = malloc(instance->scratch_size);
+    return instance->crowd != NULL && instance->scratch != NULL ? LS_OK : LS_ERROR_MEMORY;
 }
 
 static ls_result init(ls_world *world, const ls_setup *setup) {
@@ -35,18 +46,17 @@ static ls_result init(ls_world *world, const ls_setup *setup) {
         return ls_world_fail(world, complaint);
     }
     ls_result result = skirmish_add_regions(world, &instance->rules);
+    if (result == LS_OK) {
+        result = (instance->rules.economy ? town_init : init_swarm)(world, instance);
+    }
     if (result != LS_OK) {
         return result;
     }
-    ls_crowd_def crowd = {.simd = instance->options.simd, .parallel = instance->options.parallel};
-    instance->crowd = ls_crowd_create(world, &crowd);
-    instance->scratch_size = skirmish_capacity(&instance->rules) / 4 + 64;
-    instance->scratch = malloc(instance->scratch_size);
-    if (instance->crowd == NULL || instance->scratch == NULL) {
-        return LS_ERROR_MEMORY;
-    }
     skirmish_battle battle = skirmish_open(world);
     skirmish_draw_map(&battle);
+    if (instance->rules.economy) {
+        town_lay_deposits(&battle);
+    }
     for (int32_t army = instance->rules.seats; army < instance->rules.armies; army++) {
         skirmish_join(&battle, army);
     }
@@ -69,7 +79,8 @@ static void take_events(const skirmish_battle *battle, const ls_turn *turn) {
             skirmish_leave(battle, event->player, surrendered);
         } else if (event->kind == LS_EVENT_MESSAGE &&
                    commands[event->player]++ < COMMANDS_PER_TURN) {
-            skirmish_obey(battle, event->player, event->data, event->size);
+            (battle->rules->economy ? town_obey : skirmish_obey)(battle, event->player, event->data,
+                                                                 event->size);
         }
     }
 }
@@ -93,16 +104,28 @@ static uint32_t route_tiles_per_turn(const skirmish_rules *rules) {
     return (uint32_t)ls_fix_max(tiles / 160 * ls_fix_max(rules->armies, 10), 1500);
 }
 
+static void step_swarm(const skirmish_battle *battle, const ls_turn *turn) {
+    ls_grid *grid = ls_crowd_begin(battle->crowd, battle->world);
+    take_events(battle, turn);
+    play_computers(battle);
+    ls_routes_work(battle->world, route_tiles_per_turn(battle->rules));
+    skirmish_fight(battle, grid);
+    skirmish_judge(battle);
+    skirmish_build(battle);
+    ls_crowd_move(battle->crowd);
+}
+
+static void step_economy(const skirmish_battle *battle, const ls_turn *turn) {
+    ls_movement_begin(battle->movement, battle->world);
+    take_events(battle, turn);
+    town_play(battle);
+    skirmish_judge(battle);
+    ls_movement_move(battle->movement);
+}
+
 static void step(ls_world *world, const ls_turn *turn) {
     skirmish_battle battle = skirmish_open(world);
-    ls_grid *grid = ls_crowd_begin(battle.crowd, world);
-    take_events(&battle, turn);
-    play_computers(&battle);
-    ls_routes_work(world, route_tiles_per_turn(battle.rules));
-    skirmish_fight(&battle, grid);
-    skirmish_judge(&battle);
-    skirmish_build(&battle);
-    ls_crowd_move(battle.crowd);
+    (battle.rules->economy ? step_economy : step_swarm)(&battle, turn);
     if (turn->number % VISION_TURNS == 0) {
         ls_units table = ls_units_read(world);
         ls_vision_update(world, table.positions, battle.teams, battle.sights, table.slots);

@@ -1,8 +1,10 @@
 skirmish_views = files('mirror.c', 'views.c') # these need the network library
 
 skirmish_library = static_library('skirmish-game',
-  files('armies.c', 'bot.c', 'combat.c', 'commands.c', 'game.c', 'map.c', 'settings.c', 'state.c'),
-  include_directories: sim_public,
+  files('armies.c', 'bot.c', 'combat.c', 'commands.c', 'game.c', 'map.c', 'settings.c', 'state.c',
+    'economy/bot.c', 'economy/commands.c', 'economy/fight.c', 'economy/land.c', 'economy/missiles.c',
+    'economy/state.c', 'economy/survey.c', 'economy/tasks.c', 'economy/turn.c', 'economy/work.c'),
+  include_directories: [include_directories('..'), sim_public],
   pic: true)
 example_games += {'name': 'skirmish', 'library': skirmish_library}
 skirmish_dependency = declare_dependency(
@@ -17,7 +19,7 @@ if sdl.found() and sdl_gfx.found()
       'window/hud.c', 'window/input.c', 'window/lobby.c', 'window/main.c', 'window/menu.c',
       'window/messages.c', 'window/minimap.c', 'window/options.c', 'window/paint.c',
       'window/scene.c', 'window/seek_bar.c', 'window/textures.c', 'window/typing.c',
-      'window/fog.c', 'window/viewer.c'),
+      'window/fog.c', 'window/viewer.c', 'window/card.c', 'window/orders.c', 'window/works.c'),
     skirmish_views,
     dependencies: [skirmish_dependency, lockstep_public, window_dependency, sdl_gfx,
       cc.find_library('m', required: false)])

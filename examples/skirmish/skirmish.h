@@ -1,5 +1,6 @@
 /* Skirmish: each army has a base that builds units, and the last team with a base wins.
- * This header is what a window or a test needs: the state to read, and commands to send. */
+ * This header is what a window or a test needs: the state to read, and commands to send. Armies are
+ * swarms that are built for free, unless the settings ask for an economy: see economy/economy.h. */
 #ifndef SKIRMISH_SKIRMISH_H
 #define SKIRMISH_SKIRMISH_H
 
@@ -16,12 +17,15 @@ typedef struct {
 
 enum {
     SKIRMISH_MAX_ARMIES = LS_MAX_TEAMS,
-    SKIRMISH_UNITS = 240, /* the defaults of two settings */
+    SKIRMISH_UNITS = 240, /* the defaults of three settings */
     SKIRMISH_SHIELD = 1500,
+    SKIRMISH_STOCK = 200,
+    SKIRMISH_SETTINGS_SIZE = 112,
     SKIRMISH_THINK_GROUP = 32,
     SKIRMISH_VISION_TILES = 2, /* the size of a cell of fog */
     SKIRMISH_THINK_TURNS = 8,  /* a unit looks round and strikes once in this many turns */
-    SKIRMISH_EFFECT_DEATH = 1  /* with an ls_vec2 */
+    SKIRMISH_EFFECT_DEATH = 1, /* with an ls_vec2 */
+    SKIRMISH_EFFECT_IMPACT = 2 /* likewise: a stone has landed */
 };
 
 /* A unit thinks in the turns whose number leaves this remainder. */
@@ -35,8 +39,24 @@ typedef enum {
     KIND_SOLDIER,
     KIND_RIDER,
     KIND_BASE,
+    KIND_WORKER, /* from here on, only with an economy */
+    KIND_CATAPULT,
+    KIND_HOUSE,
+    KIND_DEPOT,
+    KIND_BARRACKS,
+    KIND_WORKSHOP,
+    KIND_TOWER,
+    KIND_MINE, /* deposits, which belong to nobody; their health is what they hold */
+    KIND_GROVE,
     KIND_COUNT
 } skirmish_kind;
+
+/* In the order of their deposits. */
+typedef enum {
+    GOLD,
+    WOOD,
+    RESOURCES
+} skirmish_resource;
 
 typedef struct {
     const char *name;
@@ -44,6 +64,11 @@ typedef struct {
     uint8_t reload; /* in thinks */
     uint8_t sight;  /* in cells of fog */
     ls_fix range, speed;
+    ls_fix radius;
+    uint8_t tiles; /* the side of a building or a deposit; 0 for what moves */
+    uint8_t maker; /* the kind that trains or builds it; KIND_COUNT for none */
+    int16_t cost[RESOURCES];
+    int16_t turns; /* that it takes to make */
 } skirmish_traits;
 
 typedef enum {
@@ -71,7 +96,7 @@ typedef enum {
 typedef struct {
     ls_vec2 home;
     ls_unit_id base;
-    int32_t units;    /* besides the base */
+    int32_t units;    /* besides the base and other buildings */
     int32_t progress; /* towards the next one */
     uint8_t standing, team;
     uint8_t building; /* a kind */
@@ -83,10 +108,13 @@ typedef struct {
     int32_t units;     /* that an army starts with */
     int32_t computers; /* armies that the game plays itself */
     int32_t shield;    /* turns for which bases cannot be harmed */
+    int32_t economy;   /* 1 or 0 */
+    int32_t stock;     /* of each resource, at the start */
     int32_t seats;     /* armies for players */
     int32_t armies;
     int32_t unit_limit;
-    int32_t routes; /* for each army */
+    int32_t structures; /* room for buildings and deposits, for each army */
+    int32_t routes;     /* for each army */
     int32_t map_size;
 } skirmish_rules;
 
@@ -100,11 +128,18 @@ typedef struct {
 skirmish_view skirmish_read(const ls_world *world);
 const skirmish_traits *skirmish_traits_of(uint8_t kind);
 
+static inline bool skirmish_is_structure(uint8_t kind) {
+    return skirmish_traits_of(kind)->tiles != 0;
+}
+
 /* Reads the setup's settings, such as "units=500 computers=2 shield=0". Returns NULL, or else a
  * sentence that says what is wrong with them. */
 const char *skirmish_rules_from(const ls_setup *setup, skirmish_rules *rules);
+/* The other way round. Returns the length. */
+size_t skirmish_write_settings(const skirmish_rules *rules, char text[SKIRMISH_SETTINGS_SIZE]);
 
-/* Each writes a command and returns its size, or 0 if it does not fit. ORDER_NONE stops. */
+/* For a swarm. Each writes a command and returns its size, or 0 if it does not fit. ORDER_NONE
+ * stops. */
 size_t skirmish_write_order(const ls_world *world, skirmish_order order, ls_vec2 goal,
                             bool (*chosen)(void *context, uint32_t slot), void *context,
                             void *command, size_t capacity);

@@ -1,11 +1,25 @@
 #include "battle.h"
 
+#define TILES(numerator, denominator) (LS_FIX_ONE * (numerator) / (denominator))
+
+/* clang-format off */
 static const skirmish_traits traits[KIND_COUNT] = {
-    [KIND_ARCHER] = {"archer", 50, 8, 3, 5, LS_FIX_ONE * 4, LS_FIX_ONE / 15},
-    [KIND_SOLDIER] = {"soldier", 110, 12, 2, 4, LS_FIX_ONE, LS_FIX_ONE / 13},
-    [KIND_RIDER] = {"rider", 80, 14, 2, 5, LS_FIX_ONE, LS_FIX_ONE / 8},
-    [KIND_BASE] = {"base", 6000, 0, 0, 8, 0, 0},
+    /* name, health, damage, reload, sight, range, speed, radius, tiles, maker, cost, turns */
+    [KIND_ARCHER] = {"archer", 50, 8, 3, 5, TILES(4, 1), TILES(1, 15), TILES(1, 4), 0, KIND_BARRACKS, {25, 35}, 210},
+    [KIND_SOLDIER] = {"soldier", 110, 12, 2, 4, TILES(1, 1), TILES(1, 13), TILES(3, 10), 0, KIND_BARRACKS, {60, 10}, 240},
+    [KIND_RIDER] = {"rider", 80, 14, 2, 5, TILES(1, 1), TILES(1, 8), TILES(3, 8), 0, KIND_BARRACKS, {75, 0}, 270},
+    [KIND_BASE] = {"base", 6000, 0, 0, 8, 0, 0, TILES(3, 2), 3, KIND_COUNT, {0, 0}, 3000},
+    [KIND_WORKER] = {"worker", 40, 4, 3, 4, TILES(1, 1), TILES(1, 12), TILES(1, 4), 0, KIND_BASE, {50, 0}, 180},
+    [KIND_CATAPULT] = {"catapult", 220, 40, 12, 6, TILES(9, 1), TILES(1, 20), TILES(7, 8), 0, KIND_WORKSHOP, {120, 150}, 540},
+    [KIND_HOUSE] = {"house", 500, 0, 0, 3, 0, 0, TILES(1, 1), 2, KIND_WORKER, {0, 60}, 300},
+    [KIND_DEPOT] = {"depot", 600, 0, 0, 4, 0, 0, TILES(1, 1), 2, KIND_WORKER, {0, 80}, 300},
+    [KIND_BARRACKS] = {"barracks", 1400, 0, 0, 4, 0, 0, TILES(3, 2), 3, KIND_WORKER, {0, 150}, 600},
+    [KIND_WORKSHOP] = {"workshop", 1400, 0, 0, 4, 0, 0, TILES(3, 2), 3, KIND_WORKER, {100, 150}, 750},
+    [KIND_TOWER] = {"tower", 1000, 18, 2, 6, TILES(13, 2), 0, TILES(1, 1), 2, KIND_WORKER, {75, 100}, 600},
+    [KIND_MINE] = {"gold mine", 4000, 0, 0, 0, 0, 0, TILES(3, 2), 3, KIND_COUNT, {0, 0}, 0},
+    [KIND_GROVE] = {"grove", 600, 0, 0, 0, 0, 0, TILES(1, 1), 2, KIND_COUNT, {0, 0}, 0},
 };
+/* clang-format on */
 
 const skirmish_traits *skirmish_traits_of(uint8_t kind) {
     return &traits[kind % KIND_COUNT];
@@ -51,7 +65,8 @@ ls_result skirmish_add_regions(ls_world *world, const skirmish_rules *rules) {
                  ls_world_add(world, &SIGHTS, capacity) == LS_OK &&
                  ls_units_add(world, capacity) == LS_OK &&
                  ls_terrain_add(world, size, size) == LS_OK &&
-                 ls_routes_add(world, (uint32_t)(rules->armies * rules->routes)) == LS_OK &&
+                 (rules->economy ||
+                  ls_routes_add(world, (uint32_t)(rules->armies * rules->routes)) == LS_OK) &&
                  ls_vision_add(world, size, size, SKIRMISH_VISION_TILES, rules->armies) == LS_OK;
     return added ? LS_OK : LS_ERROR_GAME; /* the world has kept the cause */
 }
@@ -69,6 +84,8 @@ skirmish_battle skirmish_open(ls_world *world) {
     return (skirmish_battle){.world = world,
                              .rules = &instance->rules,
                              .crowd = instance->crowd,
+                             .paths = instance->paths,
+                             .movement = instance->movement,
                              .units = ls_world_edit(world, &UNITS),
                              .armies = ls_world_edit(world, &ARMIES),
                              .teams = ls_world_edit(world, &TEAMS),

@@ -4,6 +4,7 @@
 #include <string.h>
 
 typedef struct {
+    const ls_world *whole;
     skirmish_view world;
     ls_vision vision;
     int32_t team;
@@ -21,18 +22,37 @@ static bool sees(const lookout *eyes, uint32_t slot) {
                 LS_SIGHT_VISIBLE);
 }
 
+/* Of an enemy's job, only what can be seen: a site, or a load. */
+static void add_job(const lookout *eyes, uint32_t slot, ls_view_builder *builder) {
+    town_job job = town_jobs(eyes->whole)[slot];
+    if (!is_ally(eyes, eyes->world.units[slot].owner)) {
+        job = (town_job){.unbuilt = job.unbuilt, .load = job.load, .cargo = job.cargo};
+    }
+    uint32_t id = slot * TOWN_MOST_TASKS;
+    for (const town_task *task;
+         (task = ls_list_next(eyes->whole, &TOWN_TASKS, &job.tasks)) != NULL;) {
+        ls_view_add(builder, SKIRMISH_SHOWN_TASK, id++, task);
+    }
+    job.tasks = (ls_list){0};
+    ls_view_add(builder, SKIRMISH_SHOWN_JOB, slot, &job);
+}
+
 /* An enemy's orders stay secret, and so does any target that is out of sight. Everyone knows where
- * the bases are, but not how an unseen one fares. */
+ * the bases are, and a team where the deposits are that it has found, but not how unseen ones fare.
+ */
 static void add_unit(const lookout *eyes, uint32_t slot, ls_view_builder *builder) {
     const skirmish_unit *unit = &eyes->world.units[slot];
     bool seen = sees(eyes, slot);
-    if (!seen && unit->kind != KIND_BASE) {
+    bool found = town_is_deposit(unit->kind) &&
+                 ls_vision_at(&eyes->vision, eyes->team, eyes->world.table.positions[slot]) !=
+                     LS_SIGHT_UNSEEN;
+    if (!seen && !found && unit->kind != KIND_BASE) {
         return;
     }
     skirmish_shown_unit shown = {
         eyes->world.table.ids[slot],
         eyes->world.table.positions[slot],
-        {.hp = skirmish_traits_of(KIND_BASE)->hp, .owner = unit->owner, .kind = unit->kind}};
+        {.hp = skirmish_traits_of(unit->kind)->hp, .owner = unit->owner, .kind = unit->kind}};
     if (seen) {
         shown.unit.hp = unit->hp;
         shown.unit.reload = unit->reload;
@@ -42,12 +62,37 @@ static void add_unit(const lookout *eyes, uint32_t slot, ls_view_builder *builde
         }
     }
     ls_view_add(builder, SKIRMISH_SHOWN_UNIT, slot, &shown);
+    if (seen && eyes->world.rules->economy) {
+        add_job(eyes, slot, builder);
+    }
+}
+
+static void add_economy(const lookout *eyes, ls_view_builder *builder) {
+    for (int32_t army = 0; army < eyes->world.rules->armies; army++) {
+        if (is_ally(eyes, army)) {
+            ls_view_add(builder, SKIRMISH_SHOWN_STOCK, (uint32_t)army,
+                        &town_stocks(eyes->whole)[army]);
+        }
+    }
+    const town_missile *missile;
+    for (ls_pool_id id = {0}; (missile = ls_pool_next(eyes->whole, &TOWN_MISSILES, &id)) != NULL;) {
+        town_missile shown = *missile;
+        shown.shooter = (ls_unit_id){0};
+        if (ls_vision_at(&eyes->vision, eyes->team, shown.position) == LS_SIGHT_VISIBLE) {
+            ls_view_add(builder, SKIRMISH_SHOWN_MISSILE, id.bits, &shown);
+        }
+    }
+    int64_t key = town_landmark_key(eyes->team, (ls_unit_id){0});
+    for (const town_landmark *mark;
+         (mark = town_next_landmark(eyes->whole, eyes->team, &key)) != NULL;) {
+        ls_view_add(builder, SKIRMISH_SHOWN_LANDMARK, (uint32_t)key, mark);
+    }
 }
 
 /* A spectator is on no team, and sees only the bases. */
 static void filter(void *context, const ls_world *world, int32_t player, ls_view_builder *builder) {
     (void)context;
-    lookout eyes = {skirmish_read(world), ls_vision_read(world), -1};
+    lookout eyes = {world, skirmish_read(world), ls_vision_read(world), -1};
     const skirmish_army *armies = eyes.world.armies;
     if (player >= 0 && player < eyes.world.rules->seats && armies[player].standing != ARMY_ABSENT) {
         eyes.team = armies[player].team;
@@ -63,6 +108,9 @@ static void filter(void *context, const ls_world *world, int32_t player, ls_view
             add_unit(&eyes, slot, builder);
         }
     }
+    if (eyes.world.rules->economy) {
+        add_economy(&eyes, builder);
+    }
 }
 
 /* The tiles travel, and not the seed, from which the computer's moves could be worked out. */
@@ -70,11 +118,13 @@ static size_t greet(void *context, const ls_world *world, int32_t player, void *
                     size_t capacity) {
     (void)context, (void)player;
     const skirmish_rules *rules = skirmish_read(world).rules;
-    skirmish_greeting head = {rules->seats, rules->units, rules->computers, rules->shield};
+    skirmish_greeting head = {rules->seats, rules->units, rules->computers, rules->shield,
+                              rules->economy};
     size_t tiles = (size_t)rules->map_size * (size_t)rules->map_size;
     if (capacity >= sizeof head + tiles) {
         memcpy(bytes, &head, sizeof head);
         memcpy((uint8_t *)bytes + sizeof head, ls_terrain_read(world).tiles, tiles);
+        town_erase_structures(world, (uint8_t *)bytes + sizeof head);
     }
     return sizeof head + tiles;
 }
@@ -89,9 +139,14 @@ static bool validate(void *context, const ls_world *world, const ls_event *event
 
 const ls_view_rules SKIRMISH_VIEW_RULES = {
     .name = "skirmish",
-    .version = 1,
+    .version = 2,
     .kinds = {[SKIRMISH_SHOWN_UNIT] = {.item_size = sizeof(skirmish_shown_unit)},
-              [SKIRMISH_SHOWN_ARMY] = {.item_size = sizeof(skirmish_army)}},
+              [SKIRMISH_SHOWN_ARMY] = {.item_size = sizeof(skirmish_army)},
+              [SKIRMISH_SHOWN_JOB] = {.item_size = sizeof(town_job)},
+              [SKIRMISH_SHOWN_TASK] = {.item_size = sizeof(town_task)},
+              [SKIRMISH_SHOWN_STOCK] = {.item_size = sizeof(town_stock)},
+              [SKIRMISH_SHOWN_MISSILE] = {.item_size = sizeof(town_missile)},
+              [SKIRMISH_SHOWN_LANDMARK] = {.item_size = sizeof(town_landmark)}},
     .filter = filter,
     .validate = validate,
     .greet = greet};

@@ -2,13 +2,18 @@
 #ifndef SKIRMISH_VIEWS_H
 #define SKIRMISH_VIEWS_H
 
-#include "skirmish.h"
+#include "economy/economy.h"
 
 #include <lockstep/view.h>
 
 enum {
-    SKIRMISH_SHOWN_UNIT, /* a skirmish_shown_unit, by slot */
-    SKIRMISH_SHOWN_ARMY  /* a skirmish_army, by number */
+    SKIRMISH_SHOWN_UNIT,    /* a skirmish_shown_unit, by slot */
+    SKIRMISH_SHOWN_ARMY,    /* a skirmish_army, by number */
+    SKIRMISH_SHOWN_JOB,     /* these only with an economy: an town_job without tasks, by slot */
+    SKIRMISH_SHOWN_TASK,    /* by slot times TOWN_MOST_TASKS, plus its place in the queue */
+    SKIRMISH_SHOWN_STOCK,   /* by army */
+    SKIRMISH_SHOWN_MISSILE, /* by id */
+    SKIRMISH_SHOWN_LANDMARK /* by its building's id */
 };
 
 typedef struct {
@@ -17,9 +22,9 @@ typedef struct {
     skirmish_unit unit;
 } skirmish_shown_unit;
 
-/* A greeting is this, and then the terrain's tiles. */
+/* A greeting is this, and then the terrain's tiles without the walls of buildings. */
 typedef struct {
-    int32_t seats, units, computers, shield;
+    int32_t seats, units, computers, shield, economy;
 } skirmish_greeting;
 
 extern const ls_view_rules SKIRMISH_VIEW_RULES;

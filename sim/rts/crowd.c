@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "rts/arguments.h"
 #include "rts/grid.h"
+#include "rts/parallel.h"
 #include "rts/rescue.h"
 #include "rts/rules.h"
 #include "rts/steering.h"
@@ -159,14 +160,7 @@ void ls_crowd_destroy(ls_crowd *crowd) {
 
 static void for_each_span(ls_crowd *crowd, void (*job)(void *crowd, uint32_t span),
                           uint32_t count) {
-    uint32_t spans = (count + SPAN - 1) / SPAN;
-    if (crowd->parallel.run != NULL && spans > 1) {
-        crowd->parallel.run(crowd->parallel.context, job, crowd, spans);
-        return;
-    }
-    for (uint32_t span = 0; span < spans; span++) {
-        job(crowd, span);
-    }
+    ls_for_each_span(&crowd->parallel, job, crowd, (count + SPAN - 1) / SPAN);
 }
 
 static uint32_t at_most(uint32_t value, uint32_t most) {

@@ -13,6 +13,13 @@ test_programs += [
     'depends': [lockstep_program],
   },
   {
+    'name': 'examples/skirmish/economy',
+    'sources': files('skirmish/bot_match.c'),
+    'dependencies': [skirmish_dependency],
+    'depends': [lockstep_program],
+  },
+  {'name': 'examples/skirmish/computer', 'dependencies': [skirmish_dependency, scene]},
+  {
     'name': 'examples/skirmish/fog',
     'sources': skirmish_views,
     'dependencies': [skirmish_dependency, view_rig_dependency],
@@ -38,7 +45,7 @@ if can_work_windows and is_variable('skirmish_window')
   foreach name : ['fog_window', 'screens', 'viewer', 'window']
     test_programs += {
       'name': 'examples/skirmish/' + name,
-      'dependencies': [party],
+      'dependencies': [party, skirmish_dependency],
       'depends': [skirmish_window, lockstep_program],
     }
   endforeach

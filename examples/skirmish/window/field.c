@@ -36,7 +36,7 @@ static bool rect_of(const skirmish_window *window, uint32_t slot, SDL_FRect *rec
     if (!window->scene.units[slot].in_sight) {
         return false;
     }
-    float tiles = window->scene.view.units[slot].kind == KIND_BASE ? 3 : 0.56F;
+    float tiles = scene_size_of(&window->scene, window->scene.view.units[slot].kind);
     *rect = square_at(camera_to_screen(camera, scene_position(&window->scene, slot)),
                       tiles * camera->zoom);
     return rect->x < camera->screen.x && rect->y < camera->screen.y && rect->x > -rect->w &&
@@ -48,7 +48,10 @@ static void draw_unit(const skirmish_window *window, uint32_t slot, SDL_FRect re
     SDL_Texture *const *sprites = window->textures.sprites;
     bool selected = window->scene.units[slot].selected;
     SDL_Color colour = selected && flashing ? INK : army_colour(unit->owner);
-    if (window->camera.zoom < SPRITE_ZOOM && unit->kind != KIND_BASE) {
+    if (window->scene.view.rules->economy && town_jobs(window->scene.world)[slot].unbuilt != 0) {
+        colour = faded(colour, 0.45F);
+    }
+    if (window->camera.zoom < SPRITE_ZOOM && !skirmish_is_structure(unit->kind)) {
         rect.w = rect.h = fmaxf(rect.w * 0.8F, 1);
         paint_fill(window->renderer, rect, selected && !flashing ? FRIENDLY : colour);
         return;
@@ -64,14 +67,13 @@ static void draw_unit(const skirmish_window *window, uint32_t slot, SDL_FRect re
 static void draw_health(const skirmish_window *window, const skirmish_unit *unit, SDL_FRect rect) {
     float health = (float)unit->hp / (float)skirmish_traits_of(unit->kind)->hp;
     if (health < 1 || unit->kind == KIND_BASE) {
-        float height = unit->kind == KIND_BASE ? 5 : 2;
-        SDL_FRect bar = {rect.x, rect.y - height - 1, rect.w, height};
-        paint_fill(window->renderer, bar, PANEL);
-        bar.w *= fmaxf(0, fminf(health, 1));
-        paint_fill(window->renderer, bar, health > 0.4F ? FRIENDLY : HOSTILE);
+        float height = skirmish_is_structure(unit->kind) ? 5 : 2;
+        paint_bar(window->renderer, (SDL_FRect){rect.x, rect.y - height - 1, rect.w, height},
+                  health, health > 0.4F ? FRIENDLY : HOSTILE);
     }
 }
 
+/* A swarm's archers hit at once, so this arrow is only for show. */
 static void draw_arrow(const skirmish_window *window, uint32_t slot) {
     const window_scene *scene = &window->scene;
     const skirmish_unit *unit = &scene->view.units[slot];
@@ -110,8 +112,13 @@ static void draw_selection(const skirmish_window *window) {
     const window_scene *scene = &window->scene;
     SDL_FRect rect;
     for (uint32_t slot = 0; slot < scene->view.table.slots; slot++) {
-        if (scene->units[slot].selected && rect_of(window, slot, &rect)) {
-            SDL_FPoint middle = {rect.x + rect.w / 2, rect.y + rect.h / 2};
+        if (!scene->units[slot].selected || !rect_of(window, slot, &rect)) {
+            continue;
+        }
+        SDL_FPoint middle = {rect.x + rect.w / 2, rect.y + rect.h / 2};
+        if (skirmish_is_structure(scene->view.units[slot].kind)) {
+            paint_fill(window->renderer, square_at(middle, rect.w + 4), faded(FRIENDLY, 0.8F));
+        } else {
             paint_sprite(window->renderer, window->textures.sprites[SPRITE_RING],
                          square_at(middle, rect.w * 1.2F), faded(FRIENDLY, 0.8F));
         }
@@ -121,6 +128,10 @@ static void draw_selection(const skirmish_window *window) {
 void field_draw(const skirmish_window *window) {
     const window_scene *scene = &window->scene;
     draw_layer(window, window->textures.ground, window->camera.map_size);
+    bool economy = scene->view.rules->economy;
+    if (economy) {
+        works_draw_beneath_fog(window);
+    }
     draw_layer(window, window->textures.fog,
                ceilf(window->camera.map_size / SKIRMISH_VISION_TILES) * SKIRMISH_VISION_TILES);
     if (window->camera.zoom >= SPRITE_ZOOM) {
@@ -129,7 +140,7 @@ void field_draw(const skirmish_window *window) {
     bool flashing = SDL_GetTicks() - window->ordered_ms < FLASH_MS;
     SDL_FRect rect;
     for (uint32_t slot = 0; slot < scene->view.table.slots; slot++) {
-        if (rect_of(window, slot, &rect)) {
+        if (!town_is_deposit(scene->view.units[slot].kind) && rect_of(window, slot, &rect)) {
             draw_unit(window, slot, rect, flashing);
         }
     }
@@ -138,11 +149,16 @@ void field_draw(const skirmish_window *window) {
         bool detailed =
             unit->kind == KIND_BASE
                 ? scene_sight(scene, scene->view.table.positions[slot]) == LS_SIGHT_VISIBLE
-                : window->camera.zoom >= DETAIL_ZOOM;
+                : window->camera.zoom >= DETAIL_ZOOM && !town_is_deposit(unit->kind);
         if (detailed && rect_of(window, slot, &rect)) {
             draw_health(window, unit, rect);
-            draw_arrow(window, slot);
+            if (!economy) {
+                draw_arrow(window, slot);
+            }
         }
+    }
+    if (economy) {
+        works_draw(window);
     }
     draw_rings(window);
     if (window->drag == DRAG_BOX) {

@@ -11,6 +11,7 @@ bool frame_begin(skirmish_window *window) {
         if (!textures_update(&window->textures, window->renderer, &window->scene)) {
             return false;
         }
+        card_tell_news(window);
         field_draw(window);
         minimap_draw(window);
     }

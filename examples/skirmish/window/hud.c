@@ -6,31 +6,22 @@
 enum {
     MARGIN = 10,
     LINE = 14,
-    BUTTON_WIDTH = 150,
-    BUTTON_HEIGHT = 40,
     OVERLAY_PEERS = 8
 };
 
-SDL_FRect hud_build_button(const window_camera *camera, int kind) {
-    return (SDL_FRect){(float)(MARGIN + kind * (BUTTON_WIDTH + 6)),
-                       camera->screen.y - MARGIN - BUTTON_HEIGHT - LINE - 6, BUTTON_WIDTH,
-                       BUTTON_HEIGHT};
-}
-
-static void draw_build_buttons(const skirmish_window *window, const skirmish_army *army) {
-    int building = window->chosen_kind != 0 ? window->chosen_kind - 1 : army->building;
-    for (int kind = 0; kind < KIND_BASE; kind++) {
-        SDL_FRect button = hud_build_button(&window->camera, kind);
-        paint_fill(window->renderer, button, PANEL);
-        paint_frame(window->renderer, button, kind == building ? FRIENDLY : faded(DIM_INK, 0.4F));
-        paint_sprite(window->renderer, window->textures.sprites[kind],
-                     (SDL_FRect){button.x + 8, button.y + 10, 20, 20},
-                     army_colour(window->scene.player));
-        paint_text(window->renderer, (SDL_FPoint){button.x + 36, button.y + 9}, 1, INK, "%d %s",
-                   kind + 1, skirmish_traits_of((uint8_t)kind)->name);
-        paint_text(window->renderer, (SDL_FPoint){button.x + 36, button.y + 23}, 1, DIM_INK,
-                   "beats %s", skirmish_traits_of((uint8_t)((kind + 1) % KIND_BASE))->name);
+static const char *help_text(const skirmish_window *window) {
+    if (window->placing != 0) {
+        const char *obstacle = orders_check_site(window);
+        return obstacle != NULL ? obstacle : "Click where to build.  Shift: several  Esc: cancel";
     }
+    if (window->aiming) {
+        return "Click where to attack, on the field or the minimap.  Esc: cancel";
+    }
+    return window->scene.view.rules->economy
+               ? "Right click: order, rally  Shift: queue  A: attack  S: stop  H: hold  E: army  "
+                 "W: idle workers  Space: home"
+               : "Drag: select  Right click: move  A: attack  S: stop  E: everyone  Arrows, wheel: "
+                 "look  Space: home";
 }
 
 static void draw_army(const skirmish_window *window, int32_t turn_rate) {
@@ -42,25 +33,32 @@ static void draw_army(const skirmish_window *window, int32_t turn_rate) {
         selected += scene->units[slot].selected;
     }
     int64_t shield = scene->view.rules->shield - scene->turn;
-    paint_fill(renderer, (SDL_FRect){MARGIN, MARGIN, 320, shield > 0 ? 62 : 48}, PANEL);
-    paint_text(renderer, (SDL_FPoint){MARGIN + 8, MARGIN + 8}, 2, army_colour(scene->player),
-               "Army %d/%d", army->units, scene->view.rules->unit_limit);
+    bool economy = scene->view.rules->economy;
+    paint_fill(renderer, (SDL_FRect){MARGIN, MARGIN, economy ? 390 : 320, shield > 0 ? 62 : 48},
+               PANEL);
+    if (economy) {
+        card_draw_stock(window, (SDL_FPoint){MARGIN + 8, MARGIN + 8});
+    } else {
+        paint_text(renderer, (SDL_FPoint){MARGIN + 8, MARGIN + 8}, 2, army_colour(scene->player),
+                   "Army %d/%d", army->units, scene->view.rules->unit_limit);
+    }
     paint_text(renderer, (SDL_FPoint){MARGIN + 8, MARGIN + 32}, 1, INK, "%d selected", selected);
     if (shield > 0) {
         paint_text(renderer, (SDL_FPoint){MARGIN + 8, MARGIN + 32 + LINE}, 1, DIM_INK,
                    "Bases are shielded for %d s", (int)(shield / SDL_max(turn_rate, 1)) + 1);
     }
-    draw_build_buttons(window, army);
-    const char *help = window->aiming
-                           ? "Click where to attack, on the field or the minimap.  Esc: cancel"
-                           : "Drag: select  Right click: move  A: attack  S: stop  E: everyone  "
-                             "Arrows, wheel: look  Space: home";
-    const char *more = window->aiming || window->match == NULL ? "" : "  P: pause  Enter: chat";
+    card_draw_buttons(window);
+    const char *help = help_text(window);
+    bool pointing = window->aiming || window->placing != 0;
+    const char *more = pointing || window->match == NULL ? "" : "  P: pause  Enter: chat";
     SDL_FRect strip = {MARGIN, window->camera.screen.y - MARGIN - LINE,
                        (float)((SDL_strlen(help) + SDL_strlen(more)) * GLYPH + 6), LINE};
     paint_fill(renderer, strip, PANEL);
     paint_text(renderer, (SDL_FPoint){strip.x + 3, strip.y + 3}, 1,
-               window->aiming ? HOSTILE : DIM_INK, "%s%s", help, more);
+               window->aiming ? HOSTILE
+               : pointing     ? INK
+                              : DIM_INK,
+               "%s%s", help, more);
 }
 
 static void draw_overlay(const skirmish_window *window, const ls_status *status) {
@@ -166,7 +164,7 @@ void hud_draw(const skirmish_window *window) {
     if (window->scene.world != NULL && !window->hides_overlay) {
         draw_overlay(window, &status);
     }
-    chat_draw(window, (SDL_FPoint){MARGIN, hud_build_button(&window->camera, 0).y - 6});
+    chat_draw(window, (SDL_FPoint){MARGIN, card_button(&window->camera, 0).y - 6});
     draw_banner(window, &status);
 }
 
@@ -175,7 +173,7 @@ void hud_draw_for_client(const skirmish_window *window, const char *failure) {
     if (window->greeted && window->scene.world != NULL && window->scene.player >= 0) {
         draw_army(window, status.turn_rate);
     }
-    chat_draw(window, (SDL_FPoint){MARGIN, hud_build_button(&window->camera, 0).y - 6});
+    chat_draw(window, (SDL_FPoint){MARGIN, card_button(&window->camera, 0).y - 6});
     if (window->state < LS_OK) {
         draw_title(window, "The game has failed", failure);
     } else if (hud_outcome(window) != NULL) {

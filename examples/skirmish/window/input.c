@@ -4,7 +4,6 @@
 #include <lockstep/lobby.h>
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     CLICK_PIXELS = 5,
@@ -12,7 +11,7 @@ enum {
     PAN_PIXELS_PER_SECOND = 900
 };
 
-static void send_command(skirmish_window *window, const void *command, size_t size) {
+void input_send(skirmish_window *window, const void *command, size_t size) {
     if (window->client == NULL) {
         hud_check(window, ls_match_send(window->match, command, size));
     } else if (ls_viewer_send(window->client, command, size) != LS_OK) {
@@ -20,97 +19,75 @@ static void send_command(skirmish_window *window, const void *command, size_t si
     }
 }
 
-static bool is_selected(void *scene, uint32_t slot) {
-    return ((const window_scene *)scene)->units[slot].selected;
+SDL_FPoint input_pointed_tile(const skirmish_window *window) {
+    const window_camera *camera = &window->camera;
+    return rect_holds(minimap_rect(camera), window->pointer)
+               ? minimap_to_map(camera, window->pointer)
+               : camera_to_map(camera, window->pointer);
 }
 
-static void give_order(skirmish_window *window, skirmish_order order, SDL_FPoint goal) {
-    window_scene *scene = &window->scene;
-    bool anyone = false;
-    for (uint32_t slot = 0; slot < scene->view.table.slots; slot++) {
-        anyone |= is_selected(scene, slot);
-    }
-    size_t capacity = scene->view.table.slots / 4 + 64;
-    void *command = anyone && window->state == LS_OK ? malloc(capacity) : NULL;
-    if (command == NULL) {
-        return;
-    }
-    ls_vec2 at = {ls_fix_from_double(goal.x), ls_fix_from_double(goal.y)};
-    send_command(
-        window, command,
-        skirmish_write_order(scene->world, order, at, is_selected, scene, command, capacity));
-    free(command);
-    /* The order runs some turns from now, but the player is answered in this frame. */
-    window->ordered_ms = SDL_GetTicks();
-    if (order != ORDER_NONE) {
-        scene_add_ring(scene, goal, order == ORDER_MOVE ? FRIENDLY : HOSTILE,
-                       64 / window->camera.zoom);
-    }
+uint32_t input_pointed_unit(const skirmish_window *window) {
+    return scene_unit_at(&window->scene, input_pointed_tile(window),
+                         fmaxf(0.1F, CLICK_PIXELS / window->camera.zoom));
 }
 
-static void choose_kind(skirmish_window *window, int kind) {
-    uint8_t command[8];
-    if (window->scene.player >= 0 && window->state == LS_OK) {
-        send_command(window, command,
-                     skirmish_write_build((skirmish_kind)kind, command, sizeof command));
-        window->chosen_kind = kind + 1;
-    }
-}
-
-/* The nearest unit in sight that is drawn at this point, or LS_NO_UNIT_SLOT. */
-static uint32_t unit_at(const skirmish_window *window, SDL_FPoint tile) {
-    const window_scene *scene = &window->scene;
-    uint32_t found = LS_NO_UNIT_SLOT;
-    float least = fmaxf(0.4F, CLICK_PIXELS / window->camera.zoom);
-    for (uint32_t slot = 0; slot < scene->view.table.slots; slot++) {
-        SDL_FPoint at = scene_position(scene, slot);
-        float distance = hypotf(at.x - tile.x, at.y - tile.y);
-        distance -= scene->view.units[slot].kind == KIND_BASE ? 1.3F : 0;
-        if (scene->units[slot].in_sight && distance < least) {
-            least = distance;
-            found = slot;
-        }
-    }
-    return found;
-}
-
-/* A box, or a click on one unit; a double click takes all of its kind. Shift adds. */
+/* A box, or a click on one unit; a double click takes all of its kind. Shift adds. Buildings are
+ * taken only if no unit is. */
 static void finish_selecting(skirmish_window *window, int clicks) {
     window_scene *scene = &window->scene;
     SDL_FRect box =
         rect_between(window->drag_start, camera_to_map(&window->camera, window->pointer));
     bool is_click = fmaxf(box.w, box.h) * window->camera.zoom < CLICK_PIXELS;
-    uint32_t clicked = is_click ? unit_at(window, window->drag_start) : LS_NO_UNIT_SLOT;
+    uint32_t clicked = is_click ? input_pointed_unit(window) : LS_NO_UNIT_SLOT;
     int kind = clicked != LS_NO_UNIT_SLOT && clicks > 1 ? scene->view.units[clicked].kind : -1;
     bool adds = (SDL_GetModState() & KMOD_SHIFT) != 0;
+    bool any_moves = false;
     for (uint32_t slot = 0; slot < scene->view.table.slots; slot++) {
+        bool *selected = &scene->units[slot].selected;
         bool taken = is_click ? slot == clicked || scene->view.units[slot].kind == kind
                               : rect_holds(box, scene_position(scene, slot));
+        *selected = scene_can_command(scene, slot) && (taken || (adds && *selected));
+        any_moves |= *selected && !skirmish_is_structure(scene->view.units[slot].kind);
+    }
+    for (uint32_t slot = 0; any_moves && slot < scene->view.table.slots; slot++) {
+        scene->units[slot].selected &= !skirmish_is_structure(scene->view.units[slot].kind);
+    }
+}
+
+static void select_army(window_scene *scene) {
+    for (uint32_t slot = 0; slot < scene->view.table.slots; slot++) {
         scene->units[slot].selected =
-            scene_can_command(scene, slot) && (taken || (adds && is_selected(scene, slot)));
+            scene_can_command(scene, slot) && town_is_fighter(scene->view.units[slot].kind);
+    }
+}
+
+static void select_idle_workers(skirmish_window *window) {
+    window_scene *scene = &window->scene;
+    for (uint32_t slot = 0; slot < scene->view.table.slots; slot++) {
+        scene->units[slot].selected = scene_is_idle_worker(scene, slot);
+        if (scene->units[slot].selected) {
+            camera_look_at(&window->camera, scene_position(scene, slot));
+        }
     }
 }
 
 static void press_button(skirmish_window *window, Uint8 button) {
-    const window_camera *camera = &window->camera;
-    bool on_minimap = rect_holds(minimap_rect(camera), window->pointer);
-    SDL_FPoint tile = on_minimap ? minimap_to_map(camera, window->pointer)
-                                 : camera_to_map(camera, window->pointer);
-    for (int kind = 0; kind < KIND_BASE; kind++) {
-        if (rect_holds(hud_build_button(camera, kind), window->pointer)) {
-            choose_kind(window, kind);
+    for (int index = 0; index < CARD_BUTTONS; index++) {
+        if (rect_holds(card_button(&window->camera, index), window->pointer) &&
+            card_product(&window->scene, index) != KIND_COUNT) {
+            orders_press_button(window, index);
             return;
         }
     }
-    if (window->aiming) {
-        give_order(window, ORDER_ATTACK, tile);
-    } else if (button == SDL_BUTTON_RIGHT) {
-        uint32_t slot = unit_at(window, tile);
-        bool attacks = slot != LS_NO_UNIT_SLOT && scene_is_enemy(&window->scene, slot);
-        give_order(window, attacks ? ORDER_ATTACK : ORDER_MOVE, tile);
+    if (window->placing != 0 && button == SDL_BUTTON_RIGHT) {
+        window->placing = 0;
+    } else if (window->placing != 0) {
+        orders_give(window, VERB_PLACE);
+    } else if (window->aiming || button == SDL_BUTTON_RIGHT) {
+        orders_give(window, window->aiming ? VERB_ATTACK : VERB_SEND);
     } else {
         window->drag = DRAG_BOX;
-        window->drag_start = tile;
+        window->drag_start = input_pointed_tile(window);
     }
     window->aiming = false;
 }
@@ -161,24 +138,33 @@ static void press_match_key(skirmish_window *window, SDL_Keycode key, bool shift
 }
 
 static void press_key(skirmish_window *window, SDL_Keycode key, bool shifted) {
-    window_scene *scene = &window->scene;
     switch (key) {
     case SDLK_a:
     case SDLK_ESCAPE:
         window->aiming = key == SDLK_a;
+        window->placing = 0;
         break;
     case SDLK_s:
-        give_order(window, ORDER_NONE, window->camera.centre);
+    case SDLK_h:
+        orders_give(window, key == SDLK_s ? VERB_STOP : VERB_HOLD);
+        break;
+    case SDLK_DELETE:
+        orders_give(window, VERB_DEMOLISH);
         break;
     case SDLK_e:
-        for (uint32_t slot = 0; slot < scene->view.table.slots; slot++) {
-            scene->units[slot].selected = scene_can_command(scene, slot);
+        select_army(&window->scene);
+        break;
+    case SDLK_w:
+        if (window->scene.view.rules->economy) {
+            select_idle_workers(window);
         }
         break;
     case SDLK_1:
     case SDLK_2:
     case SDLK_3:
-        choose_kind(window, key - SDLK_1);
+    case SDLK_4:
+    case SDLK_5:
+        orders_press_button(window, key - SDLK_1);
         break;
     case SDLK_SPACE:
         input_go_home(window);

@@ -116,7 +116,7 @@ void lobby_return(skirmish_window *window) {
         scene_free(&window->scene);
         textures_free(&window->textures);
         window->state = LS_OK;
-        window->chosen_kind = 0;
+        window->chosen_kind = window->placing = window->alarm_turn = 0;
         window->greeted = window->greeted_with_army = window->aiming = false;
     }
 }

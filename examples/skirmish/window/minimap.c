@@ -2,7 +2,8 @@
 
 enum {
     SIDE = 200,
-    MARGIN = 10
+    MARGIN = 10,
+    ALARM_TURNS = 90
 };
 
 SDL_FRect minimap_rect(const window_camera *camera) {
@@ -35,6 +36,15 @@ void minimap_draw(const skirmish_window *window) {
             SDL_FRect base = square_at(to_minimap(camera, scene_point(view->armies[army].home)), 8);
             paint_fill(renderer, base, army_colour(army));
             paint_frame(renderer, base, INK);
+        }
+    }
+    if (view->rules->economy && window->scene.player >= 0) {
+        const town_stock *stock = &town_stocks(window->scene.world)[window->scene.player];
+        if (stock->alarm_turn != 0 && window->scene.turn - stock->alarm_turn < ALARM_TURNS) {
+            float side = (float)(30 - window->scene.turn % 20);
+            paint_frame(renderer,
+                        square_at(to_minimap(camera, scene_point(stock->alarm_place)), side),
+                        HOSTILE);
         }
     }
     SDL_FPoint low = to_minimap(camera, camera_to_map(camera, (SDL_FPoint){0, 0}));

@@ -3,7 +3,6 @@
 #include "common/arguments.h"
 #include "skirmish/views.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,12 +19,14 @@ static const char usage[] =
     "       skirmish serve [--players N] [--port N] [--late-join SEATS] [--bind ADDRESS] [MATCH]\n"
     "       skirmish view ADDRESS[:PORT] [--name TEXT] [--bind ADDRESS] [--identity FILE]\n"
     "       skirmish replay FILE [--turn N | --time [MINUTES:]SECONDS]\n"
-    "MATCH: --computers N  --units N  --shield TURNS  --seed N  --turn-rate HZ\n"
+    "MATCH: --computers N  --economy 0|1  --units N  --stock N  --shield TURNS  --seed N\n"
+    "       --turn-rate HZ\n"
     "OWN:   --name TEXT  --bind ADDRESS  --record FILE  --identity FILE  --relay ADDRESS  --bot\n"
     "Any that is on the network also takes --passphrase TEXT.\n";
 
 typedef struct {
-    int64_t players, port, late_join, computers, units, shield, seed, turn_rate;
+    int64_t players, port, late_join, computers, shield, stock, seed, turn_rate;
+    int64_t economy, units; /* -1 if not given */
 } match_numbers;
 
 static void describe_match(window_options *options, const match_numbers *numbers) {
@@ -39,9 +40,16 @@ static void describe_match(window_options *options, const match_numbers *numbers
     def->seed = (uint64_t)numbers->seed;
     def->turn_rate = numbers->turn_rate != 0 ? (int32_t)numbers->turn_rate : USUAL_TURN_RATE;
     def->settings = options->settings;
-    def->settings_size = (size_t)snprintf(options->settings, sizeof options->settings,
-                                          "units=%" PRId64 " computers=%" PRId64 " shield=%" PRId64,
-                                          numbers->units, numbers->computers, numbers->shield);
+    /* A number of units, and nothing more, has always meant a swarm. */
+    bool economy = numbers->economy < 0 ? numbers->units < 0 : numbers->economy != 0;
+    skirmish_rules wanted = {.units = (int32_t)(numbers->units >= 0 ? numbers->units
+                                                : economy           ? 0
+                                                                    : SKIRMISH_UNITS),
+                             .computers = (int32_t)numbers->computers,
+                             .shield = (int32_t)numbers->shield,
+                             .economy = economy,
+                             .stock = (int32_t)numbers->stock};
+    def->settings_size = skirmish_write_settings(&wanted, options->settings);
 }
 
 /* Up to nine digits. Returns what follows them, or NULL. */
@@ -93,6 +101,8 @@ static int read_match(window_options *options, match_numbers *numbers, bool take
         {"--late-join", .integer = &numbers->late_join, .most = 63},
         {"--computers", .integer = &numbers->computers, .most = 63},
         {"--units", .integer = &numbers->units, .most = 500000},
+        {"--economy", .integer = &numbers->economy, .most = 1},
+        {"--stock", .integer = &numbers->stock, .most = 999999},
         {"--shield", .integer = &numbers->shield, .most = 999999999},
         {"--seed", .integer = &numbers->seed, .most = INT32_MAX},
         {"--turn-rate", .integer = &numbers->turn_rate, .most = 1000},
@@ -116,7 +126,11 @@ static int read_match(window_options *options, match_numbers *numbers, bool take
 
 int options_parse(window_options *options, int count, char **words) {
     *options = (window_options){.def = {.game = &skirmish_game}};
-    match_numbers numbers = {.players = 2, .units = SKIRMISH_UNITS, .shield = SKIRMISH_SHIELD};
+    match_numbers numbers = {.players = 2,
+                             .shield = SKIRMISH_SHIELD,
+                             .stock = SKIRMISH_STOCK,
+                             .economy = -1,
+                             .units = -1};
     const char *mode = count > 1 ? words[1] : "";
     bool takes_address = false;
     if (strcmp(mode, "replay") == 0) {

@@ -2,6 +2,8 @@
 #ifndef SKIRMISH_WINDOW_OPTIONS_H
 #define SKIRMISH_WINDOW_OPTIONS_H
 
+#include "skirmish/skirmish.h"
+
 #include <lockstep/match.h>
 
 typedef struct {
@@ -13,7 +15,7 @@ typedef struct {
     bool bot;                    /* the game's bot gives this player's orders */
     const char *replay;          /* to watch instead of playing, or NULL */
     int64_t start_turn, start_s; /* where to start it, paused; -1 if not given */
-    char settings[96];
+    char settings[SKIRMISH_SETTINGS_SIZE];
 } window_options;
 
 /* Returns -1 to go on, or else the status to exit with, having printed why. */

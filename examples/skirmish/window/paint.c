@@ -1,5 +1,7 @@
 #include "paint.h"
 
+#include "skirmish/skirmish.h"
+
 #include <SDL2_gfxPrimitives.h>
 
 #include <math.h>
@@ -12,6 +14,10 @@ SDL_Color army_colour(int army) {
     int shade = 16 - ((army >> 3) & 7);
     return (SDL_Color){(Uint8)(colour.r * shade / 16), (Uint8)(colour.g * shade / 16),
                        (Uint8)(colour.b * shade / 16), 255};
+}
+
+SDL_Color owner_colour(int owner, int kind) {
+    return kind == KIND_MINE ? GOLDEN : kind == KIND_GROVE ? LEAFY : army_colour(owner);
 }
 
 SDL_Color faded(SDL_Color colour, float opacity) {
@@ -45,6 +51,12 @@ void paint_fill(SDL_Renderer *renderer, SDL_FRect rect, SDL_Color colour) {
 void paint_frame(SDL_Renderer *renderer, SDL_FRect rect, SDL_Color colour) {
     use_colour(renderer, colour);
     SDL_RenderDrawRectF(renderer, &rect);
+}
+
+void paint_bar(SDL_Renderer *renderer, SDL_FRect rect, float share, SDL_Color colour) {
+    paint_fill(renderer, rect, PANEL);
+    rect.w *= fmaxf(0, fminf(share, 1));
+    paint_fill(renderer, rect, colour);
 }
 
 void paint_line(SDL_Renderer *renderer, SDL_FPoint from, SDL_FPoint to, SDL_Color colour) {

@@ -2,11 +2,16 @@
 
 #include "paint.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 SDL_FPoint scene_point(ls_vec2 position) {
     return (SDL_FPoint){ls_fix_to_float(position.x), ls_fix_to_float(position.y)};
+}
+
+ls_vec2 scene_place(SDL_FPoint point) {
+    return (ls_vec2){ls_fix_from_double(point.x), ls_fix_from_double(point.y)};
 }
 
 SDL_FPoint scene_position(const window_scene *scene, uint32_t slot) {
@@ -19,15 +24,42 @@ ls_sight scene_sight(const window_scene *scene, ls_vec2 position) {
     return scene->team < 0 ? LS_SIGHT_VISIBLE : ls_vision_at(&scene->vision, scene->team, position);
 }
 
+float scene_size_of(const window_scene *scene, uint8_t kind) {
+    float body = 2 * ls_fix_to_float(skirmish_traits_of(kind)->radius);
+    return skirmish_is_structure(kind) ? body : scene->view.rules->economy ? body * 1.1F : 0.56F;
+}
+
+uint32_t scene_unit_at(const window_scene *scene, SDL_FPoint tile, float slack) {
+    uint32_t found = LS_NO_UNIT_SLOT;
+    for (uint32_t slot = 0; slot < scene->view.table.slots; slot++) {
+        uint8_t kind = scene->view.units[slot].kind;
+        SDL_FPoint at = scene_position(scene, slot);
+        SDL_FPoint way = {fabsf(at.x - tile.x), fabsf(at.y - tile.y)};
+        float distance = skirmish_is_structure(kind) ? fmaxf(way.x, way.y) : hypotf(way.x, way.y);
+        distance -= scene_size_of(scene, kind) / 2;
+        if (scene->units[slot].in_sight && distance < slack) {
+            slack = distance;
+            found = slot;
+        }
+    }
+    return found;
+}
+
 bool scene_can_command(const window_scene *scene, uint32_t slot) {
     const skirmish_unit *unit = &scene->view.units[slot];
     return scene->units[slot].id.bits != 0 && unit->owner == scene->player &&
-           unit->kind != KIND_BASE;
+           (unit->kind != KIND_BASE || scene->view.rules->economy);
+}
+
+bool scene_is_idle_worker(const window_scene *scene, uint32_t slot) {
+    return scene->view.rules->economy && scene_can_command(scene, slot) &&
+           scene->view.units[slot].kind == KIND_WORKER &&
+           town_jobs(scene->world)[slot].tasks.count == 0;
 }
 
 bool scene_is_enemy(const window_scene *scene, uint32_t slot) {
     int32_t owner = scene->view.units[slot].owner;
-    return owner >= scene->view.rules->armies || scene->view.armies[owner].team != scene->team;
+    return owner < scene->view.rules->armies && scene->view.armies[owner].team != scene->team;
 }
 
 void scene_add_ring(window_scene *scene, SDL_FPoint at, SDL_Color colour, float tiles) {
@@ -49,6 +81,15 @@ static bool make_room(window_scene *scene, uint32_t slots) {
     return true;
 }
 
+/* Everyone knows where the bases are, and a deposit stays where it was seen. */
+static bool is_in_sight(const window_scene *scene, uint32_t slot) {
+    uint8_t kind = scene->view.units[slot].kind;
+    ls_sight sight = scene_sight(scene, scene->view.table.positions[slot]);
+    return town_is_deposit(kind)
+               ? sight != LS_SIGHT_UNSEEN
+               : sight == LS_SIGHT_VISIBLE || kind == KIND_BASE || !scene_is_enemy(scene, slot);
+}
+
 /* Units glide from the last turn seen to this one. After several at once, only the last is shown.
  */
 static void follow_units(window_scene *scene, int64_t turns_passed) {
@@ -63,19 +104,16 @@ static void follow_units(window_scene *scene, int64_t turns_passed) {
         unit->from = (SDL_FPoint){now.x + (unit->to.x - now.x) * share,
                                   now.y + (unit->to.y - now.y) * share};
         unit->to = now;
-        unit->in_sight =
-            unit->id.bits != 0 &&
-            (!scene_is_enemy(scene, slot) || scene->view.units[slot].kind == KIND_BASE ||
-             scene_sight(scene, table->positions[slot]) == LS_SIGHT_VISIBLE);
+        unit->in_sight = unit->id.bits != 0 && is_in_sight(scene, slot);
     }
 }
 
 void scene_add_effect(window_scene *scene, const ls_effect *effect) {
     ls_vec2 at;
     memcpy(&at, effect->data, sizeof at);
-    if (effect->kind == SKIRMISH_EFFECT_DEATH && !effect->cancelled &&
-        scene_sight(scene, at) == LS_SIGHT_VISIBLE) {
-        scene_add_ring(scene, scene_point(at), faded(INK, 0.7F), 0.9F);
+    if (!effect->cancelled && scene_sight(scene, at) == LS_SIGHT_VISIBLE) {
+        bool death = effect->kind == SKIRMISH_EFFECT_DEATH;
+        scene_add_ring(scene, scene_point(at), death ? faded(INK, 0.7F) : GOLDEN, death ? 0.9F : 2);
     }
 }
 

@@ -2,7 +2,7 @@
 #ifndef SKIRMISH_WINDOW_SCENE_H
 #define SKIRMISH_WINDOW_SCENE_H
 
-#include "skirmish/skirmish.h"
+#include "skirmish/economy/economy.h"
 
 #include <SDL.h>
 
@@ -16,6 +16,7 @@ typedef struct {
     SDL_FPoint from, to;
     bool in_sight;
     bool selected;
+    bool was_site; /* the player's own, when the news was last told */
 } scene_unit;
 
 /* A ring that shrinks and fades: a click, or a death. */
@@ -49,9 +50,15 @@ void scene_add_effect(window_scene *scene, const ls_effect *effect);
 void scene_free(window_scene *scene);
 
 SDL_FPoint scene_point(ls_vec2 position);
+ls_vec2 scene_place(SDL_FPoint point);
 SDL_FPoint scene_position(const window_scene *scene, uint32_t slot);
 ls_sight scene_sight(const window_scene *scene, ls_vec2 position);
+/* Its width in tiles, as drawn. */
+float scene_size_of(const window_scene *scene, uint8_t kind);
+/* The nearest unit in sight that is drawn within `slack` tiles of the point, or LS_NO_UNIT_SLOT. */
+uint32_t scene_unit_at(const window_scene *scene, SDL_FPoint tile, float slack);
 bool scene_can_command(const window_scene *scene, uint32_t slot);
+bool scene_is_idle_worker(const window_scene *scene, uint32_t slot);
 bool scene_is_enemy(const window_scene *scene, uint32_t slot);
 void scene_add_ring(window_scene *scene, SDL_FPoint at, SDL_Color colour, float tiles);
 

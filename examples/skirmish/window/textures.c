@@ -3,9 +3,11 @@
 #include "paint.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
-    SPRITE_SIZE = 48,
+    SPRITE_SIZE = 64,
     DOTS_SIZE = 100,
     REFRESH_MS = 120
 };
@@ -37,6 +39,29 @@ static bool shade(SDL_Texture **texture, SDL_Renderer *renderer, int size, SDL_S
     return true;
 }
 
+static float depth_in_box(float x, float y, float half_width, float half_height) {
+    return fminf(half_width - fabsf(x), half_height - fabsf(y));
+}
+
+/* A square roof, with a dark line wherever `emblem` is zero. */
+static float depth_in_building(float x, float y, float emblem) {
+    return fminf(depth_in_box(x, y, 0.96F, 0.96F), fabsf(emblem) + 0.02F) * 3;
+}
+
+/* Three overlapping lumps, each with its own outline. */
+static float depth_in_heap(float x, float y, bool angular) {
+    static const SDL_FPoint middles[] = {{0, 0.42F}, {-0.44F, -0.36F}, {0.44F, -0.3F}};
+    float depth = -1;
+    for (size_t i = 0; i < SDL_arraysize(middles) && depth < 0.02F; i++) {
+        float across = fabsf(x - middles[i].x);
+        float down = fabsf(y - middles[i].y);
+        float distance =
+            angular ? fmaxf(fmaxf(across, down), (across + down) * 0.72F) : hypotf(across, down);
+        depth = fmaxf(depth, 0.56F - distance);
+    }
+    return depth;
+}
+
 /* How far inside the shape a point is, in a square from -1 to 1. */
 static float depth_in(int sprite, float x, float y) {
     switch (sprite) {
@@ -48,6 +73,25 @@ static float depth_in(int sprite, float x, float y) {
         return (1 - fabsf(x) - fabsf(y)) * 0.75F;
     case KIND_BASE:
         return fminf(1 - fmaxf(fabsf(x), fabsf(y)), fabsf(0.5F - hypotf(x, y)) + 0.02F) * 3;
+    case KIND_WORKER:
+        return depth_in_box(x, y, 0.72F, 0.72F);
+    case KIND_CATAPULT: /* a carriage with its arm down the middle, and four wheels */
+        return fmaxf(fminf(depth_in_box(x, y, 0.46F, 0.76F), fabsf(x) + 0.02F),
+                     depth_in_box(fabsf(x) - 0.6F, fabsf(y) - 0.4F, 0.14F, 0.22F)) *
+               2;
+    case KIND_HOUSE: /* a hipped roof */
+        return depth_in_building(x, y, (fabsf(x) - fabsf(y)) * 0.6F);
+    case KIND_DEPOT: /* planks */
+        return depth_in_building(x, y, fabsf(y) - 0.32F);
+    case KIND_BARRACKS:
+        return depth_in_building(x, y, depth_in(KIND_ARCHER, x * 1.7F, y * 1.7F) / 1.7F);
+    case KIND_WORKSHOP: /* a cog */
+        return depth_in_building(x, y, 0.48F + 0.09F * sinf(8 * atan2f(y, x)) - hypotf(x, y));
+    case KIND_TOWER:
+        return fminf(1 - hypotf(x, y), fabsf(0.5F - hypotf(x, y)) + 0.02F) * 2;
+    case KIND_MINE:
+    case KIND_GROVE:
+        return depth_in_heap(x, y, sprite == KIND_MINE);
     default:
         return 0.06F - fabsf(0.92F - hypotf(x, y));
     }
@@ -93,22 +137,40 @@ static SDL_Color fog_colour(const void *subject, int x, int y) {
 }
 
 static SDL_Color dot_colour(const void *subject, int x, int y) {
-    uint8_t army = ((const uint8_t *)subject)[y * DOTS_SIZE + x];
-    return army == 0 ? (SDL_Color){0} : army_colour(army - 1);
+    return ((const SDL_Color *)subject)[y * DOTS_SIZE + x];
 }
 
 static bool shade_dots(window_textures *textures, SDL_Renderer *renderer,
                        const window_scene *scene) {
-    uint8_t armies[DOTS_SIZE * DOTS_SIZE] = {0};
+    SDL_Color dots[DOTS_SIZE * DOTS_SIZE] = {{0}};
     float scale = DOTS_SIZE / (float)scene->view.rules->map_size;
     for (uint32_t slot = 0; slot < scene->view.table.slots; slot++) {
         unsigned x = (unsigned)(int)(scene->units[slot].to.x * scale);
         unsigned y = (unsigned)(int)(scene->units[slot].to.y * scale);
         if (scene->units[slot].in_sight && x < DOTS_SIZE && y < DOTS_SIZE) {
-            armies[y * DOTS_SIZE + x] = (uint8_t)(scene->view.units[slot].owner + 1);
+            dots[y * DOTS_SIZE + x] =
+                owner_colour(scene->view.units[slot].owner, scene->view.units[slot].kind);
         }
     }
-    return shade(&textures->dots, renderer, DOTS_SIZE, SDL_ScaleModeNearest, dot_colour, armies);
+    return shade(&textures->dots, renderer, DOTS_SIZE, SDL_ScaleModeNearest, dot_colour, dots);
+}
+
+/* Without the walls of buildings and deposits, which would show through the fog. What is left never
+ * changes. */
+static bool shade_ground(window_textures *textures, SDL_Renderer *renderer,
+                         const window_scene *scene) {
+    ls_terrain terrain = ls_terrain_read(scene->world);
+    size_t count = (size_t)terrain.width * (size_t)terrain.height;
+    uint8_t *tiles = malloc(count);
+    if (tiles == NULL) {
+        return SDL_OutOfMemory() == 0;
+    }
+    terrain.tiles = memcpy(tiles, terrain.tiles, count);
+    town_erase_structures(scene->world, tiles);
+    bool good = shade(&textures->ground, renderer, terrain.width * ground_detail(&terrain),
+                      SDL_ScaleModeNearest, ground_colour, &terrain);
+    free(tiles);
+    return good;
 }
 
 bool textures_update(window_textures *textures, SDL_Renderer *renderer, const window_scene *scene) {
@@ -119,12 +181,8 @@ bool textures_update(window_textures *textures, SDL_Renderer *renderer, const wi
                      sprite_colour, &sprite);
     }
     int size = scene->view.rules->map_size;
-    ls_terrain terrain = ls_terrain_read(scene->world);
-    if (good && terrain.width == size &&
-        (textures->ground == NULL || terrain.changes != textures->ground_changes)) {
-        textures->ground_changes = terrain.changes;
-        good = shade(&textures->ground, renderer, size * ground_detail(&terrain),
-                     SDL_ScaleModeNearest, ground_colour, &terrain);
+    if (good && textures->ground == NULL && ls_terrain_read(scene->world).width == size) {
+        good = shade_ground(textures, renderer, scene);
     }
     if (good && (textures->fog == NULL || SDL_GetTicks() - textures->refreshed_ms >= REFRESH_MS)) {
         textures->refreshed_ms = SDL_GetTicks();

@@ -12,7 +12,6 @@ enum {
 typedef struct {
     SDL_Texture *sprites[SPRITE_COUNT]; /* grey, to be tinted; the first are by kind */
     SDL_Texture *ground, *fog, *dots;   /* each covers the map; the dots are the minimap's units */
-    uint32_t ground_changes;
     Uint32 refreshed_ms;
 } window_textures;
 

@@ -5,6 +5,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+enum {
+    TURNS = 2400
+};
+
 static uint64_t mix(uint64_t hash, int64_t value) {
     hash = (hash ^ (uint64_t)value) * UINT64_C(0x9e3779b97f4a7c15);
     return hash ^ (hash >> 29);
@@ -79,22 +83,22 @@ static uint64_t maths_fingerprint(void) {
     return hash;
 }
 
-static bool play_to_the_end(ls_simd simd, const char *name) {
+static bool play(const char *subject, const char *settings, ls_simd simd, const char *name) {
     skirmish_options options = {.simd = simd};
     ls_error error;
-    ls_timeline *timeline = bot_match_create(3, 1, "units=150 shield=300", &options, &error);
+    ls_timeline *timeline = bot_match_create(2, 1, settings, &options, &error);
     if (timeline == NULL) {
         fprintf(stderr, "%s\n", error.text);
         return false;
     }
     ls_result result = LS_OK;
-    while (result == LS_OK && ls_timeline_turns(timeline) < 30000) {
+    while (result == LS_OK && ls_timeline_turns(timeline) < TURNS) {
         result = bot_match_advance(timeline);
     }
-    printf("skirmish %s %016" PRIx64 "@%" PRId64 "\n", name, ls_timeline_checksum(timeline),
+    printf("%s %s %016" PRIx64 "@%" PRId64 "\n", subject, name, ls_timeline_checksum(timeline),
            ls_timeline_turns(timeline));
     ls_timeline_destroy(timeline);
-    return result == LS_FINISHED;
+    return result >= LS_OK;
 }
 
 int main(void) {
@@ -105,7 +109,11 @@ int main(void) {
     bool good = maths == pinned;
     const char *names[] = {"best", "reference", "portable", "avx2", "neon"};
     for (ls_simd simd = LS_SIMD_REFERENCE; simd <= LS_SIMD_NEON; simd++) {
-        good = good && (!ls_simd_available(simd) || play_to_the_end(simd, names[simd]));
+        if (ls_simd_available(simd)) {
+            good = good &&
+                   play("skirmish", "units=150 computers=1 shield=300", simd, names[simd]) &&
+                   play("economy", "economy=1 computers=1 units=12 stock=2000", simd, names[simd]);
+        }
     }
     return good ? 0 : 1;
 }

@@ -25,10 +25,9 @@ static void overhear(void *context, int32_t from, int32_t to, ls_bytes datagram)
     }
 }
 
-static void open_battle(battle *b) {
-    static const char settings[] = "units=60";
+static void open_battle(battle *b, const char *settings) {
     ls_setup setup = {
-        .seed = 1, .players = 2, .settings = settings, .settings_size = sizeof settings - 1};
+        .seed = 1, .players = 2, .settings = settings, .settings_size = strlen(settings)};
     memset(b, 0, sizeof *b);
     assert_true(rig_open(
         &b->rig,
@@ -80,8 +79,8 @@ static void march(battle *b, skirmish_order order, int32_t home, int32_t tiles) 
 static void what_is_hidden_changes_no_byte_that_is_sent(void **state) {
     (void)state;
     battle twins[2];
-    open_battle(&twins[0]);
-    open_battle(&twins[1]);
+    open_battle(&twins[0], "units=60");
+    open_battle(&twins[1], "units=60");
     uint8_t build[8];
     ls_viewer_send(twins[1].rig.viewers[1], build, skirmish_write_build(KIND_RIDER, build, 8));
     march(&twins[1], ORDER_MOVE, 1, -14);
@@ -132,7 +131,7 @@ static int assert_sees_just_what_is_in_sight(battle *b) {
 static void enemies_enter_the_view_only_as_they_come_into_sight(void **state) {
     (void)state;
     battle b;
-    open_battle(&b);
+    open_battle(&b, "units=60");
     rig_set_links(&b.rig, &(ls_conditions){0});
     march(&b, ORDER_ATTACK, 0, 0);
     rig_run(&b.rig, 10);
@@ -149,10 +148,61 @@ static void enemies_enter_the_view_only_as_they_come_into_sight(void **state) {
     close_battle(&b);
 }
 
+static void command(battle *b, int32_t player, town_command given) {
+    uint8_t bytes[256];
+    size_t size = town_write(world_of(b, player), given, everyone, NULL, bytes, sizeof bytes);
+    assert_int_equal(ls_viewer_send(b->rig.viewers[player], bytes, size), LS_OK);
+}
+
+/* It trains a worker, and has its workers put up a house near home. */
+static void develop(battle *b, int32_t player) {
+    ls_vec2 place = skirmish_read(world_of(b, player)).armies[player].home;
+    place.x += (player == 0 ? 6 : -6) * LS_FIX_ONE;
+    command(b, player, (town_command){.verb = VERB_TRAIN, .product = KIND_WORKER});
+    command(b, player, (town_command){.verb = VERB_PLACE, .product = KIND_HOUSE, .point = place});
+}
+
+static void an_economy_is_shown_to_its_owner_and_hidden_from_the_enemy(void **state) {
+    (void)state;
+    battle twins[2];
+    for (int i = 0; i < 2; i++) {
+        open_battle(&twins[i], "economy=1");
+        rig_set_links(&twins[i].rig, &(ls_conditions){0});
+    }
+    develop(&twins[1], 1);
+    for (int i = 0; i < 2; i++) {
+        rig_run(&twins[i].rig, 40);
+    }
+    const ls_world *truth = ls_authority_world(twins[1].rig.authority);
+    const ls_world *known = world_of(&twins[1], 1);
+    assert_int_equal(town_stocks(known)[1].buildings, 2);
+    assert_memory_equal(&town_stocks(known)[1], &town_stocks(truth)[1], sizeof(town_stock));
+    skirmish_view view = skirmish_read(truth);
+    ls_terrain terrain = ls_terrain_read(known);
+    for (uint32_t slot = 0; slot < view.table.slots; slot++) {
+        ls_list ours = town_jobs(known)[slot].tasks;
+        ls_list theirs = view.units[slot].owner == 1 ? town_jobs(truth)[slot].tasks : (ls_list){0};
+        assert_int_equal(ours.count, theirs.count);
+        while (theirs.count > 0) {
+            assert_memory_equal(ls_list_next(known, &TOWN_TASKS, &ours),
+                                ls_list_next(truth, &TOWN_TASKS, &theirs), sizeof(town_task));
+        }
+        assert_true(view.units[slot].kind != KIND_HOUSE ||
+                    ls_terrain_at(&terrain, view.table.positions[slot]) == LS_TILE_WALL);
+    }
+    for (int i = 0; i < 2; i++) {
+        rig_run(&twins[i].rig, 400);
+    }
+    assert_int_equal(twins[0].overheard, twins[1].overheard);
+    close_battle(&twins[0]);
+    close_battle(&twins[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_is_hidden_changes_no_byte_that_is_sent),
         cmocka_unit_test(enemies_enter_the_view_only_as_they_come_into_sight),
+        cmocka_unit_test(an_economy_is_shown_to_its_owner_and_hidden_from_the_enemy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

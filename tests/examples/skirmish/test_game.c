@@ -224,12 +224,16 @@ static void a_damaged_world_still_runs_the_same_way_twice(void **state) {
     (void)state;
     ls_game game = skirmish_game;
     game.step = step_and_damage;
-    for (uint64_t seed = 0; seed < 25; seed++) {
+    for (uint64_t seed = 0; seed < 50; seed++) {
+        const char *settings =
+            seed % 2 == 0 ? "units=20" : "economy=1 units=20 computers=1 stock=900";
         uint64_t checksums[2];
         for (int run = 0; run < 2; run++) {
             skirmish_options options = {.simd = run == 0 ? LS_SIMD_BEST : LS_SIMD_PORTABLE};
-            ls_setup setup = {
-                .seed = seed, .players = 3, .settings = "units=20", .settings_size = 8};
+            ls_setup setup = {.seed = seed,
+                              .players = 3,
+                              .settings = settings,
+                              .settings_size = strlen(settings)};
             ls_timeline_def def = {.game = &game, .setup = &setup, .context = &options};
             ls_timeline *timeline = ls_timeline_create(&def, NULL);
             while (ls_timeline_turns(timeline) < 90 && bot_match_advance(timeline) == LS_OK) {
@@ -254,10 +258,15 @@ static void every_army_starts_whole_from_1_to_64_players(void **state) {
 
 static void bad_settings_are_refused_with_the_reason(void **state) {
     (void)state;
-    const char *cases[][2] = {{"unit=3", "units=N"},        {"units=", "units=N"},
-                              {"units=-1", "units=N"},      {"units=99999999999", "units=N"},
-                              {"units=0", "at least 1"},    {"units=250001", "500,000"},
-                              {"computers=63", "64 armies"}};
+    const char *cases[][2] = {{"unit=3", "units=N"},
+                              {"units=", "units=N"},
+                              {"units=-1", "units=N"},
+                              {"units=99999999999", "units=N"},
+                              {"units=0", "at least 1"},
+                              {"units=250001", "500,000"},
+                              {"computers=63", "64 armies"},
+                              {"economy=2", "economy=1"},
+                              {"economy=1 units=201", "200 units"}};
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
         ls_error error;
         assert_null(bot_match_create(2, 1, cases[i][0], NULL, &error));

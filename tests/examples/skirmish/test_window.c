@@ -1,7 +1,10 @@
 /* The window, on X servers of its own, worked by real mouse and key events. */
+#include "skirmish/economy/economy.h"
 #include "support/display.h"
 #include "support/files.h"
 #include "support/test.h"
+
+#include <lockstep/replay.h>
 
 #include <signal.h>
 #include <stdio.h>
@@ -65,6 +68,47 @@ static void two_windows_play_to_a_victory(void **state) {
     close_desk(&guest);
 }
 
+static void an_economy_is_played_with_the_mouse_and_keys(void **state) {
+    (void)state;
+    const char *path = temporary_path("economy.lsr");
+    desk d;
+    display_open(&d.display);
+    d.game = LAUNCH(d, "--computers", "0", "--stock", "900", "--seed", "1", "--turn-rate", "200",
+                    "--record", path);
+    process_wait_for_text(d.game, "Your army is ready", TEST_DEADLINE_S);
+    /* The base is in the middle of the screen. The workers, taken in a box, build beside it. */
+    WORK(d, "mousemove", "300", "100", "mousedown", "1", "mousemove", "980", "700", "mouseup", "1",
+         "key", "3", "mousemove", "640", "400", "click", "1");
+    process_wait_for_text(d.game, "Something is in the way", TEST_DEADLINE_S);
+    WORK(d, "mousemove", "770", "400", "click", "1");
+    process_wait_for_text(d.game, "Your barracks is built", TEST_DEADLINE_S);
+    /* A rally point, a rider by its button, and then a house, which shows that those have run. */
+    WORK(d, "click", "1", "mousemove", "770", "530", "click", "3", "mousemove", "400", "750",
+         "click", "1");
+    WORK(d, "mousemove", "300", "100", "mousedown", "1", "mousemove", "980", "700", "mouseup", "1",
+         "key", "1", "mousemove", "627", "517", "click", "1");
+    process_wait_for_text(d.game, "Your house is built", TEST_DEADLINE_S);
+    close_desk(&d);
+
+    ls_replay *replay =
+        ls_replay_open(&(ls_replay_def){.game = &skirmish_game, .path = path}, NULL);
+    assert_int_equal(ls_replay_seek(replay, INT32_MAX, NULL), LS_FINISHED);
+    const ls_world *world = ls_timeline_world(ls_replay_timeline(replay));
+    skirmish_view view = skirmish_read(world);
+    int riders = 0;
+    for (uint32_t slot = 0; slot < view.table.slots; slot++) {
+        const town_job *job = &town_jobs(world)[slot];
+        const town_task *task = ls_list_read(world, &TOWN_TASKS, &job->tasks, 0);
+        riders +=
+            view.units[slot].kind == KIND_RIDER || (task != NULL && task->product == KIND_RIDER);
+        if (view.units[slot].kind == KIND_BARRACKS) {
+            assert_int_equal(ls_fix_round(job->rally.point.y - view.table.positions[slot].y), 5);
+        }
+    }
+    assert_int_equal(riders, 1);
+    ls_replay_close(replay);
+}
+
 static void assert_fails(int status, const char *cause, const char *const *arguments) {
     test_process *game = process_run(status, arguments);
     assert_contains(game->err.text, cause);
@@ -86,6 +130,7 @@ int main(void) {
     setenv("SDL_SHUTDOWN_DBUS_ON_QUIT", "1", 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_windows_play_to_a_victory),
+        cmocka_unit_test(an_economy_is_played_with_the_mouse_and_keys),
         cmocka_unit_test(bad_starts_say_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
