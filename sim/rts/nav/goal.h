@@ -34,6 +34,12 @@ static inline uint32_t ls_goal_target_count(const ls_goal *goal) {
     return (uint32_t)(goal->targets.size / sizeof(ls_target));
 }
 
+/* No target is nearer than this cell. */
+static inline ls_cell ls_goal_box_nearest(const ls_goal *goal, ls_cell from) {
+    return (ls_cell){ls_fix_clamp(from.x, goal->low.x, goal->high.x),
+                     ls_fix_clamp(from.y, goal->low.y, goal->high.y)};
+}
+
 static inline ls_cell ls_target_nearest(const ls_target *target, ls_cell from) {
     return (ls_cell){ls_fix_clamp(from.x, target->run.first, target->run.last), target->run.y};
 }

@@ -16,9 +16,10 @@ bool ls_graph_join(ls_graph *graph) {
     for (ls_graph_entry *entry = graph->entries; entry < graph->entries + count; entry++) {
         const ls_sector *sector = entry->sector;
         entry->first_part = parts;
-        entry->first_node = graph->node_count - sector->portal_count;
+        entry->first_numbers[0] = (uint32_t)(entry - graph->entries) * LS_SECTOR_PORTALS;
+        entry->first_numbers[1] = graph->node_count - sector->portal_count;
         parts += sector->part_count;
-        graph->node_count = entry->first_node + sector->node_count;
+        graph->node_count = entry->first_numbers[1] + sector->node_count;
         graph->least_cost = (uint8_t)ls_fix_min(graph->least_cost, sector->least_cost);
         graph->most_cost = (uint8_t)ls_fix_max(graph->most_cost, sector->most_cost);
     }

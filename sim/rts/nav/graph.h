@@ -6,8 +6,8 @@
 
 typedef struct ls_graph_entry {
     ls_sector *sector;
-    uint32_t first_part; /* in the graph's regions */
-    uint32_t first_node; /* added to the index of a node that is no portal, gives its number */
+    uint32_t first_part;       /* in the graph's regions */
+    uint32_t first_numbers[2]; /* of its portals, and of its other nodes */
 } ls_graph_entry;
 
 typedef struct ls_graph {
@@ -40,6 +40,11 @@ static inline uint32_t ls_graph_sector_at(const ls_graph *graph, ls_cell cell) {
     return (uint32_t)((cell.y >> LS_SECTOR_SHIFT) * graph->columns + (cell.x >> LS_SECTOR_SHIFT));
 }
 
+/* A portal has the same number in both its sectors. */
+static inline uint32_t ls_graph_number(const ls_graph_entry *entry, const ls_nav_node *node) {
+    return entry->first_numbers[node->inner] + node->number;
+}
+
 /* The same portal in the sector on its other side. */
 static inline ls_node_ref ls_graph_twin(const ls_graph *graph, ls_node_ref portal) {
     const ls_sector *near = graph->entries[portal.sector].sector;
@@ -54,6 +59,12 @@ static inline ls_node_ref ls_graph_twin(const ls_graph *graph, ls_node_ref porta
 /* Whether distance alone decides which way is quickest. */
 static inline bool ls_graph_is_even(const ls_graph *graph) {
     return graph->least_cost >= graph->most_cost;
+}
+
+/* As ls_cells_cost. */
+static inline uint32_t ls_graph_cost(const ls_graph *graph, ls_cell from, ls_cell to) {
+    return ls_graph_is_even(graph) ? ls_cells_distance(from, to) * (graph->least_cost + 1U)
+                                   : ls_cells_cost(graph->layer, from, to);
 }
 
 #endif

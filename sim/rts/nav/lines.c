@@ -9,13 +9,25 @@ enum {
     READ_BITS = 56
 };
 
-static inline bool all_open(const ls_bitmap *bitmap, int32_t line, int32_t first, int32_t last) {
+static inline const uint8_t *line_of(const ls_bitmap *bitmap, int32_t line) {
+    return bitmap->bytes + (size_t)line * bitmap->stride;
+}
+
+static inline bool all_open(const uint8_t *line, uint32_t first, uint32_t last) {
+    uint64_t bits;
     for (; last - first >= READ_BITS; first += READ_BITS) {
-        if (~ls_bitmap_read(bitmap, line, first) << (64 - READ_BITS) != 0) {
+        memcpy(&bits, line + first / 8, sizeof bits);
+        if (~bits >> first % 8 << (64 - READ_BITS) != 0) {
             return false;
         }
     }
-    return ~ls_bitmap_read(bitmap, line, first) << (63 - (last - first)) == 0;
+    memcpy(&bits, line + first / 8, sizeof bits);
+    return ~bits >> first % 8 << (63 - (last - first)) == 0;
+}
+
+static inline bool span_is_open(const ls_bitmap *bitmap, int32_t line, int32_t first,
+                                int32_t last) {
+    return all_open(line_of(bitmap, line), (uint32_t)first, (uint32_t)last);
 }
 
 /* From (x, y) to `across` further right and `down` further down or up. A body overlaps a line of
@@ -23,23 +35,24 @@ static inline bool all_open(const ls_bitmap *bitmap, int32_t line, int32_t first
 static bool sweep_cells(const ls_bitmap *bitmap, int32_t x, int32_t y, int32_t across,
                         int32_t down) {
     if (down == 0) {
-        return all_open(bitmap, y, x, x + across);
+        return span_is_open(bitmap, y, x, x + across);
     }
-    int32_t step = down < 0 ? -1 : 1;
     /* The slope is rounded down. Its error stays under LS_MAX_MAP_SIZE, and a true position that is
      * not whole is further than that from being so. */
     uint32_t slope = ((uint32_t)across << SLOPE_BITS) / (uint32_t)abs(down);
-    uint32_t at = (uint32_t)x << SLOPE_BITS;
-    int32_t first = x;
-    for (int32_t end = y + down; y != end; y += step) {
-        int32_t last = (int32_t)((at + slope + (1U << SLOPE_BITS) - 1) >> SLOPE_BITS);
-        if (!all_open(bitmap, y, first, last)) {
+    uint32_t at = ((uint32_t)x << SLOPE_BITS) + LS_MAX_MAP_SIZE;
+    uint32_t ahead = slope + (1U << SLOPE_BITS) - 1 - LS_MAX_MAP_SIZE;
+    ptrdiff_t step = down < 0 ? -(ptrdiff_t)bitmap->stride : (ptrdiff_t)bitmap->stride;
+    const uint8_t *line = line_of(bitmap, y);
+    uint32_t first = (uint32_t)x;
+    for (const uint8_t *end = line_of(bitmap, y + down); line != end; line += step) {
+        if (!all_open(line, first, (at + ahead) >> SLOPE_BITS)) {
             return false;
         }
-        first = (int32_t)((at + LS_MAX_MAP_SIZE) >> SLOPE_BITS);
+        first = at >> SLOPE_BITS;
         at += slope;
     }
-    return all_open(bitmap, y, first, x + across);
+    return all_open(line, first, (uint32_t)(x + across));
 }
 
 bool ls_cells_see(const ls_layer *layer, ls_cell from, ls_cell to) {
@@ -80,8 +93,9 @@ static bool sweep_square(const ls_bitmap *bitmap, ls_vec2 from, ls_vec2 to, ls_f
     int32_t row = (top - half) >> 16;
     int32_t last_row = (int32_t)((top + down + half - 1) >> 16);
     if (down == 0 || row == last_row) {
-        return all_open(bitmap, row ^ flip, (from.x - half) >> 16, (to.x + half - 1) >> 16) &&
-               all_open(bitmap, last_row ^ flip, (from.x - half) >> 16, (to.x + half - 1) >> 16);
+        return span_is_open(bitmap, row ^ flip, (from.x - half) >> 16, (to.x + half - 1) >> 16) &&
+               span_is_open(bitmap, last_row ^ flip, (from.x - half) >> 16,
+                            (to.x + half - 1) >> 16);
     }
     /* How far the square has gone when it leaves a row, and when it enters one. */
     int32_t entered_row = (top + half - 1) >> 16;
@@ -96,8 +110,8 @@ static bool sweep_square(const ls_bitmap *bitmap, ls_vec2 from, ls_vec2 to, ls_f
         }
         int64_t end = leaves.whole >= across ? across : leaves.whole + (leaves.part != 0);
         advance(&leaves, step, down);
-        if (!all_open(bitmap, row ^ flip, (int32_t)((from.x + start - half) >> 16),
-                      (int32_t)((from.x + end + half - 1) >> 16))) {
+        if (!span_is_open(bitmap, row ^ flip, (int32_t)((from.x + start - half) >> 16),
+                          (int32_t)((from.x + end + half - 1) >> 16))) {
             return false;
         }
     }

@@ -71,6 +71,11 @@ void ls_mirror_follow(ls_mirror *mirror, const ls_world *world, ls_mirror_visito
                       void *context) {
     const ls_store *store = &world->stores[mirror->store];
     bool all_written = world->phase == LS_PHASE_INIT;
+    bool written = all_written || store->any_declared;
+    if (!written && world->kept.sum == mirror->world_sum) {
+        return;
+    }
+    mirror->world_sum = written ? NO_HASH : world->kept.sum;
     for (size_t page = 0, pages = page_count(mirror); page < pages; page++) {
         if (all_written || (store->declared[page / 64] >> (page % 64) & 1) != 0) {
             copy_page(mirror, page, ls_store_page(store, page), visit, context);

@@ -7,8 +7,9 @@
 
 typedef struct ls_mirror {
     uint8_t *bytes;
-    uint64_t *hashes; /* of the page that each was last copied from */
-    size_t store;     /* in the world */
+    uint64_t *hashes;   /* of the page that each was last copied from */
+    uint64_t world_sum; /* of all pages, when it last looked at a region with no writes pending */
+    size_t store;       /* in the world */
     int32_t width, size;
     uint32_t counts[UINT8_MAX + 1]; /* of the tiles that hold each value */
 } ls_mirror;

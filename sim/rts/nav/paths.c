@@ -7,6 +7,7 @@
 #include "rts/nav/ground.h"
 #include "rts/nav/room.h"
 #include "rts/nav/search.h"
+#include "rts/nav/shortcut.h"
 #include "rts/nav/tighten.h"
 #include "rts/terrain.h"
 
@@ -50,7 +51,7 @@ ls_paths *ls_paths_create(ls_world *world) {
         paths->world = world;
         ls_buffer empty = {.allocator = &paths->allocator};
         paths->goal.targets = paths->loose = paths->tight = paths->corners = empty;
-        paths->search.costs = paths->search.visits = paths->search.heap = empty;
+        paths->search.costs = paths->search.visits = empty;
         if (ls_layer_cache_open(&paths->cache, world, &paths->allocator)) {
             return paths;
         }
@@ -65,8 +66,7 @@ void ls_paths_destroy(ls_paths *paths) {
         return;
     }
     ls_buffer *buffers[] = {&paths->goal.targets, &paths->loose,        &paths->tight,
-                            &paths->corners,      &paths->search.costs, &paths->search.visits,
-                            &paths->search.heap};
+                            &paths->corners,      &paths->search.costs, &paths->search.visits};
     for (size_t i = 0; i < LS_COUNT(buffers); i++) {
         ls_buffer_free(buffers[i]);
     }
@@ -231,7 +231,11 @@ static bool find_cells(ls_paths *paths, errand *job) {
             ls_write_bytes(&paths->loose, tight->data + tight->size, sizeof(ls_cell));
         }
     }
-    return !paths->loose.failed && !paths->corners.failed;
+    if (paths->loose.failed || paths->corners.failed) {
+        return false;
+    }
+    job->path.work += ls_shortcut(job->graph, goal, tight);
+    return !tight->failed;
 }
 
 static void add_point(ls_path_info *path, ls_vec2 point, ls_vec2 *points, uint32_t capacity) {

@@ -1,20 +1,23 @@
 #include "rts/nav/search.h"
 
-#include "rts/nav/heap.h"
+#include "base/bits.h"
 
 #include <assert.h>
 
 enum {
     FROM_START = UINT32_MAX >> 1,
-    BY_EDGE = UINT16_MAX
+    NO_VISIT = FROM_START,
+    BUCKETS = 64,
+    BUCKET_COST = 2 * LS_COST_ONE
 };
 
 /* One way in which a node was reached. */
 typedef struct {
     uint32_t cost, number;
+    uint32_t total;  /* with the estimate of what is left */
+    uint32_t next;   /* in its bucket */
     uint32_t parent; /* a visit, or FROM_START */
     ls_node_ref at;
-    uint16_t entry; /* the portal that the crossing began at, or BY_EDGE */
 } visit;
 
 typedef struct {
@@ -22,10 +25,15 @@ typedef struct {
     const ls_graph *graph;
     const ls_goal *goal;
     uint32_t start_sector;
-    uint32_t *costs; /* the best so far; 0 once a node has been expanded */
+    uint32_t least_slowness; /* the least cost on the map, plus one */
+    uint32_t *costs;         /* the best so far, counted from 1; 0 once a node has been expanded */
     visit *visits;
     uint32_t visit_count, visit_room;
-    ls_heap heap;
+    /* Visits wait in a ring of buckets, by their totals. Bit n is set if the bucket that is n after
+     * the current one has any. */
+    uint64_t filled;
+    uint32_t bucket;
+    uint32_t heads[BUCKETS];
     uint32_t work;
     /* The best way to a target so far. */
     uint32_t best_cost, best_parent;
@@ -42,20 +50,15 @@ static inline uint32_t estimate(const search *all, ls_cell from) {
     int32_t minor = ls_fix_min(across, down);
     int32_t shadow = ls_fix_max(ls_fix_max(1015 * major + 134 * minor, 946 * major + 392 * minor),
                                 812 * major + 623 * minor);
-    return (uint32_t)shadow / (1024 / LS_COST_ONE) * (all->graph->least_cost + 1U);
+    return (uint32_t)shadow / (1024 / LS_COST_ONE) * all->least_slowness;
 }
 
 static bool grow(search *all, uint32_t extra) {
-    ls_search_memory *memory = all->memory;
-    memory->visits.size = all->visit_count * sizeof(visit);
-    memory->heap.size = all->visit_count == 0 ? 0 : (all->heap.count + 1) * sizeof(uint64_t);
-    size_t room = 2 * (size_t)all->visit_count + extra + 1;
-    bool grown =
-        ls_buffer_reserve(&memory->visits, room * sizeof(visit) - memory->visits.size) &&
-        ls_buffer_reserve(&memory->heap, (room + 1) * sizeof(uint64_t) - memory->heap.size);
-    all->visits = (void *)memory->visits.data;
-    all->heap.keys = (void *)memory->heap.data;
-    all->visit_room = (uint32_t)room;
+    ls_buffer *visits = &all->memory->visits;
+    visits->size = all->visit_count * sizeof(visit);
+    bool grown = ls_buffer_reserve(visits, (extra + 1) * sizeof(visit));
+    all->visits = (void *)visits->data;
+    all->visit_room = (uint32_t)(visits->capacity / sizeof(visit));
     return grown;
 }
 
@@ -63,17 +66,40 @@ static inline bool make_room(search *all, uint32_t extra) {
     return all->visit_count + extra < all->visit_room || grow(all, extra);
 }
 
-static inline uint32_t number_of(const ls_graph_entry *entry, uint32_t sector, uint32_t node) {
-    return node < entry->sector->portal_count
-               ? sector * LS_SECTOR_PORTALS + entry->sector->nodes[node].number
-               : entry->first_node + node;
+/* A total beyond the ring waits in its last bucket, and is queued again from there. */
+static inline void enqueue(search *all, visit *next, uint32_t index) {
+    int32_t ahead =
+        ls_fix_clamp((int32_t)(next->total / BUCKET_COST - all->bucket), 0, BUCKETS - 1);
+    uint32_t *head = &all->heads[(all->bucket + (uint32_t)ahead) % BUCKETS];
+    next->next = *head;
+    *head = index;
+    all->filled |= UINT64_C(1) << ahead;
 }
 
-static inline void reach(search *all, visit next, const ls_nav_node *node) {
-    all->costs[next.number] = next.cost;
-    all->visits[all->visit_count] = next;
-    /* Costs are one more than they are, to keep 0 free. */
-    ls_heap_push(&all->heap, next.cost + estimate(all, ls_nav_node_cell(node)), all->visit_count++);
+static inline uint32_t dequeue(search *all) {
+    int32_t ahead = ls_lowest_bit(all->filled);
+    all->bucket += (uint32_t)ahead;
+    uint32_t *head = &all->heads[all->bucket % BUCKETS];
+    uint32_t index = *head;
+    *head = all->visits[index].next;
+    all->filled = all->filled >> ahead ^ (*head == NO_VISIT);
+    return index;
+}
+
+static inline void add_visit(search *all, const ls_graph_entry *entry, ls_node_ref at,
+                             uint32_t parent, uint32_t cost) {
+    const ls_nav_node *node = &entry->sector->nodes[at.node];
+    uint32_t number = ls_graph_number(entry, node);
+    uint32_t total = cost + estimate(all, ls_nav_node_cell(node));
+    uint32_t index = all->visit_count++;
+    visit *next = &all->visits[index];
+    next->cost = cost;
+    next->number = number;
+    next->total = total;
+    next->parent = parent;
+    next->at = at;
+    all->costs[number] = cost;
+    enqueue(all, next, index);
 }
 
 static bool try_end(search *all, const ls_sector *sector, const ls_nav_node *node, ls_cell end,
@@ -139,14 +165,38 @@ static bool leave_start(search *all, ls_cell start) {
         }
         all->work++;
         if (ls_cells_see(layer, start, ls_nav_node_cell(node))) {
-            reach(all,
-                  (visit){.cost = 1 + ls_sector_cost(sector, layer, start, ls_nav_node_cell(node)),
-                          .number = number_of(entry, all->start_sector, i),
-                          .parent = FROM_START,
-                          .at = {(uint16_t)all->start_sector, i},
-                          .entry = BY_EDGE},
-                  node);
+            add_visit(all, entry, (ls_node_ref){(uint16_t)all->start_sector, i}, FROM_START,
+                      1 + ls_sector_cost(sector, layer, start, ls_nav_node_cell(node)));
         }
+    }
+    return true;
+}
+
+static inline bool is_looked_inside(const search *all, uint32_t sector) {
+    return all->memory->first_targets[sector] != 0 || sector == all->start_sector;
+}
+
+/* The links that improve on anything are sifted out first, which needs no branch that is hard to
+ * predict. */
+static bool follow(search *all, uint32_t parent, ls_node_ref at, const ls_links *links) {
+    const ls_graph_entry *entry = &all->graph->entries[at.sector];
+    const ls_nav_node *nodes = entry->sector->nodes;
+    const uint32_t *link = links->links + links->starts[at.node];
+    const uint32_t *end = links->links + links->starts[at.node + 1];
+    uint32_t cost = all->visits[parent].cost;
+    uint32_t better[1 << LS_NODE_BITS];
+    size_t count = 0;
+    for (; link < end; link++) {
+        better[count] = *link;
+        count += cost + (*link >> LS_NODE_BITS) <
+                 all->costs[ls_graph_number(entry, &nodes[ls_linked_node(*link)])];
+    }
+    if (!make_room(all, (uint32_t)count)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        at.node = (uint16_t)ls_linked_node(better[i]);
+        add_visit(all, entry, at, parent, cost + (better[i] >> LS_NODE_BITS));
     }
     return true;
 }
@@ -154,51 +204,40 @@ static bool leave_start(search *all, ls_cell start) {
 /* A path that has reached a portal goes on in the sector beyond it. */
 static bool expand(search *all, uint32_t parent) {
     const ls_graph *graph = all->graph;
-    uint32_t cost = all->visits[parent].cost;
     ls_node_ref at = all->visits[parent].at;
     if (at.node < graph->entries[at.sector].sector->portal_count) {
         at = ls_graph_twin(graph, at);
     }
-    const ls_graph_entry *entry = &graph->entries[at.sector];
-    const ls_sector *sector = entry->sector;
-    bool has_targets = all->memory->first_targets[at.sector] != 0;
-    bool inside = has_targets || at.sector == all->start_sector;
-    if (has_targets) {
-        try_ends(all, at.sector, &sector->nodes[at.node], parent, cost);
+    const ls_sector *sector = graph->entries[at.sector].sector;
+    if (all->memory->first_targets[at.sector] != 0) {
+        try_ends(all, at.sector, &sector->nodes[at.node], parent, all->visits[parent].cost);
     }
-    const ls_links *links = inside ? &sector->edges : &sector->crossings;
-    const uint32_t *link = links->links + links->starts[at.node];
-    const uint32_t *end = links->links + links->starts[at.node + 1];
-    if (!make_room(all, (uint32_t)(end - link))) {
-        return false;
-    }
-    for (; link < end; link++) {
-        uint32_t node = ls_linked_node(*link);
-        visit next = {.cost = cost + (*link >> LS_NODE_BITS),
-                      .number = number_of(entry, at.sector, node),
-                      .parent = parent,
-                      .at = {at.sector, (uint16_t)node},
-                      .entry = inside ? BY_EDGE : at.node};
-        if (next.cost < all->costs[next.number]) {
-            reach(all, next, &sector->nodes[node]);
-        }
-    }
-    return true;
+    return follow(all, parent, at,
+                  is_looked_inside(all, at.sector) ? &sector->edges : &sector->crossings);
 }
 
 static bool run(search *all, ls_cell start) {
+    for (size_t i = 0; i < BUCKETS; i++) {
+        all->heads[i] = NO_VISIT;
+    }
+    all->bucket = estimate(all, start) / BUCKET_COST;
     bool sound = leave_start(all, start);
-    while (sound && all->heap.count > 0) {
-        uint64_t key = ls_heap_pop(&all->heap);
-        if (key >> 32 >= all->best_cost) {
+    while (sound && all->filled != 0) {
+        uint32_t index = dequeue(all);
+        visit *next = &all->visits[index];
+        if (all->bucket > all->best_cost / BUCKET_COST) {
             break;
         }
-        const visit *next = &all->visits[(uint32_t)key];
-        if (next->cost == all->costs[next->number]) {
-            all->costs[next->number] = 0;
-            all->work++;
-            sound = expand(all, (uint32_t)key);
+        if (next->cost != all->costs[next->number] || next->total >= all->best_cost) {
+            continue;
         }
+        if (next->total / BUCKET_COST > all->bucket) {
+            enqueue(all, next, index);
+            continue;
+        }
+        all->costs[next->number] = 0;
+        all->work++;
+        sound = expand(all, index);
     }
     return sound;
 }
@@ -214,12 +253,14 @@ static void trace(const search *all, ls_cell start, ls_buffer *cells) {
         const visit *step = &all->visits[i];
         const ls_sector *sector = all->graph->entries[step->at.sector].sector;
         uint32_t node = step->at.node;
-        do {
-            write_cell(cells, ls_nav_node_cell(&sector->nodes[node]));
-            node = step->entry == BY_EDGE
-                       ? BY_EDGE
-                       : sector->previous[(uint32_t)step->entry * sector->node_count + node];
-        } while (node != step->entry);
+        write_cell(cells, ls_nav_node_cell(&sector->nodes[node]));
+        if (!is_looked_inside(all, step->at.sector)) {
+            uint32_t entry = ls_graph_twin(all->graph, all->visits[step->parent].at).node;
+            const uint16_t *previous = &sector->previous[(size_t)entry * sector->node_count];
+            for (node = previous[node]; node != entry; node = previous[node]) {
+                write_cell(cells, ls_nav_node_cell(&sector->nodes[node]));
+            }
+        }
     }
     write_cell(cells, start);
 }
@@ -241,11 +282,11 @@ uint32_t ls_search(ls_search_memory *memory, const ls_graph *graph, const ls_goa
         return 0;
     }
     ls_buffer_clear(&memory->visits);
-    ls_buffer_clear(&memory->heap);
     search all = {.memory = memory,
                   .graph = graph,
                   .goal = goal,
                   .start_sector = ls_graph_sector_at(graph, start),
+                  .least_slowness = graph->least_cost + 1U,
                   .costs = (void *)memory->costs.data,
                   .best_cost = UINT32_MAX};
     const ls_target *targets = ls_goal_targets(goal);

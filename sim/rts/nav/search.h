@@ -8,7 +8,7 @@
 /* Memory that one search leaves for the next. The buffers start as `{.allocator = allocator}`. */
 typedef struct ls_search_memory {
     ls_buffer costs; /* by node number; all bits are set between searches */
-    ls_buffer visits, heap;
+    ls_buffer visits;
     /* By sector: one more than the index of its first target. Zero between searches. */
     uint32_t first_targets[(LS_MAX_MAP_SIZE / LS_SECTOR_SIZE) * (LS_MAX_MAP_SIZE / LS_SECTOR_SIZE)];
 } ls_search_memory;

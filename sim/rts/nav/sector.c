@@ -91,8 +91,13 @@ static ls_nav_node *add_node(draft *sector, ls_cell cell) {
     while (run->last < cell.x) {
         run++;
     }
-    ls_nav_node *node = &sector->nodes[sector->head.node_count++];
-    *node = (ls_nav_node){.x = (int16_t)cell.x, .y = (int16_t)cell.y, .part = run->part};
+    uint16_t index = sector->head.node_count++;
+    ls_nav_node *node = &sector->nodes[index];
+    *node = (ls_nav_node){.x = (int16_t)cell.x,
+                          .y = (int16_t)cell.y,
+                          .part = run->part,
+                          .number = index,
+                          .inner = true};
     return node;
 }
 
@@ -151,6 +156,7 @@ static void add_portals(draft *sector, int32_t side) {
             ls_nav_node *portal =
                 add_node(sector, cheapest_cell(layer, line, first + length * i / pieces,
                                                first + length * (i + 1) / pieces - 1));
+            portal->inner = false;
             portal->side = (uint8_t)side;
             portal->number = (uint16_t)number++;
         }
@@ -177,6 +183,19 @@ static void add_corners(draft *sector) {
             }
         }
     }
+}
+
+static void bound_corners(draft *sector) {
+    ls_sector *head = &sector->head;
+    head->corners.left = head->corners.top = INT16_MAX;
+    for (uint32_t i = head->portal_count; i < head->node_count; i++) {
+        const ls_nav_node *corner = &sector->nodes[i];
+        head->corners.left = (int16_t)ls_fix_min(head->corners.left, corner->x);
+        head->corners.top = (int16_t)ls_fix_min(head->corners.top, corner->y);
+        head->corners.right = (int16_t)ls_fix_max(head->corners.right, corner->x);
+        head->corners.bottom = (int16_t)ls_fix_max(head->corners.bottom, corner->y);
+    }
+    head->corner_count = (uint16_t)(head->node_count - head->portal_count);
 }
 
 static bool is_open(const draft *sector, int32_t x, int32_t y) {
@@ -223,7 +242,7 @@ static void add_nodes(draft *sector) {
     }
     head->portal_count = head->node_count;
     add_corners(sector);
-    head->corner_count = (uint16_t)(head->node_count - head->portal_count);
+    bound_corners(sector);
     for (int32_t y = 0; head->least_cost < head->most_cost && y < LS_SECTOR_SIZE; y += COST_BLOCK) {
         for (int32_t x = 0; x < LS_SECTOR_SIZE; x += COST_BLOCK) {
             add_cost_node(sector, x, y);
@@ -254,9 +273,10 @@ static void find_pairs(const draft *sector, ls_buffer *pairs) {
 /* One block, with the arrays that every search reads first. */
 static ls_sector *allocate_sector(const draft *from, size_t pair_count,
                                   const ls_allocator *allocator) {
+    _Static_assert(sizeof(ls_nav_node) % sizeof(uint32_t) == 0, "links can follow nodes");
     size_t portals = from->head.portal_count;
     size_t nodes = from->head.node_count;
-    size_t node_bytes = (nodes + nodes % 2) * sizeof(ls_nav_node);
+    size_t node_bytes = nodes * sizeof(ls_nav_node);
     size_t run_bytes = from->head.run_count * sizeof(ls_cell_run);
     size_t words = portals + 1 + portals * portals + nodes + 1 + 2 * pair_count;
     size_t size = sizeof(ls_sector) + node_bytes + words * sizeof(uint32_t) + run_bytes +
@@ -271,7 +291,7 @@ static ls_sector *allocate_sector(const draft *from, size_t pair_count,
     sector->crossings.starts = (void *)(sector + 1);
     sector->crossings.links = sector->crossings.starts + portals + 1;
     sector->nodes = (void *)(sector->crossings.links + portals * portals);
-    sector->edges.starts = (void *)(sector->nodes + nodes + nodes % 2);
+    sector->edges.starts = (void *)(sector->nodes + nodes);
     sector->edges.links = sector->edges.starts + nodes + 1;
     sector->runs = (void *)(sector->edges.links + 2 * pair_count);
     sector->previous = (void *)(sector->runs + sector->run_count);
@@ -296,8 +316,18 @@ static void link_edges(ls_sector *sector, const pair *pairs, size_t count) {
     }
 }
 
+/* Such a crossing leads straight back to the sector that a search came from, and gains nothing. */
+static bool is_along_border(const ls_sector *sector, const ls_layer *layer, uint32_t from,
+                            uint32_t to) {
+    const ls_nav_node *a = &sector->nodes[from];
+    const ls_nav_node *b = &sector->nodes[to];
+    return from == to || (a->side == b->side && sector->least_cost == sector->most_cost &&
+                          ls_cells_see(layer, ls_nav_node_cell(a), ls_nav_node_cell(b)));
+}
+
 /* Dijkstra's search over the edges. */
-static void link_crossings(ls_sector *sector, uint32_t portal, ls_heap heap) {
+static void link_crossings(ls_sector *sector, const ls_layer *layer, uint32_t portal,
+                           ls_heap heap) {
     uint32_t costs[MOST_NODES];
     uint16_t *previous = &sector->previous[(size_t)portal * sector->node_count];
     const ls_links *edges = &sector->edges;
@@ -311,7 +341,7 @@ static void link_crossings(ls_sector *sector, uint32_t portal, ls_heap heap) {
         if (key >> 32 != costs[node]) {
             continue;
         }
-        if (node < sector->portal_count && node != portal) {
+        if (node < sector->portal_count && !is_along_border(sector, layer, portal, node)) {
             sector->crossings.links[count++] = costs[node] << LS_NODE_BITS | node;
         }
         for (uint32_t i = edges->starts[node]; i < edges->starts[node + 1]; i++) {
@@ -352,7 +382,7 @@ ls_sector *ls_sector_build(const ls_layer *layer, ls_cell origin, ls_buffer *scr
     _Static_assert(sizeof(pair) == sizeof(uint64_t), "a key takes the place of a pair");
     link_edges(sector, (const void *)scratch->data, pair_count);
     for (uint32_t portal = 0; portal < sector->portal_count; portal++) {
-        link_crossings(sector, portal, (ls_heap){.keys = (void *)scratch->data});
+        link_crossings(sector, layer, portal, (ls_heap){.keys = (void *)scratch->data});
     }
     return sector;
 }

@@ -36,7 +36,8 @@ enum {
 typedef struct ls_nav_node {
     int16_t x, y;
     uint16_t part;   /* which of the sector's connected parts it is in */
-    uint16_t number; /* of a portal, counted from the first that this sector numbers */
+    uint16_t number; /* its index; for a portal, counted from the first that this sector numbers */
+    bool inner;      /* it is no portal */
     uint8_t side;    /* of a portal */
     uint8_t walls;   /* 0 unless it is a corner */
 } ls_nav_node;
@@ -62,6 +63,9 @@ typedef struct ls_sector {
     uint16_t portal_count, corner_count, node_count, run_count, part_count;
     uint8_t first_portal[LS_SIDES + 1];
     uint8_t least_cost, most_cost; /* of its open cells; the least is the greater if it has none */
+    struct {
+        int16_t left, top, right, bottom;
+    } corners; /* the box round them */
     uint32_t references;
     size_t size;
 } ls_sector;

@@ -38,50 +38,69 @@ static bool is_taut(const ls_layer *layer, const bend *at) {
     return false;
 }
 
-/* A corner on a leg counts only if its wall is on the inside. */
-static void find_corners_in(const ls_sector *sector, const bend *at, ls_buffer *found) {
+/* How far inside a side of a triangle a cell is, times the side's length. */
+typedef struct {
+    int32_t x, y, offset;
+} side;
+
+static side side_between(ls_cell from, ls_cell to, int32_t turn) {
+    int32_t x = (from.y - to.y) * turn;
+    int32_t y = (to.x - from.x) * turn;
+    return (side){x, y, -x * from.x - y * from.y};
+}
+
+static inline int32_t depth(side of, int32_t x, int32_t y) {
+    return of.x * x + of.y * y + of.offset;
+}
+
+static inline int32_t deepest_corner(side of, const ls_sector *sector) {
+    return depth(of, of.x > 0 ? sector->corners.right : sector->corners.left,
+                 of.y > 0 ? sector->corners.bottom : sector->corners.top);
+}
+
+/* A corner on a leg counts only if its wall is on the inside. Returns the work. */
+static uint32_t find_corners_in(const ls_sector *sector, const bend *at, const side sides[3],
+                                ls_buffer *found) {
+    const side first = sides[0];
+    const side second = sides[1];
+    const side base = sides[2];
+    if (sector->corner_count == 0 ||
+        (deepest_corner(first, sector) | deepest_corner(second, sector) |
+         deepest_corner(base, sector)) < 0) {
+        return 0;
+    }
     const ls_nav_node *corner = sector->nodes + sector->portal_count;
     for (const ls_nav_node *end = corner + sector->corner_count; corner < end; corner++) {
         ls_cell cell = ls_nav_node_cell(corner);
-        int32_t first = cross(at->from, at->via, cell) * at->turn;
-        int32_t second = cross(at->via, at->to, cell) * at->turn;
-        int32_t base = cross(at->to, at->from, cell) * at->turn;
-        if ((first | second | (base - 1)) >= 0 &&
-            (first > 0 || (corner->walls & inward(at->from, at->via, at->turn)) != 0) &&
-            (second > 0 || (corner->walls & inward(at->via, at->to, at->turn)) != 0) &&
+        if ((depth(first, cell.x, cell.y) | depth(second, cell.x, cell.y) |
+             (depth(base, cell.x, cell.y) - 1)) < 0) {
+            continue;
+        }
+        if ((depth(first, cell.x, cell.y) > 0 ||
+             (corner->walls & inward(at->from, at->via, at->turn)) != 0) &&
+            (depth(second, cell.x, cell.y) > 0 ||
+             (corner->walls & inward(at->via, at->to, at->turn)) != 0) &&
             !ls_same_cell(cell, at->via)) {
             ls_write_bytes(found, &cell, sizeof cell);
         }
     }
-}
-
-/* Whether a sector lies wholly outside the line. */
-static inline bool is_outside(ls_cell origin, ls_cell from, ls_cell to, int32_t turn) {
-    ls_cell innermost = {origin.x + ((from.y - to.y) * turn > 0 ? LS_SECTOR_SIZE : 0),
-                         origin.y + ((to.x - from.x) * turn > 0 ? LS_SECTOR_SIZE : 0)};
-    return cross(from, to, innermost) * turn < 0;
-}
-
-static int32_t least_sector(int32_t a, int32_t b, int32_t c) {
-    return ls_fix_min(ls_fix_min(a, b), c) & -LS_SECTOR_SIZE;
+    return 1;
 }
 
 /* Any wall that reaches into the bend's triangle has a corner there, as both legs are clear. */
 static uint32_t find_corners(const ls_graph *graph, const bend *at, ls_buffer *found) {
-    int32_t left = least_sector(at->from.x, at->via.x, at->to.x);
-    int32_t right = ls_fix_max(ls_fix_max(at->from.x, at->via.x), at->to.x);
-    int32_t bottom = ls_fix_max(ls_fix_max(at->from.y, at->via.y), at->to.y);
-    uint32_t work = 0;
-    for (ls_cell origin = {left, least_sector(at->from.y, at->via.y, at->to.y)}; origin.y < bottom;
-         origin.y += LS_SECTOR_SIZE) {
-        for (origin.x = left; origin.x < right; origin.x += LS_SECTOR_SIZE) {
-            if (!is_outside(origin, at->from, at->via, at->turn) &&
-                !is_outside(origin, at->via, at->to, at->turn) &&
-                !is_outside(origin, at->to, at->from, at->turn)) {
-                find_corners_in(graph->entries[ls_graph_sector_at(graph, origin)].sector, at,
-                                found);
-                work++;
-            }
+    const side sides[] = {side_between(at->from, at->via, at->turn),
+                          side_between(at->via, at->to, at->turn),
+                          side_between(at->to, at->from, at->turn)};
+    int32_t left = ls_fix_min(ls_fix_min(at->from.x, at->via.x), at->to.x) >> LS_SECTOR_SHIFT;
+    int32_t top = ls_fix_min(ls_fix_min(at->from.y, at->via.y), at->to.y) >> LS_SECTOR_SHIFT;
+    int32_t right = ls_sectors_across(ls_fix_max(ls_fix_max(at->from.x, at->via.x), at->to.x));
+    int32_t bottom = ls_sectors_across(ls_fix_max(ls_fix_max(at->from.y, at->via.y), at->to.y));
+    uint32_t work = 1;
+    for (int32_t row = top; row < bottom; row++) {
+        for (int32_t column = left; column < right; column++) {
+            work += find_corners_in(graph->entries[row * graph->columns + column].sector, at, sides,
+                                    found);
         }
     }
     return work;
