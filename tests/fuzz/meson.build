@@ -2,12 +2,13 @@ fuzz_library = declare_dependency(
   link_with: static_library('fuzz-targets',
     'corpus.c', 'impostor.c', 'promises.c', 'stage.c', 'steps.c', 'strict_game.c',
     'targets/authority.c', 'targets/delta.c', 'targets/discovery.c', 'targets/handshake.c',
+    'targets/map.c',
     'targets/playback.c', 'targets/playlog.c', 'targets/replay.c', 'targets/script.c',
     'targets/small.c', 'targets/snapshot.c', 'targets/switchboard.c', 'targets/transport.c',
     'targets/tunnel.c', 'targets/viewer.c',
     '../../tools/play/passphrase.c', script_stage,
     include_directories: cli_include,
-    dependencies: [netcode_internal, test_support, playlog_internal, view_rig_dependency]),
+    dependencies: [netcode_internal, test_support, playlog_internal, view_rig_dependency, map_file]),
   dependencies: [playlog_internal, replay_fixture, view_rig_dependency])
 fuzz_mocked = declare_dependency(sources: files('mock_network.c'), dependencies: fuzz_library)
 
@@ -21,7 +22,7 @@ fuzzers = {
 foreach name : ['transport', 'handshake', 'switchboard', 'delta', 'viewer', 'authority']
   fuzzers += {name: ['mutate_steps', fuzz_library]}
 endforeach
-foreach name : ['snapshot', 'replay', 'playlog', 'source', 'image']
+foreach name : ['snapshot', 'replay', 'playlog', 'source', 'image', 'map']
   fuzzers += {name: ['', fuzz_library]}
 endforeach
 test_programs += [

@@ -1,3 +1,4 @@
-foreach name : ['paths']
-  test_programs += {'name': 'sim/nav/' + name, 'sources': files('field.c'), 'dependencies': path_judge}
+foreach name : ['cache', 'paths', 'queries']
+  test_programs += {'name': 'sim/nav/' + name, 'sources': [files('field.c'), rts_sandbox],
+    'dependencies': [path_judge]}
 endforeach

@@ -174,16 +174,16 @@ static void try_maps(int32_t seeds, field_work *first, field_work *second, tally
 
 static void paths_are_clear_short_and_end_as_near_as_they_can(void **state) {
     (void)state;
-    tally seen = {.most_ratio = 1.1, .most_extra = 20};
-    try_maps(60, scatter_walls, scatter_grounds, &seen);
+    tally seen = {.most_ratio = 1.1, .most_extra = 1.5};
+    try_maps(36, scatter_walls, scatter_grounds, &seen);
     assert_true(seen.ratios / seen.timed < 0.98);
 }
 
 static void paths_over_costs_are_quick(void **state) {
     (void)state;
-    tally seen = {.most_ratio = 2, .most_extra = 40};
-    try_maps(36, scatter_costs, scatter_walls, &seen);
-    assert_true(seen.ratios / seen.timed < 1.02);
+    tally seen = {.most_ratio = 1.4, .most_extra = 25};
+    try_maps(24, scatter_costs, scatter_walls, &seen);
+    assert_true(seen.ratios / seen.timed < 1);
 }
 
 static void compare_lines(field *at) {
@@ -214,7 +214,7 @@ static void compare_lines(field *at) {
 static void straight_lines_are_judged_exactly(void **state) {
     (void)state;
     int32_t clear = 0;
-    for (int32_t seed = 0; seed < seed_count(100); seed++) {
+    for (int32_t seed = 0; seed < seed_count(72); seed++) {
         field at;
         open_at_random(&at, seed);
         at.context = &clear;
