@@ -22,7 +22,7 @@ endif
 bench_sources += files('made_maps.c')
 bench_dependencies += path_judge
 if recast.found()
-  bench_names += 'paths'
-  bench_sources += files('detour.cpp', 'paths.c')
+  bench_names += ['paths', 'paths_sight']
+  bench_sources += files('detour.cpp', 'paths.c', 'sight.c')
   bench_dependencies += [recast, map_file]
 endif

@@ -44,6 +44,7 @@ struct trial {
     ls_path_query goal; /* the kind that is being timed */
     double mend_seconds[BUILDINGS];
     size_t mends;
+    size_t bytes_held;
     ls_vec2 points[MOST_POINTS];
 };
 
@@ -63,6 +64,16 @@ static size_t timed_stride(const trial *on) {
 static double microseconds_a_query(const trial *on) {
     size_t timed = (query_count(on) + timed_stride(on) - 1) / timed_stride(on);
     return 1e6 / (double)timed;
+}
+
+static void *allocate(void *context, size_t size) {
+    ((trial *)context)->bytes_held += size;
+    return malloc(size);
+}
+
+static void release(void *context, void *memory, size_t size) {
+    ((trial *)context)->bytes_held -= size;
+    free(memory);
 }
 
 static ls_result init(ls_world *world, const ls_setup *setup) {
@@ -105,9 +116,11 @@ static void report_time(trial *on, bench_spread seconds, const char *what) {
 }
 
 static void build_graph(trial *on) {
+    size_t before = on->bytes_held;
     double start = bench_cpu_seconds();
     ls_paths_reach(on->paths, &(ls_path_query){.mover = WALKER});
     report(on, (bench_cpu_seconds() - start) * 1e3, "ms", "building the graph");
+    report(on, (double)(on->bytes_held - before) / 1e6, "MB", "size of the graph");
 }
 
 typedef struct {
@@ -179,6 +192,16 @@ static void ask_ours(void *context) {
     }
 }
 
+/* Each goal is moved off the top of the map. */
+static void ask_in_vain(void *context) {
+    trial *on = context;
+    for (size_t i = 0; i < query_count(on); i += timed_stride(on)) {
+        map_query query = *query_at(on, i);
+        query.to_y = -20;
+        find(on, &query);
+    }
+}
+
 static void ask_detour(void *context) {
     trial *on = context;
     for (size_t i = 0; i < query_count(on); i += timed_stride(on)) {
@@ -197,6 +220,8 @@ static void time_queries(trial *on) {
         bench_report_spread(on->run, both.speedup, (bench_row){0, "times", BENCH_AT_LEAST, 2},
                             "%s: speed against Detour", on->name);
     }
+    report_time(on, bench_time(ROUNDS, (bench_work){ask_in_vain, on}),
+                "a query to an unreachable goal");
     on->goal = (ls_path_query){.footprint = {0, 0, BUILDING_SIDE, BUILDING_SIDE}};
     report_time(on, bench_time(ROUNDS, ours), "a query to any side of a footprint");
     on->goal = (ls_path_query){.range = 8 * LS_FIX_ONE};
@@ -256,8 +281,9 @@ static bool take_turn(trial *on, ls_timeline *timeline, void (*turn)(trial *on),
 
 static bool measure(trial *on, ls_error *error) {
     const ls_game game = {.name = "paths", .init = init, .step = step};
-    ls_timeline *timeline =
-        ls_timeline_create(&(ls_timeline_def){.game = &game, .context = on}, error);
+    ls_timeline *timeline = ls_timeline_create(
+        &(ls_timeline_def){.game = &game, .context = on, .allocator = {allocate, release, on}},
+        error);
     if (timeline != NULL && !on->costly) {
         build_detour(on);
     }

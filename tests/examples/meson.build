@@ -28,7 +28,9 @@ test_programs += [
 
 test('examples/skirmish/fingerprint',
   executable('fingerprint', 'skirmish/fingerprint.c', 'skirmish/bot_match.c',
-    dependencies: skirmish_dependency),
+    '../sim/nav/fingerprint.c',
+    include_directories: include_directories('..'),
+    dependencies: [skirmish_dependency, sim_internal]),
   suite: ['examples', 'skirmish'],
   timeout: 300)
 

@@ -2,6 +2,8 @@
  * of computing it, and the result. */
 #include "bot_match.h"
 
+#include "sim/nav/fingerprint.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -106,7 +108,10 @@ int main(void) {
     const uint64_t pinned = UINT64_C(0x39a64693593853a6);
     uint64_t maths = maths_fingerprint();
     printf("maths scalar %016" PRIx64 "\n", maths);
-    bool good = maths == pinned;
+    const uint64_t pinned_paths = UINT64_C(0x25acb232903d20ab);
+    uint64_t paths = paths_fingerprint();
+    printf("paths scalar %016" PRIx64 "\n", paths);
+    bool good = maths == pinned && paths == pinned_paths;
     const char *names[] = {"best", "reference", "portable", "avx2", "neon"};
     for (ls_simd simd = LS_SIMD_REFERENCE; simd <= LS_SIMD_NEON; simd++) {
         if (ls_simd_available(simd)) {
