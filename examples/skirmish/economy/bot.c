@@ -253,8 +253,7 @@ void town_play_computers(const town_realm *realm) {
 size_t town_bot(const ls_world *world, int player, ls_rng *rng, void *commands, size_t capacity) {
     skirmish_view view = skirmish_read(world);
     if (player < 0 || player >= view.rules->seats || is_computer(world, view.rules, player) ||
-        view.armies[player].standing != ARMY_PLAYING ||
-        (ls_world_turns(world) + player) % THINK_TURNS != 0) {
+        view.armies[player].standing != ARMY_PLAYING || ls_rng_below(rng, THINK_TURNS) != 0) {
         return 0;
     }
     town_mind mind = {.attackers = view.armies[player].units >= WORKERS + FIRST_WAVE,

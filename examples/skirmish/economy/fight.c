@@ -88,14 +88,24 @@ uint32_t town_choose_enemy(const town_realm *realm, uint32_t slot, bool stays) {
     return best;
 }
 
+/* True once it can strike. */
+static bool close_in(const town_realm *realm, uint32_t slot, uint32_t enemy) {
+    bool in_reach = can_strike(realm, slot, enemy);
+    if (in_reach && shoots(realm, slot)) {
+        /* Idle, it lets friends through; standing firm, a rank of archers would wall them in. */
+        ls_movement_order(realm->battle->movement, &slot, 1, &(ls_order){.kind = LS_ORDER_STOP});
+        return true;
+    }
+    /* It stops a little inside its reach, and an archer with a wall in the way goes round. */
+    ls_fix range =
+        has_clear_line(realm, slot, enemy) ? reach_of(realm, slot) - LS_TOUCHING : LS_TOUCHING;
+    return town_approach(realm, slot, enemy, range) == LS_PROGRESS_ARRIVED || in_reach;
+}
+
 void town_engage(const town_realm *realm, uint32_t slot, uint32_t enemy, bool stays) {
     skirmish_unit *unit = &realm->units[slot];
     unit->target = realm->ids[enemy];
-    bool clear = has_clear_line(realm, slot, enemy);
-    /* It stops a little inside its reach, and an archer with a wall in the way goes round. */
-    ls_fix range = clear ? reach_of(realm, slot) - LS_TOUCHING : LS_TOUCHING;
-    bool arrived = !stays && town_approach(realm, slot, enemy, range) == LS_PROGRESS_ARRIVED;
-    if (unit->reload != 0 || !(arrived || can_strike(realm, slot, enemy))) {
+    if (!(stays ? can_strike : close_in)(realm, slot, enemy) || unit->reload != 0) {
         return;
     }
     unit->reload = town_traits(realm, slot)->reload;
