@@ -123,6 +123,9 @@ void ls_seal_turns(ls_node *node, bool may_call_game) {
 }
 
 void ls_open_own_stream(ls_node *node) {
+    const ls_seat_record *own = &node->epoch.seats[node->peers.self];
+    /* A false epoch may reuse a tenure, whose stream then holds another peer's bytes. */
+    ls_stream_start(own_stream(node), node->allocator, own->tenure, own->from);
     node->round.sealed_goodbye = false;
     LS_EACH_SEAT (seat, node->epoch.present) {
         ls_link *link = node->mesh->seats[seat];

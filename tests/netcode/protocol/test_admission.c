@@ -1,5 +1,6 @@
 /* Callers who are refused, definitions that are wrong, and datagrams that are bad. */
 #include "netcode/scene.h"
+#include "protocol/wire/epoch_codec.h"
 #include "timeline/event_codec.h"
 
 #include <stdlib.h>
@@ -208,6 +209,41 @@ static void nobody_can_send_for_another_or_forge_a_leave(void **state) {
     scene_close(stage);
 }
 
+static void post_epoch(ls_link *to, const ls_epoch *epoch) {
+    ls_buffer bytes = {0};
+    ls_buffer message = {0};
+    ls_epoch_write(&bytes, epoch);
+    ls_message_begin(&message, LS_MESSAGE_EPOCH);
+    ls_write_blob(&message, bytes.data, bytes.size);
+    ls_link_post(to, LS_CONTROL, &message);
+    ls_buffer_free(&bytes);
+    ls_buffer_free(&message);
+}
+
+/* Two false epochs cut a player's stream in the middle of a batch, and give it the same tenure
+ * back. Ending that batch would seal the stream far into the future. */
+static void a_player_never_writes_on_from_bytes_that_another_gave_it(void **state) {
+    (void)state;
+    scene *stage = scene_start(&(scene_def){.match.players = 2, .idle = true, .unwitnessed = true});
+    ls_link *victim = match_on(stage, 0)->endpoint.mesh.seats[1];
+    static ls_epoch forged;
+    ls_epoch_draft(parts_on(stage, 0).epoch, &forged);
+    ls_seat_record *seat = &forged.seats[1];
+    seat->state = LS_SEAT_AWAY;
+    seat->cause = LS_LEAVE_AWAY;
+    seat->until = 50;
+    seat->tail = (ls_tail){.sealed = 50, .batches = {(const uint8_t *)"\x00\xff", 2}};
+    forged.voters = 0x1;
+    post_epoch(victim, &forged);
+    forged.number++;
+    seat->state = LS_SEAT_PRESENT;
+    post_epoch(victim, &forged);
+    scene_run(stage, MS(200));
+    assert_int_equal(parts_on(stage, 1).epoch->number, forged.number);
+    assert_in_range(parts_on(stage, 1).inputs->streams[1].sealed, 60, 120);
+    scene_close(stage);
+}
+
 static uint64_t constant_checksum(const ls_world *world) {
     (void)world;
     return 1;
@@ -274,6 +310,7 @@ int main(void) {
         cmocka_unit_test(bad_datagrams_are_counted_and_dropped),
         cmocka_unit_test(nothing_readable_is_on_the_wire),
         cmocka_unit_test(nobody_can_send_for_another_or_forge_a_leave),
+        cmocka_unit_test(a_player_never_writes_on_from_bytes_that_another_gave_it),
         cmocka_unit_test(a_wrong_definition_names_its_member),
         cmocka_unit_test(a_caller_compiled_with_smaller_structs_still_works),
     };
