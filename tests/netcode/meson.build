@@ -22,6 +22,12 @@ endforeach
 foreach name : ['guards', 'play', 'reception', 'seats', 'with_match']
   test_programs += {'name': 'netcode/view/' + name, 'dependencies': [view_rig_dependency]}
 endforeach
+foreach name : [
+  'endpoint/endpoint', 'protocol/catch_up/repair', 'protocol/node/notices',
+  'protocol/roster/roster', 'protocol/turns/streams', 'protocol/turns/votes', 'protocol/wire/wire']
+  test_programs += {'name': 'netcode/' + name}
+endforeach
+test_programs += {'name': 'netcode/protocol/catch_up/transfers', 'sources': files('ledger.c')}
 wrap_malloc = cc.get_supported_link_arguments('-Wl,--wrap=malloc,--wrap=calloc')
 test_programs += [
   {

@@ -1,6 +1,8 @@
-/* Flows, streams and quorums, apart from any match. */
-#include "protocol/turns/stream.h"
+/* Flows, apart from any match. */
+#include "link/flow.h"
 #include "support/test.h"
+
+#include <lockstep/math.h>
 
 static uint8_t byte_at(uint64_t offset) {
     return (uint8_t)(offset * 131 + (offset >> 8));
@@ -70,61 +72,10 @@ static void a_flow_holds_no_more_than_its_limit_and_believes_no_impossible_ack(v
     assert_int_equal(out.acked, 0);
 }
 
-static ls_bytes text(const char *string) {
-    return (ls_bytes){(const uint8_t *)string, strlen(string)};
-}
-
-static void a_seal_holds_only_once_its_bytes_are_there(void **state) {
-    (void)state;
-    ls_stream own = {0};
-    ls_stream copy = {0};
-    ls_stream_start(&own, NULL, 1, 10);
-    ls_stream_start(&copy, NULL, 1, 10);
-    assert_true(ls_stream_begin_batch(&own, text("first")));
-    ls_stream_end_batch(&own, 12);
-    assert_true(ls_stream_begin_batch(&own, text("second")));
-    ls_stream_end_batch(&own, 300);
-    ls_bytes bytes = ls_fifo_span(&own.in.queue, 0, own.in.queue.end);
-    ls_stream_take_frame(
-        &copy, &(ls_turn_frame){.parts = LS_HAS_SEAL, .seal = 400, .seal_offset = bytes.size});
-    for (size_t at = bytes.size; at-- > 0;) {
-        assert_int_equal(copy.sealed, 10);
-        ls_stream_take_frame(
-            &copy,
-            &(ls_turn_frame){.parts = LS_HAS_DATA, .offset = at, .data = {bytes.data + at, 1}});
-    }
-    assert_int_equal(copy.sealed, 400);
-    assert_true(ls_bytes_equal(ls_stream_events(&copy, 12), text("first")));
-    assert_int_equal(ls_stream_events(&copy, 13).size, 0);
-
-    ls_stream_trim(&copy, 13);
-    ls_tail tail = ls_stream_tail(&copy);
-    assert_true(ls_stream_replace(&own, &tail));
-    assert_int_equal(own.valid_from, 13);
-    assert_int_equal(ls_stream_events(&own, 12).size, 0);
-    assert_true(ls_bytes_equal(ls_stream_events(&own, 300), text("second")));
-    ls_stream_free(&own);
-    ls_stream_free(&copy);
-}
-
-static void any_two_quorums_share_a_seat_and_one_side_of_a_split_is_one(void **state) {
-    (void)state;
-    static ls_epoch epoch;
-    for (epoch.present = 1; epoch.present < 64; epoch.present++) {
-        for (ls_seats some = 0; some < 64; some++) {
-            assert_true(ls_epoch_is_quorum(&epoch, some) != ls_epoch_is_quorum(&epoch, ~some));
-            assert_true(!ls_epoch_is_quorum(&epoch, some) ||
-                        ls_epoch_is_quorum(&epoch, some | 0x15));
-        }
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_flow_delivers_every_byte_through_heavy_loss),
         cmocka_unit_test(a_flow_holds_no_more_than_its_limit_and_believes_no_impossible_ack),
-        cmocka_unit_test(a_seal_holds_only_once_its_bytes_are_there),
-        cmocka_unit_test(any_two_quorums_share_a_seat_and_one_side_of_a_split_is_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
