@@ -29,8 +29,9 @@ typedef struct {
     uint32_t *costs;         /* the best so far, counted from 1; 0 once a node has been expanded */
     visit *visits;
     uint32_t visit_count, visit_room;
-    /* Visits wait in a ring of buckets, by their totals. Bit n is set if the bucket that is n after
-     * the current one has any. */
+    /* Visits wait in a ring of buckets, by their totals. That is much faster than a heap, and the
+     * loose order within a bucket costs less than the spacing of portals does. Bit n of `filled` is
+     * set if the bucket that is n after the current one has any. */
     uint64_t filled;
     uint32_t bucket;
     uint32_t heads[BUCKETS];
@@ -151,6 +152,7 @@ static bool leave_start(search *all, ls_cell start) {
     const ls_sector *sector = entry->sector;
     ls_nav_node here = {.x = (int16_t)start.x,
                         .y = (int16_t)start.y,
+                        .walls = LS_WALL_ANY,
                         .part = (uint16_t)ls_graph_part(all->graph, start)};
     if (!make_room(all, sector->node_count)) {
         return false;

@@ -97,7 +97,8 @@ static ls_nav_node *add_node(draft *sector, ls_cell cell) {
                           .y = (int16_t)cell.y,
                           .part = run->part,
                           .number = index,
-                          .inner = true};
+                          .inner = true,
+                          .walls = LS_WALL_ANY};
     return node;
 }
 
@@ -178,6 +179,7 @@ static void add_corners(draft *sector) {
             int32_t x = ls_lowest_bit(bits);
             ls_nav_node *corner =
                 add_node(sector, (ls_cell){sector->origin.x + x, sector->origin.y + row});
+            corner->walls = 0;
             for (size_t i = 0; i < LS_COUNT(walls); i++) {
                 corner->walls |= (uint8_t)((walls[i] >> x & 1) << i);
             }
@@ -259,10 +261,9 @@ static void find_pairs(const draft *sector, ls_buffer *pairs) {
             const ls_nav_node *b = &sector->nodes[j];
             ls_cell from = ls_nav_node_cell(a);
             ls_cell to = ls_nav_node_cell(b);
-            bool likely = (a->part == b->part) & ls_nav_node_is_tangent(a, to) &
-                          ls_nav_node_is_tangent(b, from) &
-                          (ls_cells_distance_squared(from, to) <= reach * reach);
-            if (likely && ls_cells_see(sector->layer, from, to)) {
+            if (ls_nav_nodes_are_tangent(a, b) && a->part == b->part &&
+                ls_cells_distance_squared(from, to) <= reach * reach &&
+                ls_cells_see(sector->layer, from, to)) {
                 pair found = {i, j, ls_sector_cost(head, sector->layer, from, to)};
                 ls_write_bytes(pairs, &found, sizeof found);
             }

@@ -30,7 +30,9 @@ enum {
     LS_WALL_DOWN_RIGHT = 1,
     LS_WALL_DOWN_LEFT = 2,
     LS_WALL_UP_RIGHT = 4,
-    LS_WALL_UP_LEFT = 8
+    LS_WALL_UP_LEFT = 8,
+    /* For a node that is no corner, and so suits a line in any direction. */
+    LS_WALL_ANY = 15
 };
 
 typedef struct ls_nav_node {
@@ -39,7 +41,7 @@ typedef struct ls_nav_node {
     uint16_t number; /* its index; for a portal, counted from the first that this sector numbers */
     bool inner;      /* it is no portal */
     uint8_t side;    /* of a portal */
-    uint8_t walls;   /* 0 unless it is a corner */
+    uint8_t walls;
 } ls_nav_node;
 
 /* Open cells in a row. */
@@ -78,13 +80,22 @@ static inline ls_cell ls_nav_node_cell(const ls_nav_node *node) {
     return (ls_cell){node->x, node->y};
 }
 
-/* Whether a shortest path could use this node on a line to `other`: it only ever grazes a corner.
- */
+/* The walls of the corners that a line between two cells could graze. */
+static inline uint32_t ls_grazed_walls(ls_cell a, ls_cell b) {
+    int32_t slant = (b.x - a.x) * (b.y - a.y);
+    return (uint32_t)((slant <= 0) * (LS_WALL_DOWN_RIGHT | LS_WALL_UP_LEFT) |
+                      (slant >= 0) * (LS_WALL_DOWN_LEFT | LS_WALL_UP_RIGHT));
+}
+
+/* Whether a shortest path could use this node on a line to `other`: it only grazes a corner. */
 static inline bool ls_nav_node_is_tangent(const ls_nav_node *node, ls_cell other) {
-    int32_t slant = (other.x - node->x) * (other.y - node->y);
-    int32_t grazed = (slant <= 0 ? LS_WALL_DOWN_RIGHT | LS_WALL_UP_LEFT : 0) |
-                     (slant >= 0 ? LS_WALL_DOWN_LEFT | LS_WALL_UP_RIGHT : 0);
-    return (node->walls == 0) | ((node->walls & grazed) != 0);
+    return (node->walls & ls_grazed_walls(ls_nav_node_cell(node), other)) != 0;
+}
+
+/* The same at both ends of a line, without a branch. */
+static inline bool ls_nav_nodes_are_tangent(const ls_nav_node *a, const ls_nav_node *b) {
+    uint32_t grazed = ls_grazed_walls(ls_nav_node_cell(a), ls_nav_node_cell(b));
+    return (a->walls & grazed) * (b->walls & grazed) != 0;
 }
 
 /* As ls_cells_cost, for a line within the sector. */

@@ -94,8 +94,7 @@ static void expand(inquiry *all, const stop *from) {
         all->end = end;
     }
     for (stop *to = all->stops + (from - all->stops) + 1; to < all->stops + all->count; to++) {
-        if (ls_nav_node_is_tangent(&from->node, ls_nav_node_cell(&to->node)) &
-            ls_nav_node_is_tangent(&to->node, cell) & (to->estimate < all->bound)) {
+        if (ls_nav_nodes_are_tangent(&from->node, &to->node) && to->estimate < all->bound) {
             uint32_t limit = all->bound - to->estimate;
             cost = try_leg(all, from, ls_nav_node_cell(&to->node),
                            limit < to->cost ? limit : to->cost);
@@ -144,8 +143,9 @@ uint32_t ls_shortcut(const ls_graph *graph, const ls_goal *goal, ls_buffer *cell
     all.count = 1;
     all.work = 0;
     all.last = NULL;
-    all.stops[0] = (stop){.node = {.x = (int16_t)path->x, .y = (int16_t)path->y},
-                          .estimate = estimate(&all, *path)};
+    all.stops[0] =
+        (stop){.node = {.x = (int16_t)path->x, .y = (int16_t)path->y, .walls = LS_WALL_ANY},
+               .estimate = estimate(&all, *path)};
     if (all.stops[0].estimate < all.bound && gather(&all, *path)) {
         inquire(&all);
     }
