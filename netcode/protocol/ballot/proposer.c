@@ -1,5 +1,6 @@
 #include "protocol/ballot/proposer.h"
 
+#include "protocol/ballot/handover.h"
 #include "protocol/ballot/proposal.h"
 #include "protocol/wire/epoch_codec.h"
 
@@ -65,11 +66,12 @@ static ls_proposer_action prepare(ls_proposer *proposer, const ls_electorate *el
 }
 
 static ls_proposer_action open_ballot(ls_proposer *proposer, const ls_proposer_input *input,
-                                      ls_seats cut) {
+                                      ls_seats cut, bool wants_events) {
     const ls_electorate *electorate = &input->electorate;
     proposer->number = (highest_promise(electorate) / LS_MAX_SEATS + 1) * LS_MAX_SEATS +
                        (uint64_t)electorate->peers->self;
     proposer->prepare.cut = cut;
+    proposer->prepare.wants_events = wants_events;
     /* A guess that saves a round trip: unless votes were lost, the first that differed is for the
      * first bad turn. */
     return prepare(proposer, electorate, input->disputed - 1);
@@ -85,7 +87,7 @@ static void gather(const ls_proposer *proposer, const ls_proposer_input *input, 
         ls_reader reader = ls_reader_over(input->promises[seat]);
         ls_read_u8(&reader);
         ls_ballot_id id = ls_ballot_id_read(&reader);
-        ls_promise_read(&reader, proposer->prepare.cut, promise);
+        ls_promise_read(&reader, &proposer->prepare, promise);
         if (ls_reader_done(&reader) && id.epoch == ours.epoch && id.number == ours.number &&
             id.forking == ours.forking &&
             (promise->accepted_number == 0 ||
@@ -116,6 +118,38 @@ static bool all_have_rerun(const ls_promises *promises, int64_t turn) {
     return true;
 }
 
+static void begin_proposal(ls_proposer *proposer, const ls_electorate *electorate) {
+    ls_ballot_id id = id_of(proposer, electorate);
+    ls_ballot_begin_message(&proposer->message, LS_MESSAGE_PROPOSAL, &id);
+}
+
+static ls_proposer_action propose_afresh(ls_proposer *proposer, const ls_proposer_input *input,
+                                         const ls_promises *promises, bool overdue,
+                                         ls_epoch *next) {
+    const ls_electorate *electorate = &input->electorate;
+    ls_common_prefix prefix = ls_find_common_prefix(electorate->epoch, promises);
+    if (prefix.differ_next) {
+        if (prefix.end.turns != proposer->prepare.rerun) {
+            return prepare(proposer, electorate, prefix.end.turns);
+        }
+        if (!all_have_rerun(promises, prefix.end.turns) && !overdue) {
+            return LS_PROPOSER_WAIT;
+        }
+    }
+    ls_draft_proposal(electorate, promises, proposer->prepare.cut, input->fork_id, next);
+    ls_handover handover = ls_hand_over(electorate, promises, &prefix, next);
+    if (handover != LS_HANDOVER_DONE) {
+        /* The turns that players wait for may have gone with a peer that promised. */
+        bool is_stale = overdue && (promises->from & ~ls_electors(electorate)) != 0;
+        return handover == LS_HANDOVER_NEEDS_EVENTS || is_stale
+                   ? open_ballot(proposer, input, proposer->prepare.cut, true)
+                   : LS_PROPOSER_WAIT;
+    }
+    begin_proposal(proposer, electorate);
+    ls_epoch_write(&proposer->message, next);
+    return enter(proposer, LS_PROPOSER_PROPOSING, electorate->now);
+}
+
 static ls_proposer_action propose_when_ready(ls_proposer *proposer, const ls_proposer_input *input,
                                              ls_epoch *scratch) {
     const ls_electorate *electorate = &input->electorate;
@@ -127,23 +161,11 @@ static ls_proposer_action propose_when_ready(ls_proposer *proposer, const ls_pro
         return LS_PROPOSER_WAIT;
     }
     const ls_promise *accepted = highest_accepted(&promises);
-    ls_common_prefix prefix = ls_find_common_prefix(electorate->epoch, &promises);
-    if (accepted == NULL && prefix.differ_next) {
-        if (prefix.end.turns != proposer->prepare.rerun) {
-            return prepare(proposer, electorate, prefix.end.turns);
-        }
-        if (!all_have_rerun(&promises, prefix.end.turns) && !overdue) {
-            return LS_PROPOSER_WAIT;
-        }
+    if (accepted == NULL) {
+        return propose_afresh(proposer, input, &promises, overdue, scratch);
     }
-    ls_ballot_id id = id_of(proposer, electorate);
-    ls_ballot_begin_message(&proposer->message, LS_MESSAGE_PROPOSAL, &id);
-    if (accepted != NULL) {
-        ls_write_bytes(&proposer->message, accepted->accepted.data, accepted->accepted.size);
-    } else {
-        ls_draft_proposal(electorate, &promises, proposer->prepare.cut, input->fork_id, scratch);
-        ls_epoch_write(&proposer->message, scratch);
-    }
+    begin_proposal(proposer, electorate);
+    ls_write_bytes(&proposer->message, accepted->accepted.data, accepted->accepted.size);
     return enter(proposer, LS_PROPOSER_PROPOSING, electorate->now);
 }
 
@@ -167,8 +189,9 @@ ls_proposer_action ls_proposer_step(ls_proposer *proposer, const ls_proposer_inp
         /* Whoever has promised casts no votes, so a ballot that was left open must be finished. */
         bool needed = cut != 0 || highest != 0 ||
                       ls_has_business(electorate, input->agreed, input->all_voted);
-        return needed && electorate->now >= proposer->rest_until ? open_ballot(proposer, input, cut)
-                                                                 : LS_PROPOSER_WAIT;
+        return needed && electorate->now >= proposer->rest_until
+                   ? open_ballot(proposer, input, cut, false)
+                   : LS_PROPOSER_WAIT;
     }
     if (highest > proposer->number) {
         /* Rivals rest for different times, so that they do not overtake each other for ever. */
@@ -180,7 +203,7 @@ ls_proposer_action ls_proposer_step(ls_proposer *proposer, const ls_proposer_inp
     if (proposer->state == LS_PROPOSER_PROPOSING) {
         return is_accepted(proposer, electorate) ? LS_PROPOSER_COMMIT : LS_PROPOSER_WAIT;
     }
-    return cut != proposer->prepare.cut ? open_ballot(proposer, input, cut)
+    return cut != proposer->prepare.cut ? open_ballot(proposer, input, cut, false)
                                         : propose_when_ready(proposer, input, scratch);
 }
 

@@ -23,6 +23,7 @@ ls_common_prefix ls_find_common_prefix(const ls_epoch *epoch, const ls_promises 
             prefix.end = vote_of(promises, seat, agreed);
         }
     }
+    prefix.agreed = prefix.end.turns;
     int64_t last = LS_NEVER;
     LS_EACH_SEAT (seat, promises->from & epoch->voters) {
         const ls_holdings *holdings = &promises->of[seat].holdings;

@@ -13,6 +13,7 @@ typedef struct ls_promises {
 
 /* The turns on which all promising voters match. Any turn that anyone holds as agreed is one. */
 typedef struct ls_common_prefix {
+    int64_t agreed; /* the count of them that one who promised knows to be agreed */
     ls_vote end;
     ls_seats voters;
     bool differ_next; /* all of them have run the turn after it, with different results */

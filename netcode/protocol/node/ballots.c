@@ -37,11 +37,18 @@ static void write_promise(ls_node *node) {
     ls_buffer parts = {.allocator = node->allocator};
     ls_frontier_write_checksums(&round->frontier, holdings.last, &parts);
     size_t checksums = parts.size;
+    for (int64_t turn = holdings.agreed; round->acceptor.prepare.wants_events && turn < vote;
+         turn++) {
+        ls_bytes events = ls_timeline_events_of(round->timeline, turn);
+        ls_write_blob(&parts, events.data, events.size);
+    }
+    size_t turns = parts.size;
     ls_inputs_write_tails(&round->inputs, &parts);
     if (!parts.failed) {
         ls_electorate electorate = ls_electorate_of(node);
         holdings.checksums = (ls_bytes){parts.data, checksums};
-        holdings.tails = (ls_bytes){parts.data + checksums, parts.size - checksums};
+        holdings.events = (ls_bytes){parts.data + checksums, turns - checksums};
+        holdings.tails = (ls_bytes){parts.data + turns, parts.size - turns};
         ls_acceptor_write_promise(&round->acceptor, &electorate, &holdings, &round->promise);
         node->promise_version++;
     }

@@ -4,6 +4,7 @@
 #include "protocol/node/contacts.h"
 #include "protocol/node/uploads.h"
 #include "protocol/node/world.h"
+#include "protocol/turns/assembly.h"
 
 #include <inttypes.h>
 
@@ -115,12 +116,10 @@ void ls_apply_agreed(ls_node *node, ls_bytes events, uint64_t checksum) {
     }
 }
 
-void ls_reconcile(ls_node *node) {
+static void meet_floor(ls_node *node) {
     ls_round *round = &node->round;
     const ls_epoch *epoch = &node->epoch;
-    bool pending = round->reconciled != epoch->number;
-    round->reconciled = epoch->number;
-    if (!pending || ls_is_broken(node) || round->frontier.agreed >= epoch->floor ||
+    if (ls_is_broken(node) || round->frontier.agreed >= epoch->floor ||
         round->frontier.run < epoch->floor) {
         return;
     }
@@ -133,6 +132,48 @@ void ls_reconcile(ls_node *node) {
         ls_settle(node, epoch->floor - 1);
         ls_apply_agreed(node, ls_timeline_events_of(round->timeline, epoch->floor - 1),
                         epoch->floor_checksum);
+    }
+}
+
+static bool may_take_turn(const ls_node *node, int64_t turn) {
+    const ls_round *round = &node->round;
+    return turn == round->frontier.agreed && turn < ls_timeline_end(round->timeline) &&
+           round->download.state != LS_DOWNLOAD_WORLD && !ls_is_broken(node) &&
+           !ls_has_failed(node);
+}
+
+static void run_carried_turns(ls_node *node) {
+    const ls_carried_turns *carried = &node->epoch.carried;
+    ls_reader checksums = ls_reader_over(carried->checksums);
+    ls_reader blobs = ls_reader_over(carried->events);
+    uint64_t before = ls_read_u64(&checksums);
+    if (node->round.frontier.agreed < carried->first && !ls_is_broken(node) &&
+        has_result(&node->round, carried->first - 1, before)) {
+        ls_settle(node, carried->first);
+    }
+    ls_time began = ls_stopwatch(node);
+    for (int64_t turn = carried->first; turn < node->epoch.floor; turn++) {
+        ls_bytes events = ls_read_blob(&blobs, blobs.left);
+        uint64_t checksum = ls_read_u64(&checksums);
+        if (may_take_turn(node, turn) && ls_could_be_assembled(&node->epoch, events)) {
+            ls_apply_agreed(node, events, checksum);
+            if (ls_stopwatch(node) - began > node->def.budget) {
+                return;
+            }
+        }
+    }
+}
+
+void ls_reconcile(ls_node *node) {
+    ls_round *round = &node->round;
+    if (round->reconciled != node->epoch.number) {
+        round->reconciled = node->epoch.number;
+        meet_floor(node);
+    }
+    /* A spectator is kept behind on purpose, and gets these turns when they are due. */
+    if (node->epoch.carried.count > 0 && round->frontier.agreed < node->epoch.floor &&
+        !ls_is_spectator(node)) {
+        run_carried_turns(node);
     }
 }
 

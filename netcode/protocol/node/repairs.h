@@ -5,7 +5,7 @@
 
 #include "protocol/node/state.h"
 
-/* Holds the timeline against a new epoch's floor. */
+/* Holds the timeline against a new epoch's floor, and runs the turns that the epoch carries. */
 void ls_reconcile(ls_node *node);
 /* Takes the next agreed turn, whatever has been run. */
 void ls_apply_agreed(ls_node *node, ls_bytes events, uint64_t checksum);

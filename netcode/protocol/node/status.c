@@ -72,6 +72,7 @@ void ls_refresh_status(ls_node *node) {
     const ls_fitness *fitness = &round->fitness;
     bool wants_seat =
         node->epoch.started ? fitness->wants_seat : !ls_is_seated(node) && !node->def.spectate;
+    node->own.pulse.agreed = round->frontier.agreed;
     node->own.status = (ls_peer_status){
         .epoch = node->epoch.number,
         .round = node->epoch.round,

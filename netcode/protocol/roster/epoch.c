@@ -25,6 +25,7 @@ void ls_epoch_draft(const ls_epoch *epoch, ls_epoch *next) {
     *next = *epoch;
     next->number++;
     next->verdict = (ls_verdict){0};
+    next->carried = (ls_carried_turns){0};
 }
 
 bool ls_epoch_is_quorum(const ls_epoch *epoch, ls_seats seats) {

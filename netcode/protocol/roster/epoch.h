@@ -20,6 +20,7 @@ enum {
     LS_MAX_TEAM = 65535,
     LS_MAX_TURN_RATE = 1000,
     LS_MAX_WINDOW = 1024,
+    LS_MOST_UNAGREED_TURNS = 2 * LS_MAX_WINDOW,
     LS_MAX_WAIT_MS = 24 * 60 * 60 * 1000,
     LS_MAX_SPECTATOR_DELAY_MS = 10 * 60 * 1000,
     LS_SLOWEST_SPEED = 10,
@@ -69,6 +70,14 @@ typedef struct ls_tail {
     ls_bytes batches;
 } ls_tail;
 
+/* A run of whole turns, as a ballot carries it. */
+typedef struct ls_carried_turns {
+    int64_t first;
+    int64_t count;
+    ls_bytes checksums; /* before the first turn and after each; none if there is no turn */
+    ls_bytes events;    /* a blob for each turn */
+} ls_carried_turns;
+
 /* One seat, and its latest tenure: one unbroken stay of one peer. */
 typedef struct ls_seat_record {
     ls_seat_state state;
@@ -102,7 +111,8 @@ typedef struct ls_epoch {
     ls_bytes setup;    /* once started, or when a save is being resumed */
 
     int64_t floor;
-    uint64_t floor_checksum; /* unknown while the floor is 0 */
+    uint64_t floor_checksum;  /* unknown while the floor is 0 */
+    ls_carried_turns carried; /* the last turns below the floor, if too few players had run them */
     ls_seats voters;
     ls_verdict verdict;
     bool paused;

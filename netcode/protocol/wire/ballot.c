@@ -23,11 +23,13 @@ void ls_prepare_write(ls_buffer *to, const ls_ballot_id *id, const ls_prepare *p
     ls_ballot_begin_message(to, LS_MESSAGE_PREPARE, id);
     ls_write_varint(to, prepare->cut);
     ls_write_varint(to, (uint64_t)(prepare->rerun + 1));
+    ls_write_u8(to, prepare->wants_events);
 }
 
 void ls_prepare_read(ls_reader *reader, ls_prepare *prepare) {
     prepare->cut = ls_read_varint(reader);
     prepare->rerun = ls_read_turn(reader) - 1;
+    prepare->wants_events = ls_read_u8(reader) != 0;
 }
 
 void ls_promise_write(ls_buffer *to, const ls_ballot_id *id, const ls_promise *promise) {
@@ -39,13 +41,14 @@ void ls_promise_write(ls_buffer *to, const ls_ballot_id *id, const ls_promise *p
     ls_write_varint(to, (uint64_t)(holdings->last - holdings->agreed));
     ls_write_u8(to, holdings->has_voted);
     ls_write_bytes(to, holdings->checksums.data, holdings->checksums.size);
+    ls_write_bytes(to, holdings->events.data, holdings->events.size);
     ls_write_varint(to, (uint64_t)(promise->rerun.turn + 1));
     ls_write_u64(to, promise->rerun.checksum);
     ls_write_u64(to, promise->rerun.events_hash);
     ls_write_bytes(to, holdings->tails.data, holdings->tails.size);
 }
 
-void ls_promise_read(ls_reader *reader, ls_seats cut, ls_promise *promise) {
+void ls_promise_read(ls_reader *reader, const ls_prepare *prepare, ls_promise *promise) {
     ls_holdings *holdings = &promise->holdings;
     promise->accepted_number = ls_read_varint(reader);
     promise->accepted = ls_read_blob(reader, reader->left);
@@ -54,11 +57,12 @@ void ls_promise_read(ls_reader *reader, ls_seats cut, ls_promise *promise) {
     holdings->last = holdings->agreed + (int64_t)unagreed;
     holdings->has_voted = ls_read_u8(reader) != 0;
     holdings->checksums = ls_read_span(reader, (unagreed + 1) * sizeof(uint64_t));
+    holdings->events = ls_read_blobs(reader, prepare->wants_events ? (int64_t)unagreed : 0);
     promise->rerun.turn = ls_read_turn(reader) - 1;
     promise->rerun.checksum = ls_read_u64(reader);
     promise->rerun.events_hash = ls_read_u64(reader);
     holdings->tails = (ls_bytes){reader->data, reader->left};
-    for (int32_t left = ls_seat_count(cut); left > 0; left--) {
+    for (int32_t left = ls_seat_count(prepare->cut); left > 0; left--) {
         ls_tail_read(reader);
     }
 }
@@ -69,6 +73,19 @@ uint64_t ls_holdings_checksum(const ls_holdings *holdings, int64_t turns) {
     size_t at = (size_t)(turns - holdings->agreed) * sizeof checksum;
     memcpy(&checksum, holdings->checksums.data + at, sizeof checksum);
     return checksum;
+}
+
+ls_carried_turns ls_holdings_turns(const ls_holdings *holdings, int64_t from, int64_t to) {
+    assert(holdings->agreed <= from && from < to && to <= holdings->last);
+    ls_reader events = ls_reader_over(holdings->events);
+    ls_read_blobs(&events, from - holdings->agreed);
+    return (ls_carried_turns){
+        .first = from,
+        .count = to - from,
+        .checksums = {holdings->checksums.data +
+                          (size_t)(from - holdings->agreed) * sizeof(uint64_t),
+                      (size_t)(to - from + 1) * sizeof(uint64_t)},
+        .events = ls_read_blobs(&events, to - from)};
 }
 
 ls_tail ls_holdings_tail(const ls_holdings *holdings, ls_seats cut, int32_t seat) {

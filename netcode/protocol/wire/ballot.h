@@ -8,10 +8,6 @@
 
 #include "protocol/wire/message.h"
 
-enum {
-    LS_MOST_UNAGREED_TURNS = 2 * LS_MAX_WINDOW
-};
-
 /* Starts all three messages. A PROPOSAL is this and an epoch. */
 typedef struct ls_ballot_id {
     uint64_t epoch;
@@ -25,6 +21,7 @@ ls_ballot_id ls_ballot_id_read(ls_reader *reader);
 typedef struct ls_prepare {
     ls_seats cut;
     int64_t rerun; /* a turn, or -1 */
+    bool wants_events;
 } ls_prepare;
 
 /* This reader, and the next, stand after the id. */
@@ -44,6 +41,7 @@ typedef struct ls_holdings {
     int64_t last; /* its last vote, or `agreed` if it has cast none */
     bool has_voted;
     ls_bytes checksums; /* at each count from `agreed` to `last` */
+    ls_bytes events;    /* if wanted, a blob for each turn between those counts */
     ls_bytes tails;     /* one for each seat to cut, lowest first */
 } ls_holdings;
 
@@ -56,9 +54,11 @@ typedef struct ls_promise {
 
 void ls_promise_write(ls_buffer *to, const ls_ballot_id *id, const ls_promise *promise);
 /* The promise points into the message. */
-void ls_promise_read(ls_reader *reader, ls_seats cut, ls_promise *promise);
+void ls_promise_read(ls_reader *reader, const ls_prepare *prepare, ls_promise *promise);
 
 uint64_t ls_holdings_checksum(const ls_holdings *holdings, int64_t turns);
+/* The turns between two counts, from holdings that have their events. */
+ls_carried_turns ls_holdings_turns(const ls_holdings *holdings, int64_t from, int64_t to);
 /* The tail of one of the seats in `cut`. */
 ls_tail ls_holdings_tail(const ls_holdings *holdings, ls_seats cut, int32_t seat);
 

@@ -63,6 +63,29 @@ ls_tail ls_tail_read(ls_reader *reader) {
     return tail;
 }
 
+ls_bytes ls_read_blobs(ls_reader *reader, int64_t count) {
+    ls_reader start = *reader;
+    for (; count > 0; count--) {
+        ls_read_blob(reader, reader->left);
+    }
+    return ls_read_span(&start, reader->failed ? 0 : start.left - reader->left);
+}
+
+static void write_carried(ls_buffer *to, const ls_carried_turns *carried) {
+    write_number(to, carried->count);
+    ls_write_bytes(to, carried->checksums.data, carried->checksums.size);
+    ls_write_bytes(to, carried->events.data, carried->events.size);
+}
+
+static void read_carried(ls_reader *reader, int64_t floor, ls_carried_turns *carried) {
+    carried->count = read_between(reader, 0, (int32_t)ls_min(floor, LS_MOST_UNAGREED_TURNS));
+    if (carried->count > 0) {
+        carried->first = floor - carried->count;
+        carried->checksums = ls_read_span(reader, (size_t)(carried->count + 1) * sizeof(uint64_t));
+        carried->events = ls_read_blobs(reader, carried->count);
+    }
+}
+
 static void write_rules(ls_buffer *to, const ls_rules *rules) {
     write_number(to, rules->max_players);
     write_number(to, rules->players);
@@ -152,6 +175,7 @@ void ls_epoch_write(ls_buffer *to, const ls_epoch *epoch) {
     ls_write_blob(to, epoch->setup.data, epoch->setup.size);
     write_number(to, epoch->floor);
     ls_write_u64(to, epoch->floor_checksum);
+    write_carried(to, &epoch->carried);
     ls_write_varint(to, epoch->voters);
     ls_write_varint(to, epoch->verdict.winners);
     ls_write_varint(to, epoch->verdict.outvoted);
@@ -182,6 +206,7 @@ bool ls_epoch_read(ls_bytes bytes, ls_epoch *epoch) {
     epoch->setup = ls_read_blob(reader, LARGEST_SETUP);
     epoch->floor = ls_read_turn(reader);
     epoch->floor_checksum = ls_read_u64(reader);
+    read_carried(reader, epoch->floor, &epoch->carried);
     epoch->voters = ls_read_varint(reader);
     epoch->verdict.winners = ls_read_varint(reader);
     epoch->verdict.outvoted = ls_read_varint(reader);

@@ -11,6 +11,9 @@ void ls_profile_read(ls_reader *reader, ls_profile *profile);
 void ls_tail_write(ls_buffer *to, const ls_tail *tail);
 ls_tail ls_tail_read(ls_reader *reader);
 
+/* Passes over so many blobs, and returns them whole. */
+ls_bytes ls_read_blobs(ls_reader *reader, int64_t count);
+
 void ls_epoch_write(ls_buffer *to, const ls_epoch *epoch);
 /* The epoch points into the bytes. */
 bool ls_epoch_read(ls_bytes bytes, ls_epoch *epoch);

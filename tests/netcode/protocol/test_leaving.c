@@ -278,6 +278,56 @@ static void a_decision_outlives_the_leader_who_alone_knew_of_it(void **state) {
     scene_close(stage);
 }
 
+static void await_next_epoch(scene *stage, int32_t machine) {
+    uint64_t number = parts_on(stage, machine).epoch->number;
+    scene_await(stage, parts_on(stage, machine).epoch->number > number, MS(5000));
+}
+
+static void a_floor_outlives_the_only_player_who_had_run_to_it(void **state) {
+    (void)state;
+    for (int32_t loss = 0; loss <= 20; loss += 10) {
+        scene *stage = scene_start(&(scene_def){.match.players = 3, .round_trip_ms = 100});
+        /* Player 0 misses the last inputs of player 2, and has no vote when they are judged. */
+        cut(stage, 2, 0);
+        scene_run(stage, MS(200));
+        ls_arena_kill(peer_on(stage, 2));
+        scene_set_links(stage, -1, 100, loss);
+        scene_await(stage, parts_on(stage, 0).proposer->state != LS_PROPOSER_IDLE, MS(2000));
+        for (int32_t peer = 0; peer < 2; peer++) {
+            ((ls_epoch *)parts_on(stage, peer).epoch)->voters = 0x6;
+        }
+        await_next_epoch(stage, 0);
+        assert_true(parts_on(stage, 0).epoch->floor > parts_on(stage, 0).frontier->run);
+        ls_arena_kill(peer_on(stage, 1));
+        scene_run(stage, MS(2500));
+        assert_playing(stage, 0x1);
+        scene_close(stage);
+    }
+}
+
+static void two_newcomers_outlive_the_sole_player_who_seated_them(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        scene *stage =
+            scene_start(&(scene_def){.match = {.players = 1, .max_players = 3, .late_join = true},
+                                     .round_trip_ms = 60,
+                                     .loss_percent = 20,
+                                     .seed = seed});
+        scene_join(stage, 1, 0, NULL);
+        scene_join(stage, 2, 0, NULL);
+        /* The host holds off, so that both are seated by the same ballot. */
+        ls_proposer *proposer = (ls_proposer *)parts_on(stage, 0).proposer;
+        proposer->rest_until = match_on(stage, 0)->endpoint.mesh.now + MS(6000);
+        scene_await(stage, status_on(stage, 1).player > 0 && status_on(stage, 2).player > 0,
+                    MS(10000));
+        ls_arena_kill(peer_on(stage, 0));
+        scene_set_links(stage, -1, 60, 0);
+        scene_run(stage, MS(4000));
+        assert_playing(stage, 0x6);
+        scene_close(stage);
+    }
+}
+
 static void the_junior_of_two_is_told_that_it_is_alone(void **state) {
     (void)state;
     scene *stage = scene_start(&(scene_def){.match = {.players = 2, .alone_ms = 2000}});
@@ -307,6 +357,8 @@ int main(void) {
         cmocka_unit_test(a_side_without_a_quorum_may_go_on_as_a_new_match),
         cmocka_unit_test(a_ballot_that_loses_its_reason_is_still_finished),
         cmocka_unit_test(a_decision_outlives_the_leader_who_alone_knew_of_it),
+        cmocka_unit_test(a_floor_outlives_the_only_player_who_had_run_to_it),
+        cmocka_unit_test(two_newcomers_outlive_the_sole_player_who_seated_them),
         cmocka_unit_test(the_junior_of_two_is_told_that_it_is_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
