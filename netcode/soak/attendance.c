@@ -8,15 +8,15 @@
 #define REGAINING_A_VOTE LS_SECOND              /* of play, once level */
 
 static void note_voteless(ls_trial *trial, int32_t machine) {
-    ls_presence *presence = &trial->attendance.machines[machine];
-    presence->voteless_at = ls_arena_now(&trial->arena);
-    presence->voteless_until =
+    ls_attendee *attendee = &trial->attendance.machines[machine];
+    attendee->voteless_at = ls_arena_now(&trial->arena);
+    attendee->voteless_until =
         ls_witness_agreed(&trial->arena) + REGAINING_A_VOTE * trial->match.turn_rate / LS_SECOND;
 }
 
 void ls_attendance_update(ls_trial *trial, const ls_arena_peer *peer) {
     ls_attendance *attendance = &trial->attendance;
-    ls_presence *presence = &attendance->machines[peer->machine];
+    ls_attendee *attendee = &attendance->machines[peer->machine];
     const ls_status *status = &peer->status;
     ls_time now = ls_arena_now(&trial->arena);
     attendance->most_run = ls_max(attendance->most_run, status->turn - peer->def.prediction);
@@ -25,21 +25,21 @@ void ls_attendance_update(ls_trial *trial, const ls_arena_peer *peer) {
     bool catches_up = status->phase == LS_PHASE_CATCHING_UP &&
                       status->agreed_turn < ls_witness_agreed(&trial->arena);
     if (status->player < 0 || catches_up) {
-        presence->absent_at = now;
+        attendee->absent_at = now;
     }
     if (status->player < 0) {
-        presence->lagging_since = 0;
+        attendee->lagging_since = 0;
         return;
     }
-    presence->seat = status->player;
-    presence->seated_at = now;
+    attendee->seat = status->player;
+    attendee->seated_at = now;
     bool lags =
         catches_up || attendance->most_run - status->turn > trial->match.agreement_window / 4;
-    presence->lagging_since = !lags                          ? 0
-                              : presence->lagging_since != 0 ? presence->lagging_since
+    attendee->lagging_since = !lags                          ? 0
+                              : attendee->lagging_since != 0 ? attendee->lagging_since
                                                              : now;
-    if ((lags && now - presence->lagging_since > HARMLESS_LAG) ||
-        (catches_up && ls_witness_agreed(&trial->arena) < presence->voteless_until)) {
+    if ((lags && now - attendee->lagging_since > HARMLESS_LAG) ||
+        (catches_up && ls_witness_agreed(&trial->arena) < attendee->voteless_until)) {
         note_voteless(trial, peer->machine);
     }
 }
@@ -62,12 +62,12 @@ static bool has_sat_since(const ls_trial *trial, int32_t machine, ls_time since)
 /* It has had a vote all the while, and has run the turn. */
 static bool is_steady(const ls_trial *trial, int32_t machine, ls_time since) {
     const ls_arena_peer *peer = ls_running_on(trial, machine);
-    const ls_presence *presence = &trial->attendance.machines[machine];
+    const ls_attendee *attendee = &trial->attendance.machines[machine];
     int64_t turns = ls_witness_agreed(&trial->arena);
     return peer != NULL && peer->status.player >= 0 && peer->result == LS_OK &&
            trial->machines[machine].intent == LS_PLAYS && peer->status.turn >= turns &&
-           presence->absent_at < since && turns > presence->voteless_until &&
-           (presence->voteless_at == 0 || presence->voteless_at < since - REGAINING_A_VOTE);
+           attendee->absent_at < since && turns > attendee->voteless_until &&
+           (attendee->voteless_at == 0 || attendee->voteless_at < since - REGAINING_A_VOTE);
 }
 
 static bool was_silent(const ls_wire *wire, ls_time since, ls_time now) {
@@ -99,7 +99,7 @@ static bool was_link_poor(const ls_trial *trial, int32_t a, int32_t b, ls_time s
 
 /* A verdict that counts the culprit is led by it, or by a player senior to it. */
 static bool may_be_unheard(const ls_trial *trial, int32_t machine, int32_t culprit, ls_time since) {
-    const ls_presence *machines = trial->attendance.machines;
+    const ls_attendee *machines = trial->attendance.machines;
     for (int32_t leader = 0; leader < trial->schedule.machines; leader++) {
         if (leader != machine && has_sat_since(trial, leader, since) &&
             machines[leader].seat <= machines[culprit].seat &&

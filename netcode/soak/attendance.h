@@ -7,7 +7,7 @@
 #include "soak/verdict.h"
 
 /* The last times at which a machine was seen in each state. */
-typedef struct ls_presence {
+typedef struct ls_attendee {
     int32_t seat;
     ls_time seated_at;
     ls_time absent_at;     /* without a seat, or catching up */
@@ -15,11 +15,11 @@ typedef struct ls_presence {
     /* It may lose its vote for being wrong or far behind, and needs a ballot to get it back. */
     int64_t voteless_until; /* a turn */
     ls_time voteless_at;
-} ls_presence;
+} ls_attendee;
 
 /* Of one match. Starts as zero. */
 typedef struct ls_attendance {
-    ls_presence machines[LS_MAX_MACHINES];
+    ls_attendee machines[LS_MAX_MACHINES];
     int64_t most_run;
 } ls_attendance;
 

@@ -154,6 +154,8 @@ ls_excuse ls_excuse_for_error(const ls_trial *trial, const ls_arena_peer *peer) 
                                              machine->called_at))) {
         return LS_EXCUSE_CALL_DISTURBED;
     }
-    bool needed_restoring = peer->result == LS_ERROR_UNSUPPORTED && !ls_can_restore(&trial->game);
+    /* It may have run turns on the last inputs of a player, which the match then dropped. */
+    bool needed_restoring = peer->result == LS_ERROR_UNSUPPORTED && !ls_can_restore(&trial->game) &&
+                            trial->has_lost_player;
     return needed_restoring && was_disturbed(trial, peer) ? LS_EXCUSE_NOT_RESTORABLE : LS_NO_EXCUSE;
 }

@@ -10,7 +10,8 @@
 
 enum {
     INVARIANT = 5,
-    SMALLEST_LEAK = 512, /* bytes a turn */
+    SMALLEST_LEAK = 512,   /* bytes a turn */
+    NEW_LINKS = 64 * 1024, /* bytes, for peers that come between two checkpoints */
     RISES_OF_A_LEAK = 3,
     WORLDS_IN_TRANSIT = 4,
     COPIES_OF_EVENTS = 4,
@@ -62,8 +63,9 @@ void ls_growth_check(ls_growth *growth, ls_arena_peer *peer, int64_t event_bytes
     }
     int64_t turns = growth->span / 2;
     int64_t rise = unexplained(growth, peer, event_bytes) - growth->unexplained_bytes;
-    bool rose = growth->span > first_span &&
-                rise > SMALLEST_LEAK * turns + WORLDS_IN_TRANSIT * (int64_t)whole_world(peer);
+    bool rose =
+        growth->span > first_span &&
+        rise > SMALLEST_LEAK * turns + NEW_LINKS + WORLDS_IN_TRANSIT * (int64_t)whole_world(peer);
     growth->rises = rose ? growth->rises + 1 : 0;
     if (growth->rises == RISES_OF_A_LEAK) {
         ls_arena_violate(peer->arena, INVARIANT, peer,

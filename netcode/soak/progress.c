@@ -86,10 +86,13 @@ static void check_peer(ls_trial *trial, const ls_arena_peer *peer) {
     const char *complaint = complaint_of(trial, peer);
     if (ls_is_stuck(trial, peer) && trial->machines[peer->machine].intent != LS_STAYS_OFF) {
         ls_arena_violate(&trial->arena, INVARIANT, peer,
-                         "it has stood at agreed turn %" PRId64 " since the faults ended%s%s.",
+                         "it has stood at agreed turn %" PRId64 " since the faults ended%s%s%s.",
                          peer->status.agreed_turn,
+                         peer->status.phase == LS_PHASE_PAUSED ? ", paused" : "",
                          peer->status.player < 0 ? ", without a seat" : "",
-                         has_player_moved(trial) ? ", and a player has changed its port" : "");
+                         peer->status.player < 0 && has_player_moved(trial)
+                             ? ", and a player has changed its port"
+                             : "");
     } else if (complaint != NULL) {
         ls_arena_violate(&trial->arena, INVARIANT, peer,
                          "%s, after %d s without a fault or any progress.", complaint,

@@ -11,6 +11,7 @@ static void on_notice(void *context, ls_arena_peer *peer, const ls_notice *notic
     ls_soak_result *result = &trial->result;
     bool own = notice->player == peer->status.player;
     ls_referee_notice(trial, peer, notice);
+    trial->has_lost_player |= notice->kind == LS_NOTICE_AWAY || notice->kind == LS_NOTICE_LEFT;
     if (notice->kind == LS_NOTICE_STARTED) {
         trial->started_at = ls_min(trial->started_at, ls_arena_now(&trial->arena));
     } else if (notice->kind == LS_NOTICE_REPAIRED && own) {

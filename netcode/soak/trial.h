@@ -68,8 +68,9 @@ struct ls_trial {
     bool plays_on;
     bool rematch;
 
-    ls_time opened_at;  /* the lobby */
-    ls_time started_at; /* the first turn, or LS_NEVER */
+    ls_time opened_at;    /* the lobby */
+    ls_time started_at;   /* the first turn, or LS_NEVER */
+    bool has_lost_player; /* some peer has been told of one that is away or has left */
     int32_t armed;
     const ls_arena_peer *moved; /* the peer that has changed its port, or NULL */
     ls_error failure;           /* of the harness itself */
@@ -117,7 +118,7 @@ const ls_fault_type *ls_fault_type_at(int32_t index);
 
 /* machines.c */
 /* Hosts if `call` is negative. */
-void ls_machines_start_peer(ls_trial *trial, int32_t machine, int32_t call);
+void ls_machines_start_peer(ls_trial *trial, int32_t index, int32_t call);
 /* Does what each person would do now. True while any has something left to do. */
 bool ls_machines_tend(ls_trial *trial, bool faults_are_left);
 /* Everyone who has finished is to return to the lobby. */
