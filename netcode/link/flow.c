@@ -12,6 +12,7 @@ enum {
 struct ls_segment {
     ls_range range;
     ls_time sent_at;
+    uint32_t resent_part; /* bytes; a segment that has become too large is resent in parts */
     bool arrived;
     bool resent;
 };
@@ -201,9 +202,39 @@ static ls_segment *add_segment(ls_flow_out *flow, const ls_flow_request *request
     return segment;
 }
 
+/* The wanted bytes can begin earlier than before: a stream's short backlog rides in every datagram,
+ * and comes back to the flow when it grows too long for that. */
+static void reach_back(ls_flow_out *flow, uint64_t from, ls_congestion *congestion) {
+    if (flow->count == 0) {
+        flow->next = from;
+        return;
+    }
+    ls_segment *first = segment_at(flow, 0);
+    if (from < first->range.from) {
+        mark_arrived(first, congestion);
+        *first = (ls_segment){.range = {from, first->range.to}, .sent_at = LS_LONG_AGO};
+        congestion->in_flight += (int64_t)(first->range.to - from);
+    }
+}
+
+/* The next part of the segment, from where the wanted bytes begin. */
+static ls_range next_part(ls_segment *segment, const ls_flow_request *request) {
+    ls_range part = {segment->range.from + segment->resent_part, segment->range.to};
+    part.from = part.from > request->wanted.from ? part.from : request->wanted.from;
+    if (part.to - part.from > request->largest) {
+        part.to = part.from + request->largest;
+        segment->resent_part = (uint32_t)(part.to - segment->range.from);
+    } else {
+        segment->resent_part = 0;
+        segment->sent_at = request->now;
+    }
+    return part;
+}
+
 bool ls_flow_next(ls_flow_out *flow, const ls_flow_request *request, ls_congestion *congestion,
                   ls_range *range) {
     retire_before(flow, request->wanted.from, congestion);
+    reach_back(flow, request->wanted.from, congestion);
     if (congestion->credit <= 0) {
         return false;
     }
@@ -216,11 +247,7 @@ bool ls_flow_next(ls_flow_out *flow, const ls_flow_request *request, ls_congesti
     if (segment == NULL) {
         return false;
     }
-    segment->sent_at = request->now;
-    *range = segment->range;
+    *range = next_part(segment, request);
     ls_congestion_sent(congestion, (int64_t)(range->to - range->from), segment->resent);
-    if (range->from < request->wanted.from) {
-        range->from = request->wanted.from;
-    }
     return true;
 }

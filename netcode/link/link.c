@@ -5,7 +5,7 @@ enum {
     LARGEST_BACKLOG = 64 * 1024 * 1024
 };
 
-void ls_link_init(ls_link *link, const ls_allocator *allocator, ls_time now) {
+void ls_link_init(ls_link *link, const ls_allocator *allocator, size_t max_size, ls_time now) {
     *link = (ls_link){
         .heard_at = now,
         .heard_directly_at = LS_LONG_AGO,
@@ -17,6 +17,8 @@ void ls_link_init(ls_link *link, const ls_allocator *allocator, ls_time now) {
         .largest_message = RECEIVE_WINDOW,
     };
     ls_gauge_init(&link->gauge);
+    ls_path_mtu_init(&link->mtu, LS_SMALLEST_DATAGRAM_LIMIT - LS_ROUTING_OVERHEAD,
+                     max_size - LS_ROUTING_OVERHEAD);
     ls_congestion_init(&link->congestion);
     for (int lane = 0; lane < LS_LANES; lane++) {
         link->lanes[lane].outbox.allocator = allocator;

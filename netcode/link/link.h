@@ -4,6 +4,7 @@
 #define LS_LINK_LINK_H
 
 #include "link/flow.h"
+#include "link/path_mtu.h"
 #include "link/rate_limit.h"
 #include "secure/session.h"
 
@@ -12,6 +13,7 @@
 enum {
     LS_LARGEST_DATAGRAM = 1200,
     LS_SMALLEST_DATAGRAM_LIMIT = 400,
+    LS_ROUTING_OVERHEAD = LS_CIPHER_OVERHEAD + 4, /* of the datagram that carries another */
     LS_SESSIONS = 4
 };
 
@@ -24,6 +26,8 @@ typedef enum ls_frame {
     LS_FRAME_FORWARD,
     LS_FRAME_FORWARDED,
     LS_FRAME_FAREWELL,
+    LS_FRAME_PADDING,
+    LS_FRAME_SIZE_REPORT,
     LS_FIRST_PROTOCOL_FRAME = 16
 } ls_frame;
 
@@ -72,6 +76,7 @@ typedef struct ls_link {
     ls_time sent_at;
 
     ls_gauge gauge;
+    ls_path_mtu mtu; /* leaves room for routing, which may begin at any time */
     ls_congestion congestion;
     ls_lane lanes[LS_LANES];
     bool has_news; /* a datagram must be sent in this pass */
@@ -86,11 +91,17 @@ typedef struct ls_link {
     struct ls_contact *contact;
 } ls_link;
 
-void ls_link_init(ls_link *link, const ls_allocator *allocator, ls_time now);
+/* `max_size` is the transport's largest datagram. */
+void ls_link_init(ls_link *link, const ls_allocator *allocator, size_t max_size, ls_time now);
 void ls_link_free(ls_link *link);
 
 static inline bool ls_link_is_open(const ls_link *link) {
     return link->sessions[0].id != 0 && !link->closing;
+}
+
+/* Bytes of frames in one datagram. It changes with the path, between two passes. */
+static inline size_t ls_link_room(const ls_link *link) {
+    return link->mtu.size - LS_CIPHER_OVERHEAD;
 }
 
 static inline bool ls_address_equal(const ls_address *a, const ls_address *b) {

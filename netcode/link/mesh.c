@@ -16,7 +16,7 @@ ls_link *ls_mesh_find(const ls_mesh *mesh, const ls_key *identity, uint64_t inca
 
 static bool start_link(ls_mesh *mesh, ls_link *link, ls_key identity, uint64_t incarnation,
                        uint64_t serial) {
-    ls_link_init(link, mesh->allocator, mesh->now);
+    ls_link_init(link, mesh->allocator, mesh->outlet.max_size, mesh->now);
     link->identity = identity;
     link->incarnation = incarnation;
     link->serial = serial;
@@ -133,7 +133,7 @@ static void note_heard(ls_link *link, uint8_t marks, bool direct, ls_time now) {
 static void forward(ls_mesh *mesh, const ls_link *from, int32_t seat, ls_bytes datagram) {
     ls_link *to = mesh->seats[seat];
     if (to == NULL || !ls_link_is_open(to) || to->through != LS_NO_SEAT ||
-        datagram.size > ls_mesh_room(mesh) + LS_CIPHER_OVERHEAD) {
+        datagram.size > to->mtu.ceiling) {
         return;
     }
     ls_packet packet;
@@ -192,6 +192,12 @@ static void read_frame(ls_mesh *mesh, ls_link *link, bool direct, ls_reader *rea
     case LS_FRAME_FORWARDED:
         read_routed(mesh, link, frame, direct, reader);
         break;
+    case LS_FRAME_PADDING:
+        ls_read_span(reader, reader->left);
+        break;
+    case LS_FRAME_SIZE_REPORT:
+        ls_path_mtu_take_report(&link->mtu, (size_t)ls_read_bounded(reader, LS_LARGEST_DATAGRAM));
+        break;
     case LS_FRAME_FAREWELL:
         if (ls_handshake_read_refusal(reader, &reason)) {
             mesh->hooks.refused(mesh->hooks.context, link, &reason);
@@ -217,6 +223,7 @@ static void receive_encrypted(ls_mesh *mesh, const ls_path *path, ls_bytes datag
     }
     bool direct = path->through == LS_NO_SEAT;
     note_heard(link, ls_datagram_marks(datagram), direct, mesh->now);
+    link->has_news |= ls_path_mtu_received(&link->mtu, datagram.size);
     link->bytes_received += (int64_t)(datagram.size + (direct ? mesh->outlet.overhead : 0));
     ls_reader reader = ls_reader_over((ls_bytes){plain, datagram.size - LS_CIPHER_OVERHEAD});
     while (reader.left > 0 && !link->closing) {

@@ -112,21 +112,17 @@ typedef struct ls_packet {
     uint8_t storage[LS_LARGEST_DATAGRAM];
 } ls_packet;
 
-/* Bytes of frames in one datagram. It leaves room for routing, which may begin at any time. */
-static inline size_t ls_mesh_room(const ls_mesh *mesh) {
-    return mesh->outlet.max_size - 2 * LS_CIPHER_OVERHEAD - 4;
-}
-
 void ls_packet_begin(ls_packet *packet, ls_mesh *mesh, ls_link *link);
 /* Where to write a frame of up to `size` bytes; first sends what there is, if it would not fit. */
 ls_buffer *ls_packet_room(ls_packet *packet, size_t size);
-/* Adds the link's own frames: a ping, acknowledgements, and a short control backlog. */
+/* Adds the link's own frames: a ping, reports, acknowledgements and a short control backlog. */
 void ls_packet_add_link_frames(ls_packet *packet);
 /* Sends, even if empty, and leaves the packet ready for more. */
 void ls_packet_send(ls_packet *packet);
 /* What ls_flow_next needs in order to cut segments for this link. */
 ls_flow_request ls_mesh_flow_request(ls_mesh *mesh, ls_link *link, ls_range wanted);
-/* Sends as much of the lanes' long backlogs as congestion allows. True if any is left. */
+/* Ends a link's pass: sends a probe if one is due, and as much of the lanes' long backlogs as
+ * congestion allows. True if any is left. */
 bool ls_mesh_send_lanes(ls_mesh *mesh, ls_link *link);
 
 /* Between the mesh's own files. */

@@ -1,2 +1,2 @@
 netcode_sources += files(
-  'calls.c', 'congestion.c', 'flow.c', 'gauge.c', 'link.c', 'mesh.c', 'packet.c')
+  'calls.c', 'congestion.c', 'flow.c', 'gauge.c', 'link.c', 'mesh.c', 'packet.c', 'path_mtu.c')

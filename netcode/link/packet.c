@@ -5,13 +5,14 @@
 
 enum {
     LONGEST_PING = 6,
+    LONGEST_SIZE_REPORT = 3,
     FAREWELL_COPIES = 3
 };
 
 void ls_packet_begin(ls_packet *packet, ls_mesh *mesh, ls_link *link) {
     packet->mesh = mesh;
     packet->link = link;
-    packet->frames = ls_buffer_over(packet->storage, ls_mesh_room(mesh));
+    packet->frames = ls_buffer_over(packet->storage, ls_link_room(link));
 }
 
 ls_buffer *ls_packet_room(ls_packet *packet, size_t size) {
@@ -57,6 +58,7 @@ void ls_packet_send(ls_packet *packet) {
                            ls_buffer_bytes(&packet->frames), datagram);
         ls_path path = {.address = link->address, .through = link->through, .seat = link->seat};
         ls_mesh_transmit(mesh, &path, (ls_bytes){datagram, size});
+        ls_path_mtu_sent(&link->mtu, size, mesh->now);
         link->bytes_sent +=
             (int64_t)(size + (link->through == LS_NO_SEAT ? mesh->outlet.overhead : 0));
     }
@@ -71,8 +73,8 @@ static void add_data(ls_packet *packet, ls_lane_name lane, ls_range range) {
     ls_write_blob(to, bytes.data, bytes.size);
 }
 
-static bool is_piggybacked(const ls_mesh *mesh, const ls_link *link, ls_lane_name lane) {
-    return lane == LS_CONTROL && ls_link_backlog(link, lane) <= ls_mesh_room(mesh) / 3;
+static bool is_piggybacked(const ls_link *link, ls_lane_name lane) {
+    return lane == LS_CONTROL && ls_link_backlog(link, lane) <= ls_link_room(link) / 3;
 }
 
 void ls_packet_add_link_frames(ls_packet *packet) {
@@ -80,6 +82,12 @@ void ls_packet_add_link_frames(ls_packet *packet) {
     ls_link *link = packet->link;
     if (ls_gauge_wants_ping(&link->gauge, mesh->now)) {
         ls_gauge_write_ping(&link->gauge, ls_packet_room(packet, LONGEST_PING), mesh->now);
+    }
+    if (link->mtu.to_report != 0) {
+        ls_buffer *to = ls_packet_room(packet, LONGEST_SIZE_REPORT);
+        ls_write_u8(to, LS_FRAME_SIZE_REPORT);
+        ls_write_varint(to, link->mtu.to_report);
+        link->mtu.to_report = 0;
     }
     for (int lane = 0; lane < LS_LANES; lane++) {
         ls_flow_in *in = &link->lanes[lane].in;
@@ -90,7 +98,7 @@ void ls_packet_add_link_frames(ls_packet *packet) {
         }
     }
     const ls_fifo *control = &link->lanes[LS_CONTROL].outbox;
-    if (ls_fifo_size(control) > 0 && is_piggybacked(mesh, link, LS_CONTROL)) {
+    if (ls_fifo_size(control) > 0 && is_piggybacked(link, LS_CONTROL)) {
         add_data(packet, LS_CONTROL, (ls_range){control->start, control->end});
     }
     link->has_news = false;
@@ -101,17 +109,31 @@ ls_flow_request ls_mesh_flow_request(ls_mesh *mesh, ls_link *link, ls_range want
     ls_congestion_advance(&link->congestion, mesh->now, link->gauge.round_trip);
     return (ls_flow_request){
         .wanted = wanted,
-        .largest = ls_mesh_room(mesh) - LS_LONGEST_DATA_HEADER,
+        .largest = ls_link_room(link) - LS_LONGEST_DATA_HEADER,
         .now = mesh->now,
         .patience = ls_link_resend_timeout(link),
     };
+}
+
+/* An empty datagram follows the probe, to keep the link live if all the others are too large. */
+static void probe_path(ls_mesh *mesh, ls_link *link) {
+    size_t size = ls_path_mtu_next_probe(&link->mtu, mesh->now, ls_link_resend_timeout(link));
+    if (size == 0) {
+        return;
+    }
+    ls_packet packet;
+    ls_packet_begin(&packet, mesh, link);
+    packet.frames.size = size - LS_CIPHER_OVERHEAD;
+    memset(packet.storage, LS_FRAME_PADDING, packet.frames.size);
+    ls_packet_send(&packet);
+    ls_packet_send(&packet);
 }
 
 bool ls_mesh_send_lanes(ls_mesh *mesh, ls_link *link) {
     bool busy = false;
     for (ls_lane_name name = 0; name < LS_LANES; name++) {
         ls_lane *lane = &link->lanes[name];
-        if (ls_fifo_size(&lane->outbox) == 0 || is_piggybacked(mesh, link, name)) {
+        if (ls_fifo_size(&lane->outbox) == 0 || is_piggybacked(link, name)) {
             continue;
         }
         ls_flow_request request =
@@ -125,6 +147,9 @@ bool ls_mesh_send_lanes(ls_mesh *mesh, ls_link *link) {
             ls_packet_send(&packet);
         }
         busy |= lane->out.next < lane->outbox.end;
+    }
+    if (!ls_path_mtu_is_settled(&link->mtu) && ls_link_is_live(mesh, link)) {
+        probe_path(mesh, link);
     }
     return busy;
 }

@@ -52,7 +52,7 @@ static void write_view(ls_authority *authority, ls_view_client *client, const ls
 
 /* False, and nothing is sent, if the view needs too many fragments. */
 static bool send_fragments(ls_packet *packet, uint64_t number, ls_bytes bytes) {
-    size_t each = ls_mesh_room(packet->mesh) - LONGEST_FRAGMENT_HEADER - LINK_FRAMES_ROOM;
+    size_t each = ls_link_room(packet->link) - LONGEST_FRAGMENT_HEADER - LINK_FRAMES_ROOM;
     size_t count = (bytes.size + each - 1) / each;
     for (size_t i = 0; i < count && count <= LS_MOST_FRAGMENTS; i++) {
         size_t size = i + 1 < count ? each : bytes.size - i * each;

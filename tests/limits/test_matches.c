@@ -244,7 +244,7 @@ static void lanes_and_streams_hold_only_so_much(void **state) {
     ls_allocator allocator = capped_allocator(&heap, 8 * MIB);
     ls_link link;
     ls_stream stream = {0};
-    ls_link_init(&link, &allocator, 0);
+    ls_link_init(&link, &allocator, LS_LARGEST_DATAGRAM, 0);
     ls_stream_start(&stream, &allocator, 1, 0);
     for (uint64_t offset = 0; offset < 5 * MIB; offset += KIB) {
         ls_stream_take_frame(

@@ -35,6 +35,7 @@ test_programs += [
     'c_args': wrap_malloc.length() > 0 ? ['-DMALLOC_IS_WRAPPED'] : [],
     'dependencies': [scene, declare_dependency(link_args: wrap_malloc)],
   },
+  {'name': 'netcode/link/path_mtu', 'dependencies': [party, scene]},
   {'name': 'netcode/link/rate_limit'},
   {'name': 'netcode/relay/switchboard'},
   {'name': 'netcode/view/delta'},

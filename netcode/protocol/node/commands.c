@@ -53,14 +53,15 @@ void ls_run_bots(ls_node *node) {
     }
 }
 
-/* The bytes that every live voter has acknowledged. */
-static uint64_t acked_by_voters(const ls_node *node) {
-    uint64_t least = UINT64_MAX;
+/* What each live voter lacks of the stream would fit in one datagram to it. */
+static bool batch_fits(const ls_node *node, const ls_stream *own) {
     LS_EACH_SEAT (seat, ls_live_others(&node->peers) & node->epoch.voters) {
-        uint64_t acked = node->mesh->seats[seat]->contact->stream.acked;
-        least = acked < least ? acked : least;
+        const ls_link *link = node->mesh->seats[seat];
+        if (!ls_outbox_batch_fits(own, link->contact->stream.acked, ls_urgent_room(link))) {
+            return false;
+        }
     }
-    return least;
+    return true;
 }
 
 /* A batch that fits in every datagram gets its turn at once. A larger one first travels, and gets a
@@ -69,9 +70,7 @@ static void fill_turn(ls_node *node, bool must_go_now) {
     ls_stream *own = own_stream(node);
     if (!ls_outbox_open_batch(&node->outbox, own)) {
         ls_node_fail_memory(node);
-    } else if (ls_stream_has_open_batch(own) &&
-               (must_go_now ||
-                ls_outbox_batch_fits(own, acked_by_voters(node), ls_urgent_room(node)))) {
+    } else if (ls_stream_has_open_batch(own) && (must_go_now || batch_fits(node, own))) {
         ls_outbox_close_batch(&node->outbox, own);
         ls_inputs_note_change(&node->round.inputs);
     }

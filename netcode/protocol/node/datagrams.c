@@ -119,7 +119,7 @@ static bool send_segments(ls_node *node, ls_packet *packet) {
     if (flow->acked == bytes->end && flow->count == 0) {
         return false;
     }
-    ls_range wanted = {ls_stream_urgent_end(own, flow->acked, ls_urgent_room(node)), bytes->end};
+    ls_range wanted = {ls_stream_urgent_end(own, flow->acked, ls_urgent_room(link)), bytes->end};
     if (wanted.from >= wanted.to && flow->count == 0) {
         return false;
     }
@@ -169,7 +169,7 @@ static void send_news(ls_node *node, ls_packet *packet, bool streaming) {
     bool copy = false;
     if (streaming) {
         frame = ls_stream_frame_for(own_stream(node), link->contact->stream.acked,
-                                    ls_urgent_room(node));
+                                    ls_urgent_room(link));
         frame.epoch = node->epoch.number;
         copy = frame.seal != link->contact->told_seal && wants_copy(link);
         add_turn(node, packet, frame);

@@ -253,8 +253,8 @@ static inline ls_electorate ls_electorate_of(const ls_node *node) {
 }
 
 /* The bytes of a stream that ride in every datagram until they are acknowledged. */
-static inline size_t ls_urgent_room(const ls_node *node) {
-    return ls_mesh_room(node->mesh) * 2 / 3;
+static inline size_t ls_urgent_room(const ls_link *link) {
+    return ls_link_room(link) * 2 / 3;
 }
 
 static inline ls_time ls_stopwatch(const ls_node *node) {

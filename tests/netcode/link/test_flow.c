@@ -57,6 +57,27 @@ static void a_flow_delivers_every_byte_through_heavy_loss(void **state) {
     }
 }
 
+static void bytes_that_are_wanted_again_are_sent(void **state) {
+    (void)state;
+    ls_congestion congestion;
+    ls_flow_out out = {0};
+    ls_congestion_init(&congestion);
+    ls_flow_reset(&out, &congestion);
+    ls_congestion_advance(&congestion, 0, 10 * LS_MILLISECOND);
+    ls_flow_request request = {{700, 1000}, 400, 0, LS_SECOND};
+    ls_range range;
+    assert_true(ls_flow_next(&out, &request, &congestion, &range));
+    request.wanted.from = 0;
+    for (uint64_t from = 0; from < 1000; from = range.to) {
+        assert_true(ls_flow_next(&out, &request, &congestion, &range));
+        assert_int_equal(range.from, from);
+        assert_in_range(range.to - from, 1, 400);
+    }
+    assert_false(ls_flow_next(&out, &request, &congestion, &range));
+    ls_flow_reset(&out, &congestion);
+    assert_int_equal(congestion.in_flight, 0);
+}
+
 static void a_flow_holds_no_more_than_its_limit_and_believes_no_impossible_ack(void **state) {
     (void)state;
     ls_flow_in in = {0};
@@ -75,6 +96,7 @@ static void a_flow_holds_no_more_than_its_limit_and_believes_no_impossible_ack(v
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_flow_delivers_every_byte_through_heavy_loss),
+        cmocka_unit_test(bytes_that_are_wanted_again_are_sent),
         cmocka_unit_test(a_flow_holds_no_more_than_its_limit_and_believes_no_impossible_ack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -177,6 +177,25 @@ static void views_of_many_datagrams_arrive_whole(void **state) {
     }
 }
 
+static void views_go_on_when_the_path_shrinks(void **state) {
+    (void)state;
+    static const ls_view_rules rules = {
+        .name = "noise", .kinds = {{.item_size = 8}}, .filter = show_noise};
+    for (uint32_t count = 70; count <= 1120; count *= 4) {
+        view_rig rig;
+        noise own = {.count = count};
+        ls_viewer *viewer = open_range(
+            &rig, (ls_authority_def){.rules = &rules, .context = &own, .game = &RANGE_GAME},
+            (ls_viewer_def){.rules = &rules}, &FAR);
+        rig.net.sockets[1].mtu = 576;
+        rig_run(&rig, 240);
+        assert_in_range(ls_world_turns(ls_authority_world(rig.authority)) -
+                            ls_viewer_status(viewer).turn,
+                        0, 30);
+        rig_close(&rig);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(input_shows_on_the_next_turn_and_is_never_corrected),
@@ -185,6 +204,7 @@ int main(void) {
         cmocka_unit_test(play_goes_on_after_an_outage_and_a_new_port),
         cmocka_unit_test(the_last_view_and_the_result_arrive),
         cmocka_unit_test(views_of_many_datagrams_arrive_whole),
+        cmocka_unit_test(views_go_on_when_the_path_shrinks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
