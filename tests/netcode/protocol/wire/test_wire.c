@@ -91,10 +91,12 @@ enum {
     CUT = 0x24
 };
 
+static const ls_prepare PREPARE = {CUT, -1, true};
+
 static void read_promise(ls_reader *from, ls_ballot_id *id, ls_promise *promise) {
     ls_read_u8(from);
     *id = ls_ballot_id_read(from);
-    ls_promise_read(from, CUT, promise);
+    ls_promise_read(from, &PREPARE, promise);
 }
 
 static void copy_promise(ls_reader *from, ls_buffer *to) {
@@ -213,7 +215,7 @@ static void a_promise_gives_each_checksum_and_the_tail_of_each_cut_seat(void **s
     (void)state;
     static const uint64_t CHECKSUMS[LS_MOST_UNAGREED_TURNS + 2] = {70, 71, 72};
     ls_ballot_id id = {3, 130, true};
-    ls_prepare_write(afresh(), &id, &(ls_prepare){CUT, -1});
+    ls_prepare_write(afresh(), &id, &PREPARE);
     assert_round_trip(copy_prepare);
     ls_prepare_write(afresh(), &(ls_ballot_id){.number = LS_LARGEST_NUMBER + 1}, &(ls_prepare){0});
     assert_false(is_taken(copy_prepare, written.size));
@@ -222,11 +224,15 @@ static void a_promise_gives_each_checksum_and_the_tail_of_each_cut_seat(void **s
     ls_buffer tails = ls_buffer_over(room, sizeof room);
     ls_tail_write(&tails, &(ls_tail){1, 22, 3, bytes_of("of seat 2")});
     ls_tail_write(&tails, &(ls_tail){4, 55, 6, bytes_of("of seat 5")});
-    ls_promise promise = {
-        .accepted_number = 64,
-        .accepted = bytes_of("an epoch"),
-        .holdings = {10, 12, true, {(const uint8_t *)CHECKSUMS, 24}, ls_buffer_bytes(&tails)},
-        .rerun = {11, 8, 9}};
+    ls_promise promise = {.accepted_number = 64,
+                          .accepted = bytes_of("an epoch"),
+                          .holdings = {10,
+                                       12,
+                                       true,
+                                       {(const uint8_t *)CHECKSUMS, 24},
+                                       bytes_of("\3ten\6eleven"),
+                                       ls_buffer_bytes(&tails)},
+                          .rerun = {11, 8, 9}};
     ls_promise_write(afresh(), &id, &promise);
     assert_round_trip(copy_promise);
     ls_reader reader = ls_reader_over(ls_buffer_bytes(&written));
@@ -234,12 +240,17 @@ static void a_promise_gives_each_checksum_and_the_tail_of_each_cut_seat(void **s
     read_promise(&reader, &id, &read);
     assert_int_equal(ls_holdings_checksum(&read.holdings, 10), 70);
     assert_int_equal(ls_holdings_checksum(&read.holdings, 12), 72);
+    ls_carried_turns last = ls_holdings_turns(&read.holdings, 11, 12);
+    assert_true(ls_bytes_equal(last.events, bytes_of("\6eleven")));
+    assert_true(ls_bytes_equal(last.checksums, (ls_bytes){(const uint8_t *)&CHECKSUMS[1], 16}));
     assert_int_equal(ls_holdings_tail(&read.holdings, CUT, 2).sealed, 22);
     assert_true(
         ls_bytes_equal(ls_holdings_tail(&read.holdings, CUT, 5).batches, bytes_of("of seat 5")));
 
     promise.holdings.last = promise.holdings.agreed + LS_MOST_UNAGREED_TURNS + 1;
     promise.holdings.checksums.size = sizeof CHECKSUMS;
+    static const uint8_t NO_EVENTS[LS_MOST_UNAGREED_TURNS + 1] = {0};
+    promise.holdings.events = (ls_bytes){NO_EVENTS, sizeof NO_EVENTS};
     ls_promise_write(afresh(), &id, &promise);
     assert_false(written.failed || is_taken(copy_promise, written.size));
 }
@@ -264,6 +275,7 @@ static void make_rich_epoch(void) {
     make_epoch(&epoch, 0x1f);
     epoch.floor = 200;
     epoch.floor_checksum = 201;
+    epoch.carried = (ls_carried_turns){199, 1, bytes_of("before..after..."), bytes_of("\4turn")};
     epoch.setup = bytes_of("setup");
     epoch.verdict = (ls_verdict){0x1, 0x2, true};
     epoch.seats[4].state = LS_SEAT_BOT;
