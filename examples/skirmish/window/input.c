@@ -40,7 +40,7 @@ static void finish_selecting(skirmish_window *window, int clicks) {
     bool is_click = fmaxf(box.w, box.h) * window->camera.zoom < CLICK_PIXELS;
     uint32_t clicked = is_click ? input_pointed_unit(window) : LS_NO_UNIT_SLOT;
     int kind = clicked != LS_NO_UNIT_SLOT && clicks > 1 ? scene->view.units[clicked].kind : -1;
-    bool adds = (SDL_GetModState() & KMOD_SHIFT) != 0;
+    bool adds = window->shifted;
     bool any_moves = false;
     for (uint32_t slot = 0; slot < scene->view.table.slots; slot++) {
         bool *selected = &scene->units[slot].selected;
@@ -208,6 +208,9 @@ void input_handle(skirmish_window *window, const SDL_Event *event) {
     if (input_handle_camera(window, event)) {
         return;
     }
+    if (event->type == SDL_KEYDOWN || event->type == SDL_KEYUP) {
+        window->shifted = (event->key.keysym.mod & KMOD_SHIFT) != 0;
+    }
     if (event->type == SDL_MOUSEBUTTONDOWN) {
         press_button(window, event->button.button);
     } else if (event->type == SDL_MOUSEBUTTONUP) {
@@ -215,7 +218,7 @@ void input_handle(skirmish_window *window, const SDL_Event *event) {
         finish_selecting(window, event->button.clicks);
         window->drag = DRAG_NONE;
     } else if (event->type == SDL_KEYDOWN && !event->key.repeat) {
-        press_key(window, event->key.keysym.sym, (event->key.keysym.mod & KMOD_SHIFT) != 0);
+        press_key(window, event->key.keysym.sym, window->shifted);
     }
 }
 

@@ -9,10 +9,6 @@ static bool is_selected(void *scene, uint32_t slot) {
     return ((const window_scene *)scene)->units[slot].selected;
 }
 
-static bool is_shifted(void) {
-    return (SDL_GetModState() & KMOD_SHIFT) != 0;
-}
-
 /* False if nobody is there to obey it. */
 static bool send_command(skirmish_window *window, town_command command, bool hostile) {
     window_scene *scene = &window->scene;
@@ -77,7 +73,7 @@ void orders_give(skirmish_window *window, town_verb verb) {
     uint32_t slot = input_pointed_unit(window);
     town_command command = {.point = scene_place(tile),
                             .verb = (uint8_t)verb,
-                            .queued = is_shifted() && verb != VERB_STOP};
+                            .queued = window->shifted && verb != VERB_STOP};
     bool points = verb == VERB_SEND || verb == VERB_ATTACK;
     bool hostile = verb == VERB_ATTACK || (slot != LS_NO_UNIT_SLOT && scene_is_enemy(scene, slot));
     /* An attack by the minimap is on a place, even if a dot is there. */

@@ -30,11 +30,12 @@ typedef struct {
     SDL_FPoint pointer;
     window_drag drag;
     SDL_FPoint drag_start; /* on the map, so that a box grows as the camera pans */
-    bool aiming;           /* the next click is an attack */
-    Uint32 ordered_ms;     /* when the selection last got an order */
-    int chosen_kind;       /* + 1: shown at once, before the command has run */
-    int placing;           /* + 1: the kind of building that the next click places */
-    int32_t alarm_turn;    /* when the player was last told of an attack */
+    bool shifted; /* as of the event in hand; SDL's own state is that of the last in the queue */
+    bool aiming;  /* the next click is an attack */
+    Uint32 ordered_ms;  /* when the selection last got an order */
+    int chosen_kind;    /* + 1: shown at once, before the command has run */
+    int placing;        /* + 1: the kind of building that the next click places */
+    int32_t alarm_turn; /* when the player was last told of an attack */
     bool hides_overlay;
     window_typing chat;
     bool chats_with_team;

@@ -126,8 +126,9 @@ void works_draw(const skirmish_window *window) {
         }
         if (jobs[slot].load != 0) {
             SDL_FPoint at = camera_to_screen(&window->camera, scene_position(scene, slot));
-            paint_fill(window->renderer, square_at(at, 0.24F * window->camera.zoom),
-                       jobs[slot].cargo == GOLD ? GOLDEN : TIMBER);
+            SDL_FRect load = square_at(at, 0.3F * window->camera.zoom);
+            paint_fill(window->renderer, load, jobs[slot].cargo == GOLD ? GOLDEN : TIMBER);
+            paint_frame(window->renderer, load, PANEL);
         }
         if (skirmish_is_structure(scene->view.units[slot].kind) &&
             (scene->team < 0 || !scene_is_enemy(scene, slot))) {

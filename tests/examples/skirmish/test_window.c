@@ -82,12 +82,14 @@ static void an_economy_is_played_with_the_mouse_and_keys(void **state) {
     process_wait_for_text(d.game, "Something is in the way", TEST_DEADLINE_S);
     WORK(d, "mousemove", "770", "400", "click", "1");
     process_wait_for_text(d.game, "Your barracks is built", TEST_DEADLINE_S);
-    /* A rally point, a rider by its button, and then a house, which shows that those have run. */
+    /* A rally point, a rider by its button, and then a house and a depot, queued with Shift. */
     WORK(d, "click", "1", "mousemove", "770", "530", "click", "3", "mousemove", "400", "750",
          "click", "1");
     WORK(d, "mousemove", "300", "100", "mousedown", "1", "mousemove", "980", "700", "mouseup", "1",
-         "key", "1", "mousemove", "627", "517", "click", "1");
-    process_wait_for_text(d.game, "Your house is built", TEST_DEADLINE_S);
+         "key", "1", "mousemove", "627", "517", "keydown", "shift", "click", "1", "keyup", "shift",
+         "key", "2", "mousemove", "549", "517", "keydown", "shift", "click", "1", "keyup", "shift");
+    process_wait_for_text(d.game, "Your depot is built", TEST_DEADLINE_S);
+    assert_contains(d.game->err.text, "Your house is built");
     close_desk(&d);
 
     ls_replay *replay =
