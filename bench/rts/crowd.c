@@ -7,8 +7,8 @@
 enum {
     ROUTES = 4,
     WARM_TURNS = 10,
-    TIMED_TURNS = 20,
-    ROUNDS = 5
+    TIMED_TURNS = 8,
+    ROUNDS = 15
 };
 
 typedef struct {
@@ -17,8 +17,8 @@ typedef struct {
     bool piled; /* everyone is put back on one point before each turn */
     ls_timeline *timeline;
     ls_crowd *crowd;
-    double seconds; /* in the crowd, so far */
-    double best;    /* for one unit and turn */
+    double seconds;         /* in the crowd, so far */
+    double samples[ROUNDS]; /* for one unit and turn */
 } march;
 
 /* A square of three units to the tile, with slots in no order, as after a long game. Each unit
@@ -84,20 +84,31 @@ enum {
     MARCHES
 };
 
+/* Round by round, since the marches take turns and so share any busy spell. */
+static bench_spread ratio(const march *above, const march *below) {
+    double ratios[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+        ratios[round] = above->samples[round] / below->samples[round];
+    }
+    return bench_spread_of(ratios, ROUNDS);
+}
+
 static void report(bench_run *run, const march *all) {
     const char *names[MARCHES] = {"100,000, reference",  "100,000, portable", "100,000", "10,000",
                                   "100,000 on one spot", "10,000 on one spot"};
     for (int i = 0; i < MARCHES; i++) {
-        bench_report(run, (bench_row){.value = all[i].best * 1e9, .unit = "ns/unit"}, "crowd of %s",
-                     names[i]);
+        march sorted = all[i];
+        bench_report_spread(run, bench_scaled(bench_spread_of(sorted.samples, ROUNDS), 1e9),
+                            (bench_row){.unit = "ns/unit"}, "crowd of %s", names[i]);
     }
-    bench_report(run, (bench_row){all[REFERENCE].best / all[BEST].best, "times", BENCH_AT_LEAST, 3},
-                 "crowd, speed against the reference");
-    bench_report(run, (bench_row){all[BEST].best / all[SMALL].best, "times", BENCH_AT_MOST, 1.5},
-                 "crowd, cost per unit from 10,000 to 100,000");
-    bench_report(run,
-                 (bench_row){all[PILED].best / all[SMALL_PILED].best, "times", BENCH_AT_MOST, 3},
-                 "crowd, the same on one spot");
+    bench_report_spread(run, ratio(&all[REFERENCE], &all[BEST]),
+                        (bench_row){0, "times", BENCH_AT_LEAST, 3},
+                        "crowd, speed against the reference");
+    bench_report_spread(run, ratio(&all[BEST], &all[SMALL]),
+                        (bench_row){0, "times", BENCH_AT_MOST, 1.5},
+                        "crowd, cost per unit from 10,000 to 100,000");
+    bench_report_spread(run, ratio(&all[PILED], &all[SMALL_PILED]),
+                        (bench_row){0, "times", BENCH_AT_MOST, 3}, "crowd, the same on one spot");
     uint64_t expected = ls_timeline_checksum(all[REFERENCE].timeline);
     if (ls_timeline_checksum(all[PORTABLE].timeline) != expected ||
         ls_timeline_checksum(all[BEST].timeline) != expected) {
@@ -127,8 +138,8 @@ BENCHMARK(rts_crowd) {
     if (made == MARCHES) {
         for (int turn = 0; turn < ROUNDS * MARCHES; turn++) {
             march *m = &all[turn % MARCHES];
-            double seconds = time_turns(m, TIMED_TURNS);
-            m->best = m->best == 0 || seconds < m->best ? seconds : m->best;
+            time_turns(m, 1); /* the others have had the caches */
+            m->samples[turn / MARCHES] = time_turns(m, TIMED_TURNS);
         }
         report(run, all);
     }

@@ -12,7 +12,7 @@ enum {
     TIMED_TURNS = 480,
     PILED_TURNS = 16, /* longer, and few would be left alive */
     ORDER_TURNS = 15, /* between orders, so that a route is being worked out all the time */
-    ROUNDS = 2
+    ROUNDS = 5
 };
 
 typedef struct {
@@ -106,43 +106,51 @@ static tally play(bench_run *run, int units, bool piled) {
     return sum;
 }
 
-static tally best_of_rounds(bench_run *run, int units, bool piled) {
-    tally best = play(run, units, piled);
-    for (int round = 1; round < ROUNDS; round++) {
-        tally next = play(run, units, piled);
-        best = next.seconds < best.seconds ? next : best;
-    }
-    return best;
-}
-
 static double growth(tally small, tally large) {
     return large.seconds / large.units / (small.seconds / small.units);
 }
 
+/* Each round plays the same four games. */
 BENCHMARK(rts_skirmish) {
-    tally large = best_of_rounds(run, 100000, false);
-    tally small = best_of_rounds(run, 10000, false);
-    tally large_pile = best_of_rounds(run, 100000, true);
-    tally small_pile = best_of_rounds(run, 10000, true);
-    const struct {
+    static const struct {
         const char *name;
         bench_row row;
-    } rows[] = {
-        {"turn of 100,000, mean", {large.seconds * 1e3 / large.turns, "ms", BENCH_AT_MOST, 10}},
-        {"turn of 100,000, slowest", {.value = large.slowest * 1e3, .unit = "ms"}},
-        {"units alive, mean", {.value = large.units / large.turns, .unit = "units"}},
-        {"units moving in the last turn", {.value = large.moving, .unit = "units"}},
-        {"units fighting in the last turn", {.value = large.fighting, .unit = "units"}},
-        {"turn of 10,000, mean", {.value = small.seconds * 1e3 / small.turns, .unit = "ms"}},
-        {"turn of 100,000 on one spot",
-         {.value = large_pile.seconds * 1e3 / PILED_TURNS, .unit = "ms"}},
-        {"cost per unit from 10,000 to 100,000",
-         {growth(small, large), "times", BENCH_AT_MOST, 1.5}},
-        {"the same on one spot", {growth(small_pile, large_pile), "times", BENCH_AT_MOST, 3}},
-        {"whole world, per unit",
-         {(double)large.state_bytes / 100000, "bytes", BENCH_AT_MOST, 128}},
+    } timed[] = {{"turn of 100,000, mean", {0, "ms", BENCH_AT_MOST, 10}},
+                 {"turn of 100,000, slowest", {.unit = "ms"}},
+                 {"turn of 10,000, mean", {.unit = "ms"}},
+                 {"turn of 100,000 on one spot", {.unit = "ms"}},
+                 {"cost per unit from 10,000 to 100,000", {0, "times", BENCH_AT_MOST, 1.5}},
+                 {"the same on one spot", {0, "times", BENCH_AT_MOST, 3}}};
+    enum {
+        FIGURES = sizeof timed / sizeof timed[0]
     };
-    for (size_t i = 0; i < sizeof rows / sizeof rows[0]; i++) {
-        bench_report(run, rows[i].row, "Skirmish, %s", rows[i].name);
+    double samples[FIGURES][ROUNDS];
+    tally large = {0};
+    for (int round = 0; round < ROUNDS; round++) {
+        large = play(run, 100000, false);
+        tally small = play(run, 10000, false);
+        tally large_pile = play(run, 100000, true);
+        tally small_pile = play(run, 10000, true);
+        const double figures[FIGURES] = {large.seconds * 1e3 / large.turns,
+                                         large.slowest * 1e3,
+                                         small.seconds * 1e3 / small.turns,
+                                         large_pile.seconds * 1e3 / large_pile.turns,
+                                         growth(small, large),
+                                         growth(small_pile, large_pile)};
+        for (int i = 0; i < FIGURES; i++) {
+            samples[i][round] = figures[i];
+        }
     }
+    for (int i = 0; i < FIGURES; i++) {
+        bench_report_spread(run, bench_spread_of(samples[i], ROUNDS), timed[i].row, "Skirmish, %s",
+                            timed[i].name);
+    }
+    bench_report(run, (bench_row){.value = large.units / large.turns, .unit = "units"},
+                 "Skirmish, units alive, mean");
+    bench_report(run, (bench_row){.value = large.moving, .unit = "units"},
+                 "Skirmish, units moving in the last turn");
+    bench_report(run, (bench_row){.value = large.fighting, .unit = "units"},
+                 "Skirmish, units fighting in the last turn");
+    bench_report(run, (bench_row){(double)large.state_bytes / 100000, "bytes", BENCH_AT_MOST, 128},
+                 "Skirmish, whole world, per unit");
 }
