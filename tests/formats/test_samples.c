@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #define SAMPLE(name) source_path("tests/formats/1/" name)
+#define SAMPLE_2(name) source_path("tests/formats/2/" name)
 #define WITH_GAME(...)                                                                             \
     ARGUMENTS(lockstep_path(), __VA_ARGS__, "--game", build_path("tests/formats/keepsake.so"))
 
@@ -19,18 +20,18 @@ static void assert_json(const test_process *run, const char *key, const char *ex
     assert_string_equal(process_json_text(run, key, text, sizeof text), expected);
 }
 
-static void assert_verifies(const char *path, const char *from) {
+static void assert_verifies(const char *path, const char *from, const char *checksum) {
     test_process *run =
         process_run(0, WITH_GAME("replay", "verify", path, "--from", from, "--json"));
     assert_json(run, "turns", "700");
-    assert_json(run, "checksum", "a416995632b790e7");
+    assert_json(run, "checksum", checksum);
     assert_json(run, "truncated", "false");
     process_free(run);
 }
 
 static void a_replay_plays_from_its_start(void **state) {
     (void)state;
-    assert_verifies(SAMPLE("match.lsr"), "0");
+    assert_verifies(SAMPLE("match.lsr"), "0", "a416995632b790e7");
     test_process *run =
         process_run(0, ARGUMENTS(lockstep_path(), "replay", "info", SAMPLE("match.lsr")));
     assert_contains(run->out.text, "2: Ana, Ben");
@@ -41,7 +42,7 @@ static void a_replay_plays_from_its_start(void **state) {
 /* A late joiner's replay has no other way in than its snapshot. */
 static void a_snapshot_restores_every_region(void **state) {
     (void)state;
-    assert_verifies(SAMPLE("late.lsr"), "407");
+    assert_verifies(SAMPLE("late.lsr"), "407", "a416995632b790e7");
     test_process *run = process_run(0, WITH_GAME("replay", "dump", SAMPLE("late.lsr")));
     assert_contains(run->out.text, "\"near\": 534");
     process_free(run);
@@ -89,6 +90,16 @@ static void a_bundle_names_its_field_and_reruns(void **state) {
     process_free(run);
 }
 
+static void version_2_opens_under_its_own_rules(void **state) {
+    (void)state;
+    assert_verifies(SAMPLE_2("match.lsr"), "0", "52d7c716836330c9");
+    assert_verifies(SAMPLE_2("late.lsr"), "405", "52d7c716836330c9");
+    test_process *run = process_run(0, WITH_GAME("bundle", SAMPLE_2("desync.lsb")));
+    assert_contains(run->out.text, "tallies[1].orders: 274, 18");
+    assert_contains(run->out.text, "The rerun, the other peer:\n  0 fields differ");
+    process_free(run);
+}
+
 /* The first release recorded these. In Skirmish's, armies cross under a stream of orders, one
  * joins late with its base on top of other units, and one surrenders. */
 static void replays_of_the_examples_run_under_their_own_rules(void **state) {
@@ -132,6 +143,7 @@ int main(void) {
         cmocka_unit_test(a_snapshot_restores_every_region),
         cmocka_unit_test(a_save_gives_each_identity_its_seat_back),
         cmocka_unit_test(a_bundle_names_its_field_and_reruns),
+        cmocka_unit_test(version_2_opens_under_its_own_rules),
         cmocka_unit_test(replays_of_the_examples_run_under_their_own_rules),
         cmocka_unit_test(a_script_image_loads_and_its_source_still_gives_it),
     };
