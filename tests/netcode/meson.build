@@ -28,6 +28,9 @@ foreach name : [
   test_programs += {'name': 'netcode/' + name}
 endforeach
 test_programs += {'name': 'netcode/protocol/catch_up/transfers', 'sources': files('ledger.c')}
+foreach name : ['contacts']
+  test_programs += {'name': 'netcode/protocol/peers/' + name, 'sources': files('protocol/peers/room.c')}
+endforeach
 wrap_malloc = cc.get_supported_link_arguments('-Wl,--wrap=malloc,--wrap=calloc')
 test_programs += [
   {
