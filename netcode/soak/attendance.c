@@ -44,6 +44,38 @@ void ls_attendance_update(ls_trial *trial, const ls_arena_peer *peer) {
     }
 }
 
+/* Peers tell of a change at different times, so news of a stay that is over is passed by. */
+void ls_attendance_notice(ls_trial *trial, const ls_arena_peer *peer, const ls_notice *notice) {
+    bool goes = notice->kind == LS_NOTICE_AWAY || notice->kind == LS_NOTICE_LEFT;
+    if (!goes && notice->kind != LS_NOTICE_JOINED) {
+        return;
+    }
+    ls_seat_story *story = &trial->attendance.seats[notice->player];
+    if (goes && notice->turn >= story->last_join) {
+        ls_seat_state state = ls_match_player(peer->match, notice->player).state;
+        story->was_freed |= story->was_kept && state == LS_SEAT_EMPTY;
+        story->was_kept |= notice->kind == LS_NOTICE_AWAY && state != LS_SEAT_EMPTY;
+    } else if (!goes && notice->turn > story->last_join) {
+        bool returns = story->was_kept && !story->was_freed;
+        *story = (ls_seat_story){.arrival = returns ? story->arrival : notice->turn,
+                                 .last_join = notice->turn};
+    }
+}
+
+uint64_t ls_attendance_rank(const ls_trial *trial, int32_t seat) {
+    const ls_seat_story *seats = trial->attendance.seats;
+    uint64_t bit = 1;
+    for (int32_t other = 0; other < LS_MAX_MATCH_PLAYERS; other++) {
+        bit <<= seats[other].arrival < seats[seat].arrival ||
+                (seats[other].arrival == seats[seat].arrival && other < seat);
+    }
+    return bit;
+}
+
+static uint64_t rank_of(const ls_trial *trial, int32_t machine) {
+    return ls_attendance_rank(trial, trial->attendance.machines[machine].seat);
+}
+
 void ls_attendance_note_verdict(ls_trial *trial, const ls_arena_peer *culprit, bool won,
                                 bool sticky) {
     for (int32_t machine = 0; machine < trial->schedule.machines; machine++) {
@@ -99,10 +131,9 @@ static bool was_link_poor(const ls_trial *trial, int32_t a, int32_t b, ls_time s
 
 /* A verdict that counts the culprit is led by it, or by a player senior to it. */
 static bool may_be_unheard(const ls_trial *trial, int32_t machine, int32_t culprit, ls_time since) {
-    const ls_attendee *machines = trial->attendance.machines;
     for (int32_t leader = 0; leader < trial->schedule.machines; leader++) {
         if (leader != machine && has_sat_since(trial, leader, since) &&
-            machines[leader].seat <= machines[culprit].seat &&
+            rank_of(trial, leader) <= rank_of(trial, culprit) &&
             was_link_poor(trial, machine, leader, since)) {
             return true;
         }
@@ -111,13 +142,12 @@ static bool may_be_unheard(const ls_trial *trial, int32_t machine, int32_t culpr
 }
 
 ls_dispute ls_attendance_sides(const ls_trial *trial, const ls_arena_peer *culprit, ls_time since) {
-    const ls_attendance *attendance = &trial->attendance;
     ls_dispute sides = {.is_steady = is_steady(trial, culprit->machine, since)};
     if (has_sat_since(trial, culprit->machine, since)) {
-        sides.culprit = UINT64_C(1) << attendance->machines[culprit->machine].seat;
+        sides.culprit = rank_of(trial, culprit->machine);
     }
     for (int32_t machine = 0; machine < trial->schedule.machines; machine++) {
-        uint64_t seat = UINT64_C(1) << attendance->machines[machine].seat;
+        uint64_t seat = rank_of(trial, machine);
         if (machine == culprit->machine) {
             continue;
         }

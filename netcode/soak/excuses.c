@@ -47,8 +47,9 @@ static bool sees_quorum(const ls_trial *trial, const ls_arena_peer *viewer,
         bool goes = victim != NULL &&
                     (sitter == victim || trial->machines[sitter->machine].intent != LS_PLAYS);
         bool sits = sitter->match != NULL && sitter->status.player == seat;
-        present |= UINT64_C(1) << seat;
-        alive |= (uint64_t)(sits && !goes) << seat;
+        uint64_t rank = ls_attendance_rank(trial, seat);
+        present |= rank;
+        alive |= sits && !goes ? rank : 0;
     }
     return ls_verdict_is_quorum(alive, present);
 }

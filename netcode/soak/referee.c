@@ -127,7 +127,7 @@ static void check_verdict(ls_trial *trial, const ls_corruption_case *dispute, bo
     ls_excuse excuse = EXCUSES[ls_verdict_for(sides)];
     char text[LS_TEXT_SIZE];
     ls_text_format(text, sizeof text,
-                   "its world, with a %s corruption, %s at turn %" PRId64 ". As bits, its seat was "
+                   "its world, with a %s corruption, %s at turn %" PRId64 ". As bits, its rank was "
                    "%" PRIx64 ", and the others %" PRIx64 " (heard), %" PRIx64
                    " (hindered) and %" PRIx64 " (unsteady).",
                    sides->sticky ? "sticky" : "stray", won ? "won" : "lost",

@@ -12,6 +12,7 @@ static void on_notice(void *context, ls_arena_peer *peer, const ls_notice *notic
     bool own = notice->player == peer->status.player;
     ls_referee_notice(trial, peer, notice);
     trial->has_lost_player |= notice->kind == LS_NOTICE_AWAY || notice->kind == LS_NOTICE_LEFT;
+    ls_attendance_notice(trial, peer, notice);
     if (notice->kind == LS_NOTICE_STARTED) {
         trial->started_at = ls_min(trial->started_at, ls_arena_now(&trial->arena));
     } else if (notice->kind == LS_NOTICE_REPAIRED && own) {

@@ -1,7 +1,7 @@
 /* Who must win when one player's world is corrupted: the larger side, and in a tie the side with
  * the senior player. This restates the rule, and shares no code with the protocol.
  *
- * Sets of seats have a bit for each. */
+ * Sets of seats have a bit for each, in the order of rank with the senior lowest. */
 #ifndef LS_SOAK_VERDICT_H
 #define LS_SOAK_VERDICT_H
 

@@ -12,7 +12,7 @@ view_rig_dependency = declare_dependency(
 
 foreach name : [
   'secure/handshake', 'link/flow', 'protocol/admission', 'protocol/desyncs', 'protocol/joining',
-  'protocol/leaving', 'protocol/lobby', 'protocol/turns']
+  'protocol/leaving', 'protocol/lobby', 'protocol/returning', 'protocol/turns']
   test_programs += {'name': 'netcode/' + name, 'dependencies': [scene]}
 endforeach
 foreach name : [

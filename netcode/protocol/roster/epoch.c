@@ -8,13 +8,14 @@ bool ls_profile_equal(const ls_profile *a, const ls_profile *b) {
 }
 
 void ls_epoch_derive(ls_epoch *epoch) {
-    epoch->present = epoch->away = epoch->bots = epoch->feeding = 0;
+    epoch->present = epoch->away = epoch->bots = epoch->latecomers = epoch->feeding = 0;
     for (int32_t seat = 0; seat < epoch->rules.max_players; seat++) {
         const ls_seat_record *record = &epoch->seats[seat];
         ls_seats bit = ls_only(seat);
         epoch->present |= record->state == LS_SEAT_PRESENT ? bit : 0;
         epoch->away |= record->state == LS_SEAT_AWAY ? bit : 0;
         epoch->bots |= record->state == LS_SEAT_BOT ? bit : 0;
+        epoch->latecomers |= record->arrival != 0 ? bit : 0;
         if (record->tenure != 0 && record->state != LS_SEAT_BOT && record->until >= epoch->floor) {
             epoch->feeding |= bit;
         }
@@ -120,10 +121,12 @@ ls_result ls_epoch_check_room(const ls_epoch *epoch, const ls_key *identity, ls_
 
 void ls_epoch_seat(ls_epoch *epoch, int32_t seat, const ls_peer_id *owner,
                    const ls_profile *profile, int64_t from) {
+    int64_t arrival = ls_has(epoch->away, seat) ? epoch->seats[seat].arrival : from;
     epoch->seats[seat] = (ls_seat_record){
         .state = LS_SEAT_PRESENT,
         .owner = *owner,
         .profile = *profile,
+        .arrival = arrival,
         .tenure = epoch->number,
         .from = from,
         .until = LS_NEVER,

@@ -83,9 +83,10 @@ typedef struct ls_seat_record {
     ls_seat_state state;
     ls_peer_id owner;
     ls_profile profile;
-    uint64_t tenure;      /* the epoch that began it; 0 if the seat has had none */
-    int64_t from;         /* the turn of the join */
-    int64_t until;        /* the turn of the leave, or LS_NEVER */
+    int64_t arrival; /* the turn at which its owner first joined; 0 for those who began the match */
+    uint64_t tenure; /* the epoch that began it; 0 if the seat has had none */
+    int64_t from;    /* the turn of the join */
+    int64_t until;   /* the turn of the leave, or LS_NEVER */
     ls_leave_cause cause; /* of the leave */
     bool resumed;         /* it joined before the match was saved, so it does not join again */
     bool waited_for;      /* the match has already paused once for this absence */
@@ -127,6 +128,7 @@ typedef struct ls_epoch {
     ls_seats present;
     ls_seats away;
     ls_seats bots;
+    ls_seats latecomers;
     ls_seats feeding; /* players whose tenure reaches the floor or beyond */
 } ls_epoch;
 
@@ -141,10 +143,17 @@ void ls_epoch_derive(ls_epoch *epoch);
 /* Makes `next` a copy with the next number, to change and then propose or commit. */
 void ls_epoch_draft(const ls_epoch *epoch, ls_epoch *next);
 
-/* The one of these players that ranks highest, or LS_NO_SEAT. */
+/* The one of these players that ranks highest, or LS_NO_SEAT. Rank goes by arrival, and then by
+ * seat. Like the seat, it is kept for a player who is away. */
 static inline int32_t ls_epoch_senior(const ls_epoch *epoch, ls_seats seats) {
-    (void)epoch;
-    return ls_lowest_seat(seats);
+    if ((seats & ~epoch->latecomers) != 0) {
+        return ls_lowest_seat(seats & ~epoch->latecomers);
+    }
+    int32_t senior = ls_lowest_seat(seats);
+    LS_EACH_SEAT (seat, seats) {
+        senior = epoch->seats[seat].arrival < epoch->seats[senior].arrival ? seat : senior;
+    }
+    return senior;
 }
 
 static inline bool ls_epoch_outranks(const ls_epoch *epoch, int32_t seat, int32_t other) {

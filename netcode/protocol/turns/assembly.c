@@ -41,7 +41,8 @@ static bool may_send(const ls_epoch *epoch, int32_t owner, const ls_event *event
 static int64_t add_events(const ls_epoch *epoch, int32_t owner, int32_t player, ls_bytes batch,
                           ls_buffer *to) {
     int64_t forbidden = 0;
-    uint32_t highest = owner == epoch->host ? LS_PRIORITY_SYSTEM : LS_PRIORITY_JOINED;
+    bool opened_lobby = owner == epoch->host && !ls_has(epoch->latecomers, owner);
+    uint32_t highest = opened_lobby ? LS_PRIORITY_SYSTEM : LS_PRIORITY_JOINED;
     for (ls_reader reader = ls_reader_over(batch); reader.left > 0;) {
         ls_event event;
         if (!ls_event_read(&reader, &event) || !may_send(epoch, owner, &event)) {

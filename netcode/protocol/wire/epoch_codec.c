@@ -130,6 +130,7 @@ static void write_seat(ls_buffer *to, const ls_seat_record *record) {
     }
     write_peer_id(to, &record->owner);
     ls_profile_write(to, &record->profile);
+    write_number(to, record->arrival);
     write_number(to, record->from);
     ls_write_u8(to, record->resumed);
     ls_write_varint(to, record->request_granted);
@@ -152,6 +153,7 @@ static void read_seat(ls_reader *reader, ls_seat_record *record) {
     }
     read_peer_id(reader, &record->owner);
     ls_profile_read(reader, &record->profile);
+    record->arrival = ls_read_turn(reader);
     record->from = ls_read_turn(reader);
     record->resumed = read_flag(reader);
     record->request_granted = ls_read_varint(reader);
