@@ -36,6 +36,8 @@ LOOP(our_sqrt, ls_fix_sqrt(in->positive[i]))
 LOOP(their_sqrt, fix16_sqrt(in->positive[i]))
 LOOP(our_sin, ls_sin(in->angle[i]))
 LOOP(their_sin, fix16_sin(in->radians[i]))
+LOOP(our_cos, ls_cos(in->angle[i]))
+LOOP(their_cos, fix16_cos(in->radians[i]))
 LOOP(our_atan2, ls_atan2(in->a[i], in->b[i]))
 LOOP(their_atan2, fix16_atan2(in->a[i], in->b[i]))
 
@@ -76,6 +78,7 @@ BENCHMARK(math) {
                                 {"div", our_div, their_div, 4},
                                 {"sqrt", our_sqrt, their_sqrt, 20},
                                 {"sin", our_sin, their_sin, 15},
+                                {"cos", our_cos, their_cos, 15},
                                 {"atan2", our_atan2, their_atan2, 5}};
     for (size_t i = 0; i < sizeof contests / sizeof contests[0]; i++) {
         compare(run, &contests[i], in);

@@ -83,7 +83,8 @@ static void arrive(wave *all, int32_t x, int32_t y, double time) {
 }
 
 static double slowness(const wave *all, int32_t x, int32_t y) {
-    return all->map->tiles[(y + all->size / 2) * all->map->width + x + all->size / 2] + 1;
+    int32_t under_centre = (y + all->size / 2) * all->map->width + x + all->size / 2;
+    return all->map->tiles[under_centre] + 1;
 }
 
 static void leave(wave *all, int32_t tile) {

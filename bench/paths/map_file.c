@@ -82,14 +82,16 @@ static ls_result read_header(lines *all, tile_map *map, ls_error *error) {
         if (line == NULL) {
             return LS_FAIL(error, LS_ERROR_DAMAGED, "It ends before the line \"map\".");
         }
-        int32_t *side = starts_with(line, "width")    ? &map->width
-                        : starts_with(line, "height") ? &map->height
-                                                      : NULL;
-        if (side == NULL ? !starts_with(line, "type") : !take_whole(line, side)) {
+        if (starts_with(line, "type")) {
+            continue;
+        }
+        bool wide = starts_with(line, "width");
+        int32_t *side = wide ? &map->width : &map->height;
+        if (!(wide || starts_with(line, "height")) || !take_whole(line, side)) {
             return LS_FAIL(error, LS_ERROR_DAMAGED,
                            "Line %d is not a map's type, its width or its height.", all->number);
         }
-        if (side != NULL && (*side < 1 || *side > LS_MAX_MAP_SIZE)) {
+        if (*side < 1 || *side > LS_MAX_MAP_SIZE) {
             return LS_FAIL(error, LS_ERROR_LIMIT, "Line %d: a map is 1 to %d tiles a side.",
                            all->number, LS_MAX_MAP_SIZE);
         }

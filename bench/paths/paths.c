@@ -282,7 +282,9 @@ static bool take_turn(trial *on, ls_timeline *timeline, void (*turn)(trial *on),
 static bool measure(trial *on, ls_error *error) {
     const ls_game game = {.name = "paths", .init = init, .step = step};
     ls_timeline *timeline = ls_timeline_create(
-        &(ls_timeline_def){.game = &game, .context = on, .allocator = {allocate, release, on}},
+        &(ls_timeline_def){.game = &game,
+                           .context = on,
+                           .allocator = {.allocate = allocate, .release = release, .context = on}},
         error);
     if (timeline != NULL && !on->costly) {
         build_detour(on);

@@ -197,6 +197,7 @@ static bool follow(search *all, uint32_t parent, ls_node_ref at, const ls_links 
         return false;
     }
     for (size_t i = 0; i < count; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): `count` grows by 0 or 1 a link */
         at.node = (uint16_t)ls_linked_node(better[i]);
         add_visit(all, entry, at, parent, cost + (better[i] >> LS_NODE_BITS));
     }
