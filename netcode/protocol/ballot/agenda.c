@@ -4,7 +4,7 @@ enum {
     COMPLAINT_SILENCES = 2
 };
 
-/* A status from before the tenure speaks of an earlier stay. */
+/* NULL if the player's latest status is older than its tenure, and so is about an earlier stay. */
 static const ls_peer_status *status_in_tenure(const ls_electorate *electorate, int32_t seat) {
     const ls_peer_info *peer = electorate->peers->seats[seat];
     bool current = peer != NULL && peer->status.epoch >= electorate->epoch->seats[seat].tenure;

@@ -106,7 +106,7 @@ static ls_seats seat_guests(const ls_electorate *electorate, ls_epoch *next) {
     return seated;
 }
 
-/* The pause comes after the leave has run, since only then can the seat be taken again. */
+/* Pauses for an absent player only once its leave has run: until then it cannot be seated again. */
 static void wait_for_the_away(ls_epoch *next) {
     LS_EACH_SEAT (seat, ls_newly_away(next, next->floor)) {
         next->seats[seat].waited_for = true;

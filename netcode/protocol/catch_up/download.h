@@ -53,8 +53,8 @@ typedef struct ls_uploader {
 
 /* The count of turns that this peer may have by now. */
 int64_t ls_download_target(const ls_download_input *input);
-/* Lower is better: one that is ahead and has not failed this peer, then a voter, then the nearest.
- */
+/* Lower is better: a peer that is ahead, then one that did not just fail this peer, then one that
+ * keeps up, then a voter reached directly, then the nearest. */
 int64_t ls_download_rank(const ls_download *download, const ls_download_input *input,
                          const ls_uploader *uploader);
 

@@ -14,7 +14,7 @@ static int64_t turns_kept(const ls_epoch *epoch) {
     return ls_turns_in(epoch, MEMORY + epoch->rules.spectator_delay_ms * LS_MILLISECOND);
 }
 
-/* One byte past the end, so that a position at the very end goes stale too. */
+/* Drops one byte past the end, so that even a reader that is up to date finds its place gone. */
 static void drop_all(ls_turn_log *log, int64_t first) {
     ls_fifo_drop(&log->records, log->records.end + 1);
     log->first = first;

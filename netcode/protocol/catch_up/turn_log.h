@@ -20,7 +20,7 @@ typedef struct ls_log_position {
 void ls_turn_log_free(ls_turn_log *log);
 /* Empties the log, whose next turn is then `first`. */
 void ls_turn_log_restart(ls_turn_log *log, const ls_epoch *epoch, int64_t first);
-/* False if there is no memory; the log then holds nothing until it is restarted. */
+/* False if there is no memory; the log can then serve no turn until it is restarted. */
 bool ls_turn_log_add(ls_turn_log *log, ls_bytes events, uint64_t checksum);
 /* Drops what is too old, but keeps the turns from `needed_from` on while there is room. */
 void ls_turn_log_trim(ls_turn_log *log, const ls_epoch *epoch, int64_t agreed, int64_t needed_from);

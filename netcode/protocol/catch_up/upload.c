@@ -7,7 +7,7 @@
 
 enum {
     ENOUGH_BACKLOG = 768 * 1024,
-    CHUNKS_PER_PASS = 4 /* each is compressed here, in a player's frame */
+    CHUNKS_PER_PASS = 4 /* compressing them takes time from the game's frame */
 };
 
 static void move(ls_upload *upload, ls_upload_state from, ls_upload_state to) {

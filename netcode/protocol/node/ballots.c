@@ -52,7 +52,7 @@ static void write_promise(ls_node *node) {
         ls_acceptor_write_promise(&round->acceptor, &electorate, &holdings, &round->promise);
         node->promise_version++;
     }
-    /* The ballot would wait for it for ever. */
+    /* Fail rather than drop the promise, which the proposer might wait for without end. */
     if (parts.failed || round->promise.failed) {
         ls_node_fail_memory(node);
     }
@@ -75,7 +75,7 @@ void ls_answer_ballots(ls_node *node) {
 
 void ls_rerun_for_ballot(ls_node *node) {
     ls_round *round = &node->round;
-    /* Now, so that the first promise to be sent already holds the rerun. */
+    /* Hear any PREPARE before the rerun, so that the first promise sent already holds it. */
     ls_answer_ballots(node);
     ls_rerun rerun = {.turn = ls_acceptor_rerun_due(&round->acceptor)};
     if (rerun.turn < round->frontier.agreed || rerun.turn >= ls_own_vote(node)) {

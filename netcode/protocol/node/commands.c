@@ -76,7 +76,7 @@ static void fill_turn(ls_node *node, bool must_go_now) {
     }
 }
 
-/* There is one command on every turn, so each turn is sealed by itself. */
+/* The game's `input` gives a command for every turn, and closing its batch seals that turn. */
 static void seal_with_input(ls_node *node, int64_t target) {
     const ls_stream *own = own_stream(node);
     int32_t self = node->peers.self;
@@ -89,7 +89,8 @@ static void seal_with_input(ls_node *node, int64_t target) {
     }
 }
 
-/* Seals far enough ahead to cover the ballot, so that nobody waits and nobody rolls back. */
+/* A leaving player seals enough empty turns to last until a ballot has removed it, so that nobody
+ * waits or rolls back. */
 static void seal_goodbye(ls_node *node) {
     ls_stream *own = own_stream(node);
     int64_t ballot =

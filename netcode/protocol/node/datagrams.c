@@ -33,7 +33,8 @@ static void read_turn(ls_node *node, ls_link *from, uint8_t first, ls_reader *re
     ls_turn_frame frame;
     ls_turn_frame_read(reader, first, &frame);
     bool between_players = !reader->failed && ls_is_playing(node) && from->seat != LS_NO_SEAT;
-    /* It takes two epochs to leave and return, so within one it is still the same stream. */
+    /* A sender that is one epoch ahead still has the same stream, since it takes two epochs to
+     * leave and return. */
     if (between_players && frame.epoch >= epoch->seats[from->seat].tenure &&
         frame.epoch <= epoch->number + 1) {
         ls_inputs_take_frame(&node->round.inputs, from->seat, &frame);

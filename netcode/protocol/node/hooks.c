@@ -22,7 +22,8 @@ static ls_result answered(void *context, const ls_handshake *handshake, ls_error
     return ls_admission_take_answer(&node->admission, &node->mesh->credentials, handshake, refusal);
 }
 
-/* Only a player can put a peer out, and never a lobby's host or a player in its seat. */
+/* Whether a refusal from this link ends the match for this peer. A lobby's host and a player in
+ * the match ignore refusals. Any other peer ignores a guest's, once it has an epoch. */
 static bool may_put_out(const ls_node *node, const ls_link *link) {
     return !ls_is_playing(node) && !ls_hosts_lobby(node) &&
            (link == NULL || link->seat != LS_NO_SEAT || node->epoch.number == 0);

@@ -81,7 +81,7 @@ void ls_publish(ls_node *node) {
     }
     for (int32_t i = 0; i < node->mesh->link_count; i++) {
         ls_link *link = node->mesh->links[i];
-        /* What is held back now is replaced by its newest version later. */
+        /* A link that is skipped loses nothing: it gets the newest versions once it has room. */
         if (ls_link_is_live(node->mesh, link) && ls_has_control_room(link)) {
             post_news(node, link);
         }

@@ -220,7 +220,7 @@ ls_result ls_node_play_on(ls_node *node, ls_error *error) {
     ls_membership_begin_fork(&node->membership, ls_entropy_id(&node->mesh->credentials.entropy),
                              ls_now(node));
     ls_round_reset_ballot(round);
-    /* Turns may be agreed only in the new match. */
+    /* Cast no more votes in the old match: only the fork may agree on further turns. */
     ls_acceptor_freeze(&round->acceptor, ls_own_vote(node));
     return LS_OK;
 }

@@ -11,7 +11,8 @@ void ls_assess_quorum(ls_node *node) {
                                      ls_is_ballot_quorum(&electorate, ls_electors(&electorate));
 }
 
-/* Asks for a seat once level with the match and, if that is to be had, linked with every player. */
+/* A guest asks for a seat once it has caught up and reaches every player, or has waited
+ * LINK_PATIENCE for the missing links. */
 static void assess_guest(ls_node *node) {
     ls_round *round = &node->round;
     ls_fitness *fitness = &round->fitness;
@@ -40,7 +41,7 @@ static void assess_player(ls_node *node) {
     bool lasted = ls_has_lasted(lagging, &fitness->lagging_since, ls_now(node), LAG_PATIENCE);
     fitness->wants_seat = false;
     fitness->is_behind = lasted || ls_is_broken(node);
-    /* A voter's flag is not looked at, and would only cause traffic by changing. */
+    /* Always false for a voter: nobody reads it then, and each change would resend the status. */
     fitness->can_vote =
         !ls_is_voter(node) && !lagging && round->votes.disputed == 0 && lag <= window / 8 + 1;
 }

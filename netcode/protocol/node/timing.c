@@ -93,7 +93,7 @@ static bool all_have_loaded(const ls_node *node) {
            (!waits_for_links || (peers->direct | ls_only(peers->self)) == present);
 }
 
-/* It starts early enough for the first seals to arrive. */
+/* The clock starts some ticks before the first turn, so that the first seals arrive in time. */
 static void start_clock(ls_node *node) {
     ls_round *round = &node->round;
     ls_node_restart_delay(node);

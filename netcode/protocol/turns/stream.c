@@ -20,7 +20,8 @@ void ls_stream_start(ls_stream *stream, const ls_allocator *allocator, uint64_t 
         .parsed.next_turn = first_turn,
         .sealed = first_turn,
     };
-    /* Ahead of need, so that a first command allocates nothing; a failure here is met again. */
+    /* Reserve now, so that the first command allocates nothing. If this fails, that command
+     * tries again. */
     (void)ls_fifo_reserve(&stream->in.queue, 1);
 }
 

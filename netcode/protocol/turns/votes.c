@@ -6,7 +6,8 @@ void ls_votes_take(ls_votes *votes, int32_t voter, ls_vote vote) {
         return;
     }
     tally->newest = vote.turns;
-    /* The oldest are kept, so that a peer that is always behind still gets to compare some. */
+    /* When the list is full the newest entry is replaced. If the oldest gave way instead, a peer
+     * that is always behind would never reach a vote to compare. */
     tally->pending_count += tally->pending_count < LS_PENDING_VOTES;
     tally->pending[tally->pending_count - 1] = vote;
 }

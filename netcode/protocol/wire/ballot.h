@@ -24,7 +24,7 @@ typedef struct ls_prepare {
     bool wants_events;
 } ls_prepare;
 
-/* This reader, and the next, stand after the id. */
+/* The readers of PREPARE and PROMISE start after the id. */
 void ls_prepare_write(ls_buffer *to, const ls_ballot_id *id, const ls_prepare *prepare);
 void ls_prepare_read(ls_reader *reader, ls_prepare *prepare);
 

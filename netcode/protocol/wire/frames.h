@@ -1,4 +1,4 @@
-/* The frames that travel outside the reliable lanes. A writer appends; a reader stands after the
+/* The frames that travel outside the reliable lanes. A writer appends; a reader starts after the
  * frame's first byte. */
 #ifndef LS_PROTOCOL_WIRE_FRAMES_H
 #define LS_PROTOCOL_WIRE_FRAMES_H

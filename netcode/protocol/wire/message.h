@@ -1,7 +1,7 @@
 /* What all messages share. docs/protocol.md gives every layout.
  *
- * A message's writer replaces what the buffer held. Its reader stands after the kind, and fails on
- * anything malformed or out of range. */
+ * A message's writer replaces what the buffer held, and writes the kind. Its reader starts after
+ * the kind, which the caller has read, and fails on anything malformed or out of range. */
 #ifndef LS_PROTOCOL_WIRE_MESSAGE_H
 #define LS_PROTOCOL_WIRE_MESSAGE_H
 
