@@ -176,14 +176,14 @@ static void a_stray_write_leaves_no_trace(void **state) {
     (void)state;
     field at;
     field_open(&at, WIDTH, HEIGHT, 0);
-    field_turn(&at, build_house);
+    field_turn(&at, build_gate);
     char place[32];
-    ls_text_format(place, sizeof place, "rts.ground[%d]", 39 * WIDTH + 10);
+    ls_text_format(place, sizeof place, "rts.ground[%d]", 70 * WIDTH + 10);
     ls_corruption fault = {.turn = 1, .place = place, .undeclared = true};
     assert_int_equal(ls_timeline_corrupt(at.timeline, &fault, NULL), LS_OK);
     field_turn(&at, do_nothing);
-    assert_int_not_equal(ls_ground_at(at.world, AT(10, 39)), LS_GROUND_LAND);
-    assert_true(ls_paths_is_clear(at.paths, (ls_mover){0}, AT(1, 39.5), AT(20, 39.5)));
+    assert_int_not_equal(ls_ground_at(at.world, AT(10, 70)), LS_GROUND_LAND);
+    assert_true(ls_paths_is_clear(at.paths, (ls_mover){0}, AT(1, 70.5), AT(20, 70.5)));
     field_close(&at);
 }
 

@@ -144,6 +144,7 @@ static void ask_at_random(field *at) {
     }
 }
 
+/* LS_MORE_SEEDS=N multiplies every count of seeds, for a longer hunt. */
 static int32_t seed_count(int32_t usual) {
     const char *times = getenv("LS_MORE_SEEDS");
     return usual * (times == NULL ? 1 : (int32_t)strtol(times, NULL, 10));
@@ -184,6 +185,38 @@ static void paths_over_costs_are_quick(void **state) {
     tally seen = {.most_ratio = 1.4, .most_extra = 25};
     try_maps(24, scatter_costs, scatter_walls, &seen);
     assert_true(seen.ratios / seen.timed < 1);
+}
+
+/* Every short walk from a point beside a sector's border, where the portals mislead most. */
+static void walk_about_town(field *at) {
+    for (int32_t i = 0; i < 60; i++) {
+        ls_vec2 site = random_point(at);
+        build_wall(at, site.x >> 16, site.y >> 16, 2 + i % 5, 2 + i / 5 % 5);
+    }
+    ls_path_query query = {.mover = {.radius = LS_FIX_HALF}, .from = AT(29.5, 34.5)};
+    ls_terrain_fill(at->world, 29, 34, 1, 1, 0);
+    tile_map map = map_for(at, &query);
+    double *times = judge_grid_times(&map, 1, 29, 34);
+    for (int32_t tile = 0; tile < map.width * map.height; tile++) {
+        ls_path_info path;
+        query.to = tile_middle(tile % map.width, tile / map.width);
+        if (times[tile] < 30) {
+            assert_int_equal(ls_paths_find(at->paths, &query, NULL, 0, &path), LS_OK);
+            assert_true(ls_fix_to_double(path.length) <= 1.05 * times[tile]);
+        }
+    }
+    free(times);
+    free(map.tiles);
+}
+
+static void short_paths_take_the_right_side_of_buildings(void **state) {
+    (void)state;
+    for (int32_t seed = 0; seed < seed_count(10); seed++) {
+        field at;
+        field_open(&at, 64, 64, (uint64_t)seed);
+        field_turn(&at, walk_about_town);
+        field_close(&at);
+    }
 }
 
 static void compare_lines(field *at) {
@@ -229,6 +262,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(straight_lines_are_judged_exactly),
         cmocka_unit_test(paths_are_clear_short_and_end_as_near_as_they_can),
+        cmocka_unit_test(short_paths_take_the_right_side_of_buildings),
         cmocka_unit_test(paths_over_costs_are_quick),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
