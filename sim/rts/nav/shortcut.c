@@ -5,6 +5,8 @@ enum {
     /* A gain of less than one part in this many is not looked for. */
     LEAST_GAIN = 25,
     MOST_STOPS = 256,
+    /* Patchy costs leave most stops worth trying, which could otherwise take ten times this. */
+    MOST_UNEVEN_WORK = 2500,
     TESTS_IN_A_STEP = 16 /* of work */
 };
 
@@ -115,7 +117,7 @@ static void inquire(inquiry *all) {
             best = total < least ? each : best;
             least = total < least ? total : least;
         }
-        if (best == NULL) {
+        if (best == NULL || (all->work > MOST_UNEVEN_WORK && !ls_graph_is_even(all->graph))) {
             return;
         }
         stop chosen = *best;

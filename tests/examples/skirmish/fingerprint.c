@@ -108,7 +108,7 @@ int main(void) {
     const uint64_t pinned = UINT64_C(0x39a64693593853a6);
     uint64_t maths = maths_fingerprint();
     printf("maths scalar %016" PRIx64 "\n", maths);
-    const uint64_t pinned_paths = UINT64_C(0x25acb232903d20ab);
+    const uint64_t pinned_paths = UINT64_C(0xfb932e92816ad147);
     uint64_t paths = paths_fingerprint();
     printf("paths scalar %016" PRIx64 "\n", paths);
     bool good = maths == pinned && paths == pinned_paths;
