@@ -94,7 +94,8 @@ static ls_vec2 in_front(const plan *p, int32_t tiles) {
 static uint8_t next_building(const plan *p) {
     const town_survey *found = &p->found;
     const int32_t *owned = found->owned;
-    int32_t spare = p->stock.housing - found->trainees - owned[KIND_WORKER] - found->fighters;
+    int32_t spare =
+        ls_fix_sub(p->stock.housing, found->trainees + owned[KIND_WORKER] + found->fighters);
     if (spare < 2 * owned[KIND_BARRACKS] + 2 && found->sites[KIND_HOUSE] == 0 &&
         p->stock.housing < found->view.rules->unit_limit) {
         return KIND_HOUSE;

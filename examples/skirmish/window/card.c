@@ -30,7 +30,7 @@ uint8_t card_product(const window_scene *scene, int button) {
         }
         int products = 0;
         for (uint8_t kind = 0; kind < KIND_COUNT; kind++) {
-            if (skirmish_traits_of(kind)->maker == scene->view.units[slot].kind &&
+            if (skirmish_traits_of(kind)->maker == scene->view.units[slot].kind % KIND_COUNT &&
                 products++ == button) {
                 return kind;
             }
