@@ -120,11 +120,10 @@ static bool attack(const town_realm *realm, uint32_t slot, town_task *task) {
     return true;
 }
 
-static bool stand(const town_realm *realm, uint32_t slot, ls_order_kind kind) {
+static void stand(const town_realm *realm, uint32_t slot, ls_order_kind kind) {
     if (!realm->jobs[slot].started) {
         order(realm, slot, (ls_order){.kind = kind});
     }
-    return true;
 }
 
 /* False once the task is over. */
@@ -134,7 +133,8 @@ static bool carry_out(const town_realm *realm, uint32_t slot, town_task *task) {
     case TASK_ADVANCE:
         return walk(realm, slot, task);
     case TASK_HOLD: /* until another is queued */
-        return stand(realm, slot, LS_ORDER_HOLD) && realm->jobs[slot].tasks.count == 1;
+        stand(realm, slot, LS_ORDER_HOLD);
+        return realm->jobs[slot].tasks.count == 1;
     case TASK_ATTACK:
         return attack(realm, slot, task);
     case TASK_GATHER:
@@ -179,9 +179,12 @@ void town_act(const town_realm *realm, uint32_t slot) {
     if (job->unbuilt != 0 || fights(realm, slot, task)) {
         return;
     }
-    bool goes_on = task != NULL ? carry_out(realm, slot, task) : stand(realm, slot, LS_ORDER_STOP);
+    if (task == NULL) {
+        stand(realm, slot, LS_ORDER_STOP);
+    }
+    bool over = task != NULL && !carry_out(realm, slot, task);
     job->started = true;
-    if (!goes_on) {
+    if (over) {
         /* One that is stuck on its last walk goes on trying, though it is free to fight. */
         bool walked = task->kind == TASK_MOVE || task->kind == TASK_ADVANCE;
         note_station(realm, slot, task);

@@ -29,7 +29,7 @@ uint8_t card_product(const window_scene *scene, int button) {
             continue;
         }
         int products = 0;
-        for (uint8_t kind = 0; kind < KIND_COUNT; kind++) {
+        for (uint8_t kind = 0; kind < (uint8_t)KIND_COUNT; kind++) {
             if (skirmish_traits_of(kind)->maker == scene->view.units[slot].kind % KIND_COUNT &&
                 products++ == button) {
                 return kind;
