@@ -135,7 +135,8 @@ static ls_cached_layer *add_layer(ls_layer_cache *cache, layer_key key) {
                                           .rows = rows,
                                           .entries = entries,
                                           .regions = {.allocator = cache->allocator}}};
-    /* A cell costs what the tile under its centre does. No cell of too small a map is open. */
+    /* A cell costs what the tile under its centre does, or right of and below it. No cell of too
+     * small a map is open. */
     if (key.move_class != LS_CLASS_AIR && key.size <= ls_fix_min(cache->width, cache->height)) {
         cached->layer.costs = cache->tiles.bytes + (ptrdiff_t)(key.size / 2) * (cache->width + 1);
     }

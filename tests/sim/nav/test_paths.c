@@ -81,6 +81,12 @@ static double check_end(const hearing *trial, const ls_path_info *path) {
     return quickest;
 }
 
+/* A body of even size pays for the tile that is half a tile right of and below its centre. */
+static ls_vec2 paying_point(const hearing *trial, ls_vec2 centre) {
+    ls_fix offset = trial->size % 2 == 0 ? LS_FIX_HALF : 0;
+    return (ls_vec2){centre.x + offset, centre.y + offset};
+}
+
 static void check_path(hearing *trial, const found_path *found, tally *seen) {
     const ls_path_query *query = trial->query;
     ls_fix radius = query->mover.radius;
@@ -93,7 +99,8 @@ static void check_path(hearing *trial, const found_path *found, tally *seen) {
     for (uint32_t i = 0; i < found->path.count; last = found->points[i++]) {
         assert_true(judge_leg(&trial->map, last, found->points[i], radius));
         length += ls_fix_to_double(ls_vec2_distance(last, found->points[i]));
-        time += judge_leg_time(&trial->map, last, found->points[i]);
+        time += judge_leg_time(&trial->map, paying_point(trial, last),
+                               paying_point(trial, found->points[i]));
     }
     assert_memory_equal(&last, &found->path.end, sizeof last);
     assert_true(fabs(length - ls_fix_to_double(found->path.length)) < 0.01);
@@ -182,7 +189,7 @@ static void paths_are_clear_short_and_end_as_near_as_they_can(void **state) {
 
 static void paths_over_costs_are_quick(void **state) {
     (void)state;
-    tally seen = {.most_ratio = 1.4, .most_extra = 25};
+    tally seen = {.most_ratio = 1.3, .most_extra = 10};
     try_maps(24, scatter_costs, scatter_walls, &seen);
     assert_true(seen.ratios / seen.timed < 1);
 }
