@@ -73,10 +73,8 @@ ls_result ls_match_set_team(ls_match *match, int32_t team) {
 }
 
 ls_result ls_match_set_ready(ls_match *match, bool ready) {
-    ls_profile *profile = NULL;
-    REQUIRE(edit_profile(match, &profile));
-    profile->ready = ready;
-    return LS_OK;
+    REQUIRE(ls_match_enter(match));
+    return ls_node_set_ready(match->node, ready, &match->error);
 }
 
 ls_result ls_match_set_settings(ls_match *match, const void *settings, size_t size, uint64_t seed) {

@@ -47,6 +47,10 @@ static ls_time read_stopwatch(void *context) {
     return match->stopwatch(match->endpoint.clock_context);
 }
 
+static void pump(void *context) {
+    ls_match_pump(context);
+}
+
 static void took_world(void *context, bool is_first, bool jumps_ahead) {
     ls_match *match = context;
     if (is_first) {
@@ -79,8 +83,8 @@ static ls_result create_node(ls_match *match, ls_node_def *own, const ls_match_r
                              ls_error *error) {
     match->stopwatch = rig != NULL ? rig->stopwatch : match->endpoint.clock;
     match->observer = rig != NULL ? rig->observer : (ls_observer){0};
-    own->hooks =
-        (ls_node_hooks){match, read_stopwatch, took_world, agreed_turn, aside, went_wrong, ended};
+    own->hooks = (ls_node_hooks){match,       read_stopwatch, pump,       took_world,
+                                 agreed_turn, aside,          went_wrong, ended};
     own->passphrase = ls_endpoint_passphrase(&match->endpoint);
     own->keeps_identity |= rig != NULL;
     match->records.node = match->node = ls_node_create(own, &match->endpoint.mesh);

@@ -30,7 +30,8 @@ static void answer_finders(ls_match *match) {
     };
     ls_listing *listing = &advert.listing;
     ls_text_format(listing->game, sizeof listing->game, "%s", def->game.name);
-    memcpy(listing->title, match->title, sizeof listing->title);
+    memcpy(listing->title, match->title[0] != '\0' ? match->title : epoch->rules.title,
+           sizeof listing->title);
     int32_t host = ls_epoch_host(epoch);
     if (listing->title[0] == '\0' && host != LS_NO_SEAT) {
         ls_name_of(epoch, host, listing->title);
@@ -67,7 +68,17 @@ void ls_presence_prepare(ls_match *match) {
     }
 }
 
+/* An announced match stays listed by whichever player has taken the host's place. */
+static void take_over_listing(ls_match *match) {
+    if (!match->has_tried_beacon && match->endpoint.enet != NULL &&
+        ls_node_epoch(match->node)->rules.announced && ls_node_leads(match->node)) {
+        match->has_tried_beacon = true;
+        (void)ls_beacon_open(&match->beacon, NULL);
+    }
+}
+
 void ls_presence_serve(ls_match *match) {
+    take_over_listing(match);
     if (match->tunnel != NULL) {
         follow_relay(match);
     }
@@ -89,6 +100,7 @@ ls_result ls_presence_open(ls_match *match, const ls_match_def *def, const char 
     ls_result result = def->title != NULL ? ls_check_name(def->title, error) : LS_OK;
     ls_text_format(match->title, sizeof match->title, "%s", def->title != NULL ? def->title : "");
     if (result == LS_OK && def->announce) {
+        match->has_tried_beacon = true;
         result = ls_beacon_open(&match->beacon, error);
     }
     if (result != LS_OK || def->relay == NULL) {

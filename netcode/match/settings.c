@@ -75,7 +75,10 @@ ls_result ls_rules_from(const ls_match_def *def, ls_rules *rules, ls_error *erro
         .alone_ms = or_default(def->alone_ms, 30000),
         .slowest_percent = or_default(def->slowest_percent, 50),
         .spectator_delay_ms = def->spectator_delay_ms,
+        .loading_ms = or_default(def->loading_ms, 300000),
+        .announced = def->announce,
     };
+    ls_text_format(rules->title, sizeof rules->title, "%s", def->title != NULL ? def->title : "");
     const bound bounds[] = {
         {"players", rules->players, 1, LS_MAX_SEATS},
         {"max_players", rules->max_players, rules->players, LS_MAX_SEATS},
@@ -87,6 +90,7 @@ ls_result ls_rules_from(const ls_match_def *def, ls_rules *rules, ls_error *erro
         {"alone_ms", rules->alone_ms, 1, LS_MAX_WAIT_MS},
         {"slowest_percent", rules->slowest_percent, 1, 100},
         {"spectator_delay_ms", rules->spectator_delay_ms, 0, LS_MAX_SPECTATOR_DELAY_MS},
+        {"loading_ms", rules->loading_ms, 1, LS_MAX_WAIT_MS},
         {"resume_turn", def->resume_turn, 0, LS_LARGEST_TURN / 2},
     };
     if (def->spectate) {

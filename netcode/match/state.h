@@ -32,6 +32,7 @@ struct ls_match {
     ls_tunnel *tunnel; /* NULL without a relay */
     bool joined_by_room;
     ls_beacon beacon;
+    bool has_tried_beacon;
     char title[LS_NAME_SIZE];
     ls_time (*stopwatch)(void *context);
     ls_observer observer;

@@ -4,7 +4,8 @@
 #include "base/memory.h"
 
 void ls_match_status_sized(const ls_match *match, ls_status *to, size_t size) {
-    ls_status status = {.phase = LS_PHASE_FAILED, .player = -1, .host = -1, .waiting_for = -1};
+    ls_status status = {
+        .phase = LS_PHASE_FAILED, .player = -1, .host = -1, .waiting_for = -1, .alone_in_ms = -1};
     if (match != NULL) {
         const ls_enet *enet = match->endpoint.enet;
         ls_node_describe(match->node, ls_endpoint_now(&match->endpoint), &status);

@@ -4,7 +4,8 @@
 
 #include <inttypes.h>
 
-#define LONGEST_LOBBY (30 * LS_SECOND)
+/* A player who dies in `init` is waited for for a minute. */
+#define LONGEST_LOBBY (75 * LS_SECOND)
 
 enum {
     INVARIANT = 3

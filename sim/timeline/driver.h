@@ -13,6 +13,15 @@ ls_result ls_game_adopt(ls_game *to, const ls_game *from, size_t from_size, ls_e
 /* The same for what a shared object's LS_GAME_EXPORT_SYMBOL function returned. */
 ls_result ls_game_adopt_export(ls_game *to, const ls_game_export *from, ls_error *error);
 
+/* What ls_world_pump calls. */
+typedef struct ls_pump {
+    void (*call)(void *context);
+    void *context;
+} ls_pump;
+
+/* ls_timeline_create, for a match. */
+ls_timeline *ls_timeline_create_pumped(const ls_timeline_def *def, ls_pump pump, ls_error *error);
+
 /* The timeline's own copies. */
 const ls_game *ls_timeline_game(const ls_timeline *timeline);
 const ls_setup *ls_timeline_setup(const ls_timeline *timeline);

@@ -90,8 +90,8 @@ static void choose_limits(ls_timeline *timeline, const ls_timeline_def *def) {
     timeline->history_bytes -= overhead < half ? overhead : half;
 }
 
-static ls_result start(ls_timeline *timeline, const ls_timeline_def *def, size_t game_size,
-                       size_t setup_size, ls_error *error) {
+static ls_result start(ls_timeline *timeline, const ls_timeline_def *def, ls_pump pump,
+                       size_t game_size, size_t setup_size, ls_error *error) {
     ls_setup setup = {.players = 1};
     if (def->setup != NULL) {
         ls_copy_sized(&setup, sizeof setup, def->setup, setup_size);
@@ -102,31 +102,44 @@ static ls_result start(ls_timeline *timeline, const ls_timeline_def *def, size_t
     }
     ls_text_format(timeline->name, sizeof timeline->name, "%s", timeline->game.name);
     timeline->game.name = timeline->name;
-    if (ls_world_open(&timeline->world, &timeline->allocator, timeline->setup, error) != LS_OK ||
-        run_init(timeline, def->context, error) != LS_OK) {
+    if (ls_world_open(&timeline->world, &timeline->allocator, timeline->setup, error) != LS_OK) {
+        return error->code;
+    }
+    timeline->world.pump = pump.call;
+    timeline->world.pump_context = pump.context;
+    if (run_init(timeline, def->context, error) != LS_OK) {
         return error->code;
     }
     choose_limits(timeline, def);
     return commit_base(timeline, error);
 }
 
-ls_timeline *ls_timeline_create_sized(const ls_timeline_def *def, ls_error *error, size_t def_size,
-                                      size_t game_size, size_t setup_size) {
-    ls_timeline_def given;
-    ls_copy_sized(&given, sizeof given, def, def == NULL ? 0 : def_size);
-    ls_timeline *timeline = ls_allocate(&given.allocator, sizeof *timeline);
+static ls_timeline *create(const ls_timeline_def *def, ls_pump pump, size_t game_size,
+                           size_t setup_size, ls_error *error) {
+    ls_timeline *timeline = ls_allocate(&def->allocator, sizeof *timeline);
     if (timeline == NULL) {
         (void)LS_FAIL_MEMORY(error);
         return NULL;
     }
-    start_empty(timeline, &given);
+    start_empty(timeline, def);
     ls_error failure;
-    if (start(timeline, &given, game_size, setup_size, &failure) != LS_OK) {
+    if (start(timeline, def, pump, game_size, setup_size, &failure) != LS_OK) {
         ls_error_set(error, failure.code, "%s", failure.text);
         ls_timeline_destroy(timeline);
         return NULL;
     }
     return timeline;
+}
+
+ls_timeline *ls_timeline_create_sized(const ls_timeline_def *def, ls_error *error, size_t def_size,
+                                      size_t game_size, size_t setup_size) {
+    ls_timeline_def given;
+    ls_copy_sized(&given, sizeof given, def, def == NULL ? 0 : def_size);
+    return create(&given, (ls_pump){0}, game_size, setup_size, error);
+}
+
+ls_timeline *ls_timeline_create_pumped(const ls_timeline_def *def, ls_pump pump, ls_error *error) {
+    return create(def, pump, sizeof(ls_game), sizeof(ls_setup), error);
 }
 
 void ls_timeline_destroy(ls_timeline *timeline) {

@@ -78,10 +78,12 @@ struct ls_world {
     ls_fifo emitted;       /* this turn's effects */
     bool lost_effects;
     bool out_of_memory; /* a cache could not grow during this turn, which must not stand */
-    bool has_objects; /* the game keeps state outside its regions */
+    bool has_objects;   /* the game keeps state outside its regions */
     const ls_setup *setup;
     void *context;
     void (*restored)(const ls_world *world);
+    void (*pump)(void *context); /* or NULL */
+    void *pump_context;
     ls_error *init_error; /* while in `init`: its first failure */
 };
 

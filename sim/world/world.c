@@ -338,6 +338,12 @@ void *ls_world_context(const ls_world *world) {
     return world->context;
 }
 
+void ls_world_pump(const ls_world *world) {
+    if (world != NULL && world->pump != NULL) {
+        world->pump(world->pump_context);
+    }
+}
+
 const ls_allocator *ls_world_allocator(const ls_world *world) {
     return &world->callable;
 }

@@ -11,8 +11,8 @@ view_rig_dependency = declare_dependency(
   include_directories: include_directories('../../bench/view'))
 
 foreach name : [
-  'secure/handshake', 'link/flow', 'protocol/admission', 'protocol/desyncs', 'protocol/joining',
-  'protocol/leaving', 'protocol/lobby', 'protocol/returning', 'protocol/turns']
+  'secure/handshake', 'link/flow', 'protocol/admission', 'protocol/desyncs', 'protocol/hardship',
+  'protocol/joining',  'protocol/leaving', 'protocol/lobby', 'protocol/returning', 'protocol/turns']
   test_programs += {'name': 'netcode/' + name, 'dependencies': [scene]}
 endforeach
 foreach name : [

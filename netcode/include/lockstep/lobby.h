@@ -16,7 +16,8 @@ LS_API ls_result ls_match_set_info(ls_match *match, const void *info, size_t siz
 LS_API ls_result ls_match_set_team(ls_match *match, int32_t team); /* 0 for none, up to 65535 */
 LS_API ls_result ls_match_set_ready(ls_match *match, bool ready);
 
-/* The host, in the lobby. A seed of 0 keeps the one it has. */
+/* The host, in the lobby. A seed of 0 keeps the one it has. After a change, every other player
+ * who called ls_match_set_ready must call it again. */
 LS_API ls_result ls_match_set_settings(ls_match *match, const void *settings, size_t size,
                                        uint64_t seed);
 /* Seats a bot, which the game's `bot` plays on the senior player's machine, whoever that is at the

@@ -55,7 +55,8 @@ typedef struct ls_match_def {
     int32_t min_input_delay;   /* turns; the delay adapts between the two. Default 0 */
     int32_t max_input_delay;   /* default: half a second's worth */
     int32_t prediction;        /* turns that may be run on a guess. Default 0 */
-    int32_t budget_us;         /* time that one update spends on catching up. Default 8000 */
+    int32_t budget_us;         /* time that one update spends on catching up, beyond the turns that
+                                  are due and one more. Default 8000 */
     size_t history_bytes;      /* see ls_timeline_def */
 
     /* The match. Only the host's values count; joiners learn them. */
@@ -94,6 +95,9 @@ typedef struct ls_match_def {
      * through the relay where they cannot. A joiner gives the room's name as the address. */
     const char *relay;
     const char *room; /* the room that a host opens at the relay. Text like `name` */
+
+    /* The host's: a player whose loading makes no progress for so long is away. Default 300000 */
+    int32_t loading_ms;
 } ls_match_def;
 
 typedef enum ls_phase {
@@ -140,6 +144,8 @@ typedef struct ls_status {
     int64_t bytes_received;
 
     bool in_room; /* the relay answers, and holds this peer's place */
+    /* While too few players are in reach to go on: the time left until LS_ERROR_ALONE. Else -1. */
+    int64_t alone_in_ms;
 } ls_status;
 
 typedef enum ls_seat_state {
@@ -215,8 +221,10 @@ typedef enum ls_notice_kind {
     LS_NOTICE_EVENT, /* a transient or ignorable event, in `event` */
     LS_NOTICE_RECORDING_STOPPED,
     LS_NOTICE_BUNDLE, /* the evidence of a desync has been written, unless `code` says otherwise */
-    LS_NOTICE_OVERFLOW, /* `value` notices were dropped, because too many lay unread */
-    LS_NOTICE_RELAY     /* this peer is in its room, or `code` says why not; it keeps trying */
+    LS_NOTICE_OVERFLOW,     /* `value` notices were dropped, because too many lay unread */
+    LS_NOTICE_RELAY,        /* this peer is in its room, or `code` says why not; it keeps trying */
+    LS_NOTICE_RECONNECTED,  /* after LS_ERROR_ALONE, the match goes on */
+    LS_NOTICE_PLAYER_FAILED /* another player's match has ended in an error; the text has it */
 } ls_notice_kind;
 
 typedef struct ls_notice {
@@ -266,7 +274,8 @@ LS_API ls_result ls_match_leave(ls_match *match);
 /* Serves the network and runs the turns that are due, waiting up to `wait_ms` for one. Call it at
  * least once a turn. Returns LS_OK while the match goes on, LS_FINISHED once its last turn is
  * agreed, or an error, which is also queued as a notice. A peer that stays after the end should go
- * on calling it, since spectators may still need turns from it. */
+ * on calling it, since spectators may still need turns from it. Of the errors, LS_ERROR_ALONE alone
+ * can pass: later calls give LS_OK again if the others come back in reach. */
 LS_API ls_result ls_match_update(ls_match *match, int32_t wait_ms);
 
 /* Serves the network and runs no game code. Call it during a long load or a long frame, from a
@@ -318,9 +327,9 @@ LS_API const ls_world *ls_match_world_at(ls_match *match, int64_t turns);
 /* How many datagrams, or things in one, were dropped for this cause; 0 for an unknown cause. */
 LS_API int64_t ls_match_drops(const ls_match *match, ls_drop cause);
 
-/* After LS_ERROR_ALONE: goes on as a new match, with those still in reach who do the same. The
- * old match can never be joined again. LS_ERROR_STATE if this peer has no seat or no sound world.
- */
+/* After LS_ERROR_ALONE, or as soon as `alone_in_ms` counts down: goes on as a new match, with those
+ * still in reach who do the same. The old match can never be joined again. LS_ERROR_STATE if this
+ * peer has a quorum, no seat or no sound world. */
 LS_API ls_result ls_match_play_on(ls_match *match);
 
 /* Changes this peer's `prediction` during a match; the input delay then adapts. Fails as

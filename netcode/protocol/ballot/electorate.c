@@ -9,7 +9,7 @@ ls_seats ls_electors(const ls_electorate *electorate) {
     ls_seats electors = ls_only(peers->self);
     LS_EACH_SEAT (seat, ls_live_others(peers)) {
         uint64_t flags = peers->seats[seat]->status.flags;
-        electors |= (flags & (LS_IS_FORKING | LS_IS_ALONE)) == side ? ls_only(seat) : 0;
+        electors |= (flags & LS_IS_FORKING) == side ? ls_only(seat) : 0;
     }
     return electors;
 }

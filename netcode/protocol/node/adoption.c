@@ -19,7 +19,7 @@ static bool supersedes(const ls_node *node, const ls_epoch *next) {
     if (next->round != present->round) {
         return next->round > present->round && node->round.stage == LS_STAGE_AWAITING_LOBBY;
     }
-    if (next->number <= present->number || next->started < present->started || ls_is_alone(node)) {
+    if (next->number <= present->number || next->started < present->started) {
         return false;
     }
     /* The game has sized its world by the seats. */
@@ -44,6 +44,9 @@ static void lose_seat(ls_node *node, const ls_epoch *next) {
     const ls_seat_record *record = &next->seats[node->peers.self];
     bool knows_end = record->tenure == node->epoch.seats[node->peers.self].tenure;
     ls_abandon_commands(node, knows_end ? record->until : node->round.frontier.agreed);
+    if (node->membership.cause == 0) {
+        ls_probation_lose_seat(&node->round.probation, ls_now(node));
+    }
     ls_membership_lose_seat(&node->membership);
     ls_assess_lost_seat(node);
 }
@@ -105,6 +108,10 @@ static void adopt(ls_node *node, const ls_epoch *next) {
     node->committed_here = false;
     node->mesh->is_deaf = false;
     node->mesh->silence = next->rules.silence_ms * LS_MILLISECOND;
+    if (node->own.ready_for == LS_FIRST_SETTINGS) {
+        node->own.ready_for = next->settings_version;
+        node->profile_version++;
+    }
     ls_contacts_bind(node);
     if (ls_is_forking(node)) {
         complete_fork(node);
@@ -116,6 +123,7 @@ static void adopt(ls_node *node, const ls_epoch *next) {
     if (ls_is_playing(node) && !plays_on) {
         ls_open_own_stream(node);
         ls_node_restart_delay(node);
+        ls_probation_take_seat(&node->round.probation, ls_now(node));
     }
     ls_log(&node->def.logger, LS_LOG_DEBUG,
            "Epoch %" PRIu64 ": present %" PRIx64 ", voters %" PRIx64 ", floor %" PRId64

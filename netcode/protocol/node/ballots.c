@@ -60,7 +60,7 @@ static void write_promise(ls_node *node) {
 }
 
 void ls_answer_ballots(ls_node *node) {
-    if (!ls_is_playing(node) || ls_is_alone(node)) {
+    if (!ls_is_playing(node)) {
         return;
     }
     LS_EACH_SEAT (seat, node->epoch.present) {

@@ -50,6 +50,10 @@ void ls_contact_close(ls_node *node, ls_link *link) {
     if (contact == NULL) {
         return;
     }
+    if (link->seat == LS_NO_SEAT && contact->peer.info.has_status &&
+        ls_now(node) - link->mutual_at >= node->mesh->silence) {
+        ls_routing_lose_guest(&node->routing, link, ls_now(node));
+    }
     if (contact->peer.announced) {
         ls_announce_spectator(node, link, false);
     }

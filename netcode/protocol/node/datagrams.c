@@ -23,6 +23,7 @@ static void read_pulse(ls_node *node, const ls_link *from, uint8_t first, ls_rea
     }
     pulse.agreed = ls_max(pulse.agreed, last->agreed);
     *last = pulse;
+    node->round.pulse_at = from->seat != LS_NO_SEAT ? ls_now(node) : node->round.pulse_at;
     if (pulse.has_clock && node->epoch.started) {
         ls_node_hear_clock(node, from, pulse.clock);
     }
@@ -68,15 +69,17 @@ void ls_read_frame(ls_node *node, ls_link *from, uint8_t first, ls_reader *reade
 
 static void add_pulse(const ls_node *node, ls_packet *packet) {
     const ls_round *round = &node->round;
-    ls_pulse pulse = {.round = node->epoch.round,
-                      .agreed = round->frontier.agreed,
-                      .pace = round->cpu.pace,
-                      .step_us = (int32_t)ls_min(ls_cpu_step_cost(&round->cpu), INT32_MAX),
-                      .input_delay = round->delay.lead + round->delay.buffer,
-                      /* A peer without a seat has no routes, so it may not hear the senior. */
-                      .has_clock = round->clock.running && ls_is_seated(node) &&
-                                   (packet->link->seat == LS_NO_SEAT || ls_keeps_the_clock(node)),
-                      .clock = round->clock.position};
+    ls_pulse pulse = {
+        .round = node->epoch.round,
+        .agreed = round->frontier.agreed,
+        .pace = round->cpu.pace,
+        .step_us = (int32_t)ls_min(ls_cpu_step_cost(&round->cpu), INT32_MAX),
+        .input_delay = ls_input_delay(node),
+        .gap = packet->link->seat != LS_NO_SEAT ? round->delay.streams[packet->link->seat].gap : 0,
+        /* A peer without a seat has no routes, so it may not hear the senior. */
+        .has_clock = round->clock.running && ls_is_seated(node) &&
+                     (packet->link->seat == LS_NO_SEAT || ls_keeps_the_clock(node)),
+        .clock = round->clock.position};
     ls_pulse_write(ls_packet_room(packet, LS_LONGEST_PULSE), &pulse);
     packet->link->contact->told_pulse = node->pulse_version;
 }

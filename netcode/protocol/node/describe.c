@@ -1,4 +1,5 @@
 /* What a node tells its owner of itself. */
+#include "protocol/node/survey.h"
 #include "protocol/node/timing.h"
 
 const ls_node_def *ls_node_settings(const ls_node *node) {
@@ -17,6 +18,10 @@ int32_t ls_node_seat(const ls_node *node) {
     return node->peers.self;
 }
 
+bool ls_node_leads(const ls_node *node) {
+    return ls_keeps_the_clock(node);
+}
+
 int64_t ls_node_agreed(const ls_node *node) {
     return node->round.frontier.agreed;
 }
@@ -27,7 +32,7 @@ int64_t ls_node_open_turn(const ls_node *node) {
 }
 
 const ls_error *ls_node_failure(const ls_node *node) {
-    return &node->membership.failure;
+    return &node->membership.error;
 }
 
 bool ls_node_is_gone(const ls_node *node) {
@@ -35,8 +40,8 @@ bool ls_node_is_gone(const ls_node *node) {
 }
 
 ls_result ls_node_outcome(const ls_node *node) {
-    if (ls_has_failed(node)) {
-        return node->membership.failure.code;
+    if (node->membership.error.code != LS_OK) {
+        return node->membership.error.code;
     }
     return node->round.stage == LS_STAGE_FINISHED || ls_node_is_gone(node) ? LS_FINISHED : LS_OK;
 }
@@ -51,7 +56,7 @@ uint64_t ls_node_activity(const ls_node *node) {
 
 static ls_phase phase_of(const ls_node *node) {
     const ls_round *round = &node->round;
-    if (ls_has_failed(node)) {
+    if (ls_node_outcome(node) < LS_OK) {
         return LS_PHASE_FAILED;
     }
     if (node->epoch.number == 0) {
@@ -88,6 +93,9 @@ static ls_fix fraction_of(const ls_node *node, ls_time now) {
 
 static int32_t waiting_for(const ls_node *node) {
     const ls_epoch *epoch = &node->epoch;
+    if (!epoch->started && ls_has(epoch->present & ~node->peers.live, epoch->host)) {
+        return epoch->host;
+    }
     if (epoch->paused && epoch->paused_by == LS_NO_SEAT) {
         return ls_lowest_seat(epoch->away);
     }
@@ -118,7 +126,7 @@ void ls_node_describe(const ls_node *node, ls_time now, ls_status *status) {
         .turns = epoch->rules.turns,
         .speed_percent = epoch->speed,
         .pace_percent = round->clock.pace,
-        .input_delay = ls_is_playing(node) ? round->delay.lead + round->delay.buffer : 0,
+        .input_delay = ls_is_playing(node) ? ls_input_delay(node) : 0,
         .waiting_for = waiting_for(node),
         .progress = round->download.state == LS_DOWNLOAD_WORLD ? round->download.progress : 100,
         .fraction = phase == LS_PHASE_PLAYING ? fraction_of(node, now) : LS_FIX_ONE,
@@ -126,6 +134,7 @@ void ls_node_describe(const ls_node *node, ls_time now, ls_status *status) {
         .result = round->result,
         .last_command = node->outbox.last_accepted,
         .beats = node->totals.beats,
+        .alone_in_ms = ls_ms_until_alone(node),
         .stalls = node->totals.stalls,
         .reruns = node->totals.reruns,
         .desyncs = node->totals.desyncs,
@@ -153,9 +162,10 @@ static void describe_link(const ls_node *node, const ls_link *link, ls_player *p
     player->bytes_received = link->bytes_received;
 }
 
-static void describe_self(const ls_round *round, ls_player *player) {
+static void describe_self(const ls_node *node, ls_player *player) {
+    const ls_round *round = &node->round;
     player->loaded = round->fitness.loaded;
-    player->input_delay = round->delay.lead + round->delay.buffer;
+    player->input_delay = ls_input_delay(node);
     player->step_us = (int32_t)ls_min(ls_cpu_step_cost(&round->cpu), INT32_MAX);
     player->agreed_turn = round->frontier.agreed;
 }
@@ -173,7 +183,7 @@ void ls_node_describe_player(const ls_node *node, int32_t seat, ls_player *playe
     player->ready = record->profile.ready;
     ls_name_of(&node->epoch, seat, player->name);
     if (seat == node->peers.self) {
-        describe_self(&node->round, player);
+        describe_self(node, player);
     } else if (link != NULL && ls_link_is_open(link)) {
         describe_link(node, link, player);
     }

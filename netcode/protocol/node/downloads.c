@@ -12,7 +12,6 @@
 #define STANDSTILL (300 * LS_MILLISECOND)
 
 enum {
-    TURNS_PER_UPDATE = 2000,
     PROGRESS_STEP = 10
 };
 
@@ -187,47 +186,50 @@ static bool is_time_for_turn(ls_node *node, const ls_link *link) {
                                  ls_now(node));
 }
 
-/* Answers to earlier requests are dropped. False if the budget ran out. */
-static bool read_lane(ls_node *node, ls_link *link, ls_time began) {
-    const ls_download *download = &node->round.download;
-    ls_bytes message;
-    for (int taken = 0; !link->closing && ls_link_peek(link, LS_BULK, &message);) {
-        ls_reader reader = ls_reader_over(message);
-        ls_upload_header header = ls_upload_header_read(&reader);
-        if (download->source == link->serial && header.id == download->id) {
-            if (taken >= TURNS_PER_UPDATE ||
-                (taken > 0 && ls_stopwatch(node) - began > node->def.budget)) {
-                return false;
-            }
-            if (header.epoch > node->epoch.number || ls_has_failed(node) ||
-                (header.kind == LS_MESSAGE_TURN && !is_time_for_turn(node, link))) {
-                return true;
-            }
-            taken++;
-            if (!take(node, link, header.kind, &reader) && download->state != LS_DOWNLOAD_IDLE) {
-                change_source(node);
-            }
+/* Reads the header of the oldest message that answers the present request, and drops those that
+ * answer earlier ones. */
+static bool peek_answer(const ls_download *download, ls_link *link, ls_upload_header *header,
+                        ls_reader *reader) {
+    for (ls_bytes message; !link->closing && ls_link_peek(link, LS_BULK, &message);) {
+        *reader = ls_reader_over(message);
+        *header = ls_upload_header_read(reader);
+        if (download->source == link->serial && header->id == download->id) {
+            return true;
         }
         ls_link_pop(link, LS_BULK);
     }
-    return true;
+    return false;
 }
 
-bool ls_run_download(ls_node *node, ls_time began) {
+static void read_lane(ls_node *node, ls_link *link) {
+    const ls_download *download = &node->round.download;
+    ls_upload_header header;
+    ls_reader reader;
+    /* It is peeked at again, because a pump may have moved the lane's bytes. */
+    while (peek_answer(download, link, &header, &reader) && header.epoch <= node->epoch.number &&
+           !ls_has_failed(node) && ls_has_time_for_turn(node) &&
+           peek_answer(download, link, &header, &reader) &&
+           (header.kind != LS_MESSAGE_TURN || is_time_for_turn(node, link))) {
+        if (!take(node, link, header.kind, &reader) && download->state != LS_DOWNLOAD_IDLE) {
+            change_source(node);
+        }
+        ls_link_pop(link, LS_BULK);
+    }
+}
+
+void ls_run_download(ls_node *node) {
     const ls_download *download = &node->round.download;
     const ls_link *source = ls_download_link(node);
     if (source != NULL) {
         watch_source(node, source);
     }
-    bool in_time = true;
     for (int32_t i = 0; i < node->mesh->link_count; i++) {
         if (ls_fifo_size(&node->mesh->links[i]->lanes[LS_BULK].in.queue) > 0) {
-            in_time &= read_lane(node, node->mesh->links[i], began);
+            read_lane(node, node->mesh->links[i]);
         }
     }
     if (download->state == LS_DOWNLOAD_IDLE && ls_now(node) >= download->rest_until &&
         needs_download(node) && !ls_has_failed(node)) {
         start(node);
     }
-    return in_time;
 }

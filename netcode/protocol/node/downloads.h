@@ -4,7 +4,6 @@
 
 #include "protocol/node/state.h"
 
-/* `began` is the stopwatch at the start of this update. False if its budget ran out. */
-bool ls_run_download(ls_node *node, ls_time began);
+void ls_run_download(ls_node *node);
 
 #endif

@@ -27,7 +27,7 @@ static bool is_needed(const ls_node *node) {
         bool expected = ls_link_is_live(node->mesh, link) ||
                         (is_last && link->seat != LS_NO_SEAT && ls_link_is_open(link));
         const ls_peer_info *peer = expected ? ls_info_of(link) : NULL;
-        if (peer == NULL || peer->status.round != node->epoch.round || ls_says(peer, LS_IS_ALONE)) {
+        if (peer == NULL || peer->status.round != node->epoch.round) {
             continue;
         }
         if (is_last ? peer->pulse.agreed < node->round.frontier.agreed && peer->status.leaving == 0
@@ -48,7 +48,7 @@ void ls_continue_leaving(ls_node *node) {
                                : node->epoch.started && is_needed(node);
     ls_time longest =
         ls_has_finished(node) && ls_is_uploading(node) ? 3 * LONGEST_GOODBYE : LONGEST_GOODBYE;
-    if (!waits || waited > longest || ls_is_alone(node)) {
+    if (!waits || waited > longest || node->membership.is_alone) {
         ls_node_depart(node);
     }
 }

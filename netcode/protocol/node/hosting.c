@@ -13,8 +13,17 @@ void ls_open_lobby(ls_node *node, int32_t seat) {
 /* The senior of those who are left reopens the lobby, once nobody needs the last turns from it. */
 static bool should_reopen(const ls_node *node) {
     const ls_peer_table *peers = &node->peers;
-    if (node->round.stage != LS_STAGE_AWAITING_LOBBY || !ls_is_seated(node) ||
-        ls_epoch_senior(&node->epoch, peers->live) != peers->self) {
+    const ls_epoch *epoch = &node->epoch;
+    if (node->round.stage != LS_STAGE_AWAITING_LOBBY) {
+        return false;
+    }
+    if (epoch->present == 0) {
+        /* The last players have surrendered. */
+        int32_t seat = ls_lowest_seat(epoch->feeding);
+        return seat != LS_NO_SEAT &&
+               epoch->seats[seat].owner.incarnation == node->own.id.incarnation;
+    }
+    if (!ls_is_seated(node) || ls_epoch_senior(epoch, peers->live) != peers->self) {
         return false;
     }
     LS_EACH_SEAT (seat, ls_live_others(peers)) {
@@ -52,16 +61,28 @@ static ls_epoch *edit(ls_node *node, const ls_epoch **lobby) {
     return &node->draft;
 }
 
-static void update_seats(ls_node *node) {
+/* A guest that chose to be ready did so for the settings that it had seen. */
+static ls_profile profile_of(const ls_node *node, const ls_epoch *lobby, const ls_peer_info *peer) {
+    ls_profile profile = peer->profile;
+    profile.ready &=
+        peer == &node->own || peer->ready_for == 0 || peer->ready_for == lobby->settings_version;
+    return profile;
+}
+
+/* `lobby` is the present epoch, or the draft. */
+static void update_seats(ls_node *node, const ls_epoch *lobby) {
     const ls_peer_table *peers = &node->peers;
-    const ls_epoch *lobby = &node->epoch;
     LS_EACH_SEAT (seat, node->epoch.present) {
         const ls_peer_info *peer = peers->seats[seat];
         if (ls_has(peers->silent, seat)) {
             ls_lobby_vacate(edit(node, &lobby), seat);
-        } else if (peer != NULL && peer->has_profile &&
-                   !ls_profile_equal(&peer->profile, &lobby->seats[seat].profile)) {
-            edit(node, &lobby)->seats[seat].profile = peer->profile;
+        } else if (peer != NULL && peer->has_profile) {
+            ls_profile profile = profile_of(node, lobby, peer);
+            if (!ls_profile_equal(&profile, &lobby->seats[seat].profile)) {
+                edit(node, &lobby)->seats[seat].profile = profile;
+            }
+        } else if (lobby->settings_version != node->epoch.settings_version) {
+            node->draft.seats[seat].profile.ready = false;
         }
     }
     ls_table_list_guests(&node->peers, node->mesh);
@@ -69,7 +90,8 @@ static void update_seats(ls_node *node) {
         const ls_peer_info *guest = peers->guests[i];
         int32_t seat = seat_for(lobby, guest);
         if (seat != LS_NO_SEAT) {
-            ls_lobby_seat(edit(node, &lobby), seat, &guest->id, &guest->profile);
+            ls_profile profile = profile_of(node, lobby, guest);
+            ls_lobby_seat(edit(node, &lobby), seat, &guest->id, &profile);
         }
     }
     if (lobby == &node->draft) {
@@ -77,8 +99,12 @@ static void update_seats(ls_node *node) {
     }
 }
 
+void ls_update_lobby(ls_node *node) {
+    update_seats(node, &node->draft);
+}
+
 ls_result ls_start_match(ls_node *node, ls_error *error) {
-    update_seats(node);
+    update_seats(node, &node->epoch);
     int32_t unready = ls_lobby_first_unready(&node->epoch);
     if (unready != LS_NO_SEAT) {
         return LS_FAIL(error, LS_ERROR_STATE, "%s is not ready.",
@@ -103,7 +129,7 @@ void ls_serve_lobby(ls_node *node) {
     if (!ls_hosts_lobby(node)) {
         return;
     }
-    update_seats(node);
+    update_seats(node, &node->epoch);
     const ls_epoch *lobby = &node->epoch;
     ls_error error;
     if (!lobby->rules.manual_start && node->peers.live == lobby->present &&

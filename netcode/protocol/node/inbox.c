@@ -9,6 +9,10 @@
 #include "protocol/wire/epoch_codec.h"
 #include "timeline/event_codec.h"
 
+/* An honest peer gives up after seven repairs in a row. */
+#define REPORT_COST LS_SECOND
+#define REPORT_BURST (16 * REPORT_COST)
+
 void ls_deliver_chat(ls_node *node, int32_t sender, const ls_chat_line *line) {
     ls_node_notify(node,
                    (ls_notice){.kind = LS_NOTICE_CHAT,
@@ -65,8 +69,10 @@ static void read_status(ls_peer_info *from, ls_reader *reader) {
 static void read_profile(ls_peer_info *from, ls_reader *reader) {
     ls_profile profile = {0};
     ls_profile_read(reader, &profile);
+    uint64_t ready_for = ls_read_varint(reader);
     if (!reader->failed) {
         from->profile = profile;
+        from->ready_for = ready_for;
         from->has_profile = true;
     }
 }
@@ -74,8 +80,34 @@ static void read_profile(ls_peer_info *from, ls_reader *reader) {
 static void read_desync_report(ls_node *node, const ls_link *from, ls_reader *reader) {
     ls_desync_report report;
     ls_desync_report_read(reader, &report);
-    if (!reader->failed && from->seat != LS_NO_SEAT && node->epoch.started) {
+    if (reader->failed || from->seat == LS_NO_SEAT || !node->epoch.started) {
+        return;
+    }
+    if (ls_rate_limit_take(&from->contact->reports, ls_now(node), REPORT_COST, REPORT_BURST)) {
         ls_take_desync_report(node, from->seat, &report);
+    } else {
+        node->mesh->drops[LS_DROP_FLOOD]++;
+    }
+}
+
+/* Once for each player. Its leave may already have been decided. */
+static void read_failure(ls_node *node, const ls_link *from, ls_reader *reader) {
+    ls_error failure;
+    ls_failure_read(reader, &failure);
+    for (int32_t seat = 0; seat < node->epoch.rules.max_players; seat++) {
+        const ls_peer_id *owner = &node->epoch.seats[seat].owner;
+        if (!reader->failed && !from->contact->has_told_failure &&
+            owner->incarnation == from->incarnation &&
+            ls_key_equal(&owner->identity, &from->identity)) {
+            from->contact->has_told_failure = true;
+            ls_node_notify(node,
+                           (ls_notice){.kind = LS_NOTICE_PLAYER_FAILED,
+                                       .code = failure.code,
+                                       .turn = node->round.frontier.agreed,
+                                       .player = seat},
+                           "%s cannot go on, and says: %s", ls_label_of(&node->epoch, seat).text,
+                           failure.text);
+        }
     }
 }
 
@@ -129,6 +161,9 @@ static void read_message(ls_node *node, ls_link *from, ls_bytes message) {
         break;
     case LS_MESSAGE_DESYNC_REPORT:
         read_desync_report(node, from, &reader);
+        break;
+    case LS_MESSAGE_FAILURE:
+        read_failure(node, from, &reader);
         break;
     case LS_MESSAGE_CHAT:
     case LS_MESSAGE_ASIDE:

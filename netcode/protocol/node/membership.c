@@ -4,23 +4,18 @@
 
 bool ls_membership_fail(ls_membership *membership, const ls_error *error, ls_time now) {
     assert(error->code != LS_OK);
-    if (membership->failure.code != LS_OK) {
+    if (ls_membership_has_failed(membership)) {
         return false;
     }
-    membership->failure = *error;
-    if (error->code == LS_ERROR_ALONE && membership->state < LS_MEMBER_LEAVING) {
-        assert(membership->state == LS_MEMBER_ACTIVE || membership->state == LS_MEMBER_FORKING);
-        membership->state =
-            membership->state == LS_MEMBER_ACTIVE ? LS_MEMBER_ALONE : LS_MEMBER_FORK_ALONE;
-    } else {
-        ls_membership_leave(membership, now);
-    }
+    membership->error = *error;
+    membership->is_alone = false;
+    ls_membership_leave(membership, now);
     return true;
 }
 
 void ls_membership_leave(ls_membership *membership, ls_time now) {
     if (membership->state < LS_MEMBER_LEAVING) {
-        membership->left_from = membership->state;
+        membership->left_a_fork = membership->state == LS_MEMBER_FORKING;
         membership->state = LS_MEMBER_LEAVING;
         membership->leaving_since = now;
         membership->cause = LS_LEAVE_QUIT;
@@ -33,19 +28,31 @@ void ls_membership_depart(ls_membership *membership) {
 }
 
 void ls_membership_begin_fork(ls_membership *membership, uint64_t fork_id, ls_time now) {
-    assert(membership->state == LS_MEMBER_ALONE || membership->state == LS_MEMBER_FORK_ALONE);
+    assert(membership->state < LS_MEMBER_LEAVING);
+    ls_membership_find_company(membership);
     membership->state = LS_MEMBER_FORKING;
-    membership->failure = (ls_error){0};
     membership->forking_since = now;
     membership->fork_id = fork_id;
 }
 
 void ls_membership_end_fork(ls_membership *membership) {
-    assert(ls_membership_flags(membership) == LS_IS_FORKING);
+    assert(ls_membership_is_forking(membership));
     if (membership->state == LS_MEMBER_FORKING) {
         membership->state = LS_MEMBER_ACTIVE;
     }
-    membership->left_from = LS_MEMBER_ACTIVE;
+    membership->left_a_fork = false;
+}
+
+void ls_membership_be_alone(ls_membership *membership, const ls_error *why) {
+    assert(membership->state < LS_MEMBER_LEAVING && why->code == LS_ERROR_ALONE);
+    membership->is_alone = true;
+    membership->error = *why;
+}
+
+void ls_membership_find_company(ls_membership *membership) {
+    assert(membership->state < LS_MEMBER_LEAVING);
+    membership->is_alone = false;
+    membership->error = (ls_error){0};
 }
 
 void ls_membership_surrender(ls_membership *membership) {
@@ -68,13 +75,4 @@ void ls_membership_lose_seat(ls_membership *membership) {
 void ls_membership_begin_round(ls_membership *membership) {
     ls_membership_lose_seat(membership);
     membership->has_surrendered = false;
-}
-
-uint64_t ls_membership_flags(const ls_membership *membership) {
-    static const uint64_t FLAGS[LS_MEMBER_LEAVING] = {
-        [LS_MEMBER_ALONE] = LS_IS_ALONE,
-        [LS_MEMBER_FORKING] = LS_IS_FORKING,
-        [LS_MEMBER_FORK_ALONE] = LS_IS_FORKING | LS_IS_ALONE,
-    };
-    return FLAGS[membership->state < LS_MEMBER_LEAVING ? membership->state : membership->left_from];
 }

@@ -24,6 +24,8 @@
 
 #include <assert.h>
 
+#define LONG_CALLBACK (250 * LS_MILLISECOND)
+
 ls_node *ls_node_create(const ls_node_def *def, ls_mesh *mesh) {
     ls_node *node = ls_allocate(&def->allocator, sizeof *node);
     if (node == NULL) {
@@ -76,6 +78,7 @@ ls_epoch *ls_node_draft_lobby(ls_node *node, const ls_rules *rules) {
     lobby->rules = *rules;
     lobby->paused_by = LS_NO_SEAT;
     lobby->speed = 100;
+    lobby->settings_version = 1;
     return lobby;
 }
 
@@ -101,26 +104,34 @@ void ls_node_set_time(ls_node *node, ls_time now, bool was_listening) {
     ls_time gap = ls_max(now - ls_now(node), 0);
     ls_time usual = ls_max(node->frame_time, node->round.clock.period);
     node->mesh->now += gap;
-    node->mesh->timely = was_listening || gap <= 3 * usual;
+    /* A peer whose game has long been busy is the likelier cause of any silence or lateness. */
+    bool game_is_busy = ls_now(node) - LONG_CALLBACK > node->round.game_called_at;
+    node->mesh->timely = !game_is_busy && (was_listening || gap <= 3 * usual);
     if (!was_listening) {
         node->frame_time += (ls_min(gap, 3 * usual) - node->frame_time) / 16;
     }
+    node->passed_at = ls_stopwatch(node);
     if (!node->mesh->timely) {
-        ls_liveness_forgive(&node->liveness, node->mesh, &node->epoch, gap);
+        ls_liveness_forgive(&node->liveness, node->mesh, &node->epoch, gap, game_is_busy);
     }
+}
+
+/* Code further up the stack may be holding on to what a message would change. During `init` none
+ * is, so a peer that is loading takes its full part in ballots. */
+static bool is_busy(const ls_node *node) {
+    return node->mesh->links_in_use;
 }
 
 void ls_node_serve(ls_node *node) {
     if (ls_node_is_gone(node)) {
         return;
     }
-    /* A callback may be holding on to what a message would change. */
-    if (!node->in_callback) {
+    if (!is_busy(node)) {
         ls_mesh_sweep(node->mesh);
         ls_read_messages(node);
     }
     ls_survey(node);
-    if (!node->in_callback) {
+    if (!is_busy(node)) {
         ls_check_own_place(node);
         ls_serve_lobby(node);
     }
@@ -130,31 +141,44 @@ void ls_node_serve(ls_node *node) {
     }
 }
 
-static void play(ls_node *node, ls_time began) {
+/* Before a long `init`, the others must have heard that the match has started and that this peer is
+ * loading. Then they load at the same time, and wait for it. */
+static bool has_told_of_start(const ls_node *node) {
+    LS_EACH_SEAT (seat, ls_is_seated(node) ? ls_live_others(&node->peers) : 0) {
+        if (node->published.epoch != node->epoch.number ||
+            ls_link_backlog(node->mesh->seats[seat], LS_CONTROL) > 0) {
+            return ls_now(node) - node->adopted_at > node->mesh->silence;
+        }
+    }
+    return true;
+}
+
+static void play(ls_node *node) {
     ls_seal_turns(node, true);
     ls_reconcile(node);
-    node->out_of_time = !ls_run_download(node, began);
-    node->out_of_time |= !ls_run_due_turns(node, began);
+    ls_run_download(node);
+    ls_run_due_turns(node);
     ls_rerun_for_ballot(node);
     ls_run_bots(node);
     ls_check_finish(node);
 }
 
 void ls_node_advance(ls_node *node) {
-    const ls_round *round = &node->round;
+    ls_round *round = &node->round;
     if (ls_node_is_gone(node) || !node->epoch.started) {
         return;
     }
     assert(!node->in_callback);
-    ls_time began = ls_stopwatch(node);
-    node->in_callback = node->mesh->links_in_use = true;
-    node->out_of_time = false;
-    if (round->timeline == NULL && !ls_has_failed(node)) {
+    node->in_callback = true;
+    if (round->timeline == NULL && !ls_has_failed(node) && has_told_of_start(node)) {
         ls_make_world(node, ls_buffer_bytes(&node->resumed_world));
         ls_buffer_free(&node->resumed_world);
     }
+    node->mesh->links_in_use = true;
+    ls_budget_begin(&node->budget, ls_clock_take_ticks(&round->clock), node->def.budget,
+                    ls_stopwatch(node));
     if (round->timeline != NULL && !ls_has_failed(node) && !ls_has_finished(node)) {
-        play(node, began);
+        play(node);
     }
     if (round->timeline != NULL) {
         ls_serve_uploads(node);
@@ -170,7 +194,7 @@ void ls_node_send(ls_node *node) {
     if (node->epoch.started) {
         ls_assess_lag(node);
     }
-    if (ls_is_playing(node) && !node->in_callback) {
+    if (ls_is_playing(node) && !is_busy(node)) {
         ls_answer_ballots(node);
         ls_lead_ballot(node);
     }
@@ -188,7 +212,7 @@ ls_time ls_node_next_work(const ls_node *node) {
     if (download->state != LS_DOWNLOAD_IDLE && download->next_turn_at > ls_now(node)) {
         next = ls_min(next, download->next_turn_at);
     }
-    return node->out_of_time ? ls_now(node) : next;
+    return node->budget.ran_out ? ls_now(node) : next;
 }
 
 bool ls_node_has_costly_step(const ls_node *node) {

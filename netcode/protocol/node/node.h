@@ -18,6 +18,8 @@ typedef struct ls_node_hooks {
     void *context;
     /* Read only to time `step`, and to keep an update within its budget. */
     ls_time (*stopwatch)(void *context);
+    /* Makes a pass without `advance`, from inside one. */
+    void (*pump)(void *context);
     /* The timeline has its first world, or has been given another. */
     void (*took_world)(void *context, bool is_first, bool jumps_ahead);
     /* Before the timeline settles it. */
@@ -88,6 +90,8 @@ const ls_epoch *ls_node_epoch(const ls_node *node);
 /* NULL before the start. */
 ls_timeline *ls_node_timeline(const ls_node *node);
 int32_t ls_node_seat(const ls_node *node);
+/* It is the senior of the players in its reach, in a match that has started. */
+bool ls_node_leads(const ls_node *node);
 int64_t ls_node_agreed(const ls_node *node);
 /* The first turn that this player has not sealed. */
 int64_t ls_node_open_turn(const ls_node *node);

@@ -57,10 +57,17 @@ static void post_news(ls_node *node, ls_link *link) {
     if (is_news(&to->told_profile, node->profile_version)) {
         ls_message_begin(message, LS_MESSAGE_PROFILE);
         ls_profile_write(message, &node->own.profile);
+        ls_write_varint(message, node->own.ready_for);
         ls_link_post(link, LS_CONTROL, message);
     }
     if (lacks_epoch(node, link) && is_news(&to->told_epoch, node->epoch.number)) {
         post_epoch(node, link);
+    }
+    /* Before the status that asks to leave, so that it arrives while this peer has its seat. */
+    if (ls_has_failed(node) && ls_is_playing(node) && !ls_has_finished(node) && !to->told_failure) {
+        to->told_failure = true;
+        ls_failure_write(message, &node->membership.error);
+        ls_link_post(link, LS_CONTROL, message);
     }
     if (is_news(&to->told_status, node->status_version)) {
         ls_peer_status_write(message, &node->published);

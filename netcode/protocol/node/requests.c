@@ -17,7 +17,7 @@ static ls_result allowed_if(bool allowed, const char *rule, ls_error *error) {
 }
 
 static bool is_active_player(const ls_node *node) {
-    return ls_is_playing(node) && !ls_has_finished(node) && !ls_has_failed(node);
+    return ls_is_playing(node) && !ls_has_finished(node) && node->membership.error.code == LS_OK;
 }
 
 ls_result ls_node_send_command(ls_node *node, const ls_event *event, uint64_t *id,
@@ -88,6 +88,17 @@ ls_profile *ls_node_edit_profile(ls_node *node, ls_error *error) {
     return &node->own.profile;
 }
 
+ls_result ls_node_set_ready(ls_node *node, bool ready, ls_error *error) {
+    ls_profile *profile = ls_node_edit_profile(node, error);
+    if (profile == NULL) {
+        return LS_ERROR_STATE;
+    }
+    profile->ready = ready;
+    node->own.ready_for =
+        node->epoch.number != 0 ? node->epoch.settings_version : LS_FIRST_SETTINGS;
+    return LS_OK;
+}
+
 void ls_node_set_loaded(ls_node *node, int32_t percent) {
     node->round.loaded = (int32_t)ls_max(node->round.loaded, percent);
 }
@@ -110,10 +121,8 @@ ls_result ls_node_check_new_lobby(const ls_node *node, ls_error *error) {
 
 void ls_node_set_settings(ls_node *node, ls_bytes settings, uint64_t seed) {
     assert(ls_node_check_new_lobby(node, NULL) == LS_OK);
-    ls_epoch *lobby = ls_begin_draft(node);
-    lobby->settings = settings;
-    lobby->rules.seed = seed != 0 ? seed : lobby->rules.seed;
-    ls_commit_draft(node);
+    ls_lobby_change_settings(ls_begin_draft(node), settings, seed);
+    ls_update_lobby(node);
 }
 
 ls_result ls_node_add_bot(ls_node *node, const char *name, int32_t team, int32_t *seat,
@@ -206,19 +215,22 @@ ls_result ls_node_return_to_lobby(ls_node *node, ls_error *error) {
     }
     ls_round_enter(&node->round, LS_STAGE_AWAITING_LOBBY);
     ls_node_edit_profile(node, NULL)->ready = !node->def.manual_ready;
+    node->own.ready_for = 0;
     return LS_OK;
 }
 
 ls_result ls_node_play_on(ls_node *node, ls_error *error) {
     ls_round *round = &node->round;
-    if (!ls_is_alone(node) || ls_is_leaving(node) || !ls_is_playing(node) ||
-        round->timeline == NULL || ls_is_broken(node) ||
-        round->frontier.agreed < node->epoch.floor) {
-        return LS_FAIL(error, LS_ERROR_STATE,
-                       "Only a player who has been left alone, with a sound world, can play on.");
+    if (!ls_is_playing(node) || ls_has_finished(node) || ls_is_leaving(node) ||
+        (round->fitness.has_quorum && !node->membership.is_alone) || round->timeline == NULL ||
+        ls_is_broken(node) || round->frontier.agreed < node->epoch.floor) {
+        return LS_FAIL(
+            error, LS_ERROR_STATE,
+            "Only a player who has lost its quorum, and has a sound world, can play on.");
     }
     ls_membership_begin_fork(&node->membership, ls_entropy_id(&node->mesh->credentials.entropy),
                              ls_now(node));
+    node->hopeless_since = LS_NEVER;
     ls_round_reset_ballot(round);
     /* Cast no more votes in the old match: only the fork may agree on further turns. */
     ls_acceptor_freeze(&round->acceptor, ls_own_vote(node));

@@ -11,6 +11,7 @@ ls_result ls_node_send_aside(ls_node *node, const ls_event *event, ls_error *err
 
 /* This peer's profile, for the caller to change now; or NULL, with LS_ERROR_STATE. */
 ls_profile *ls_node_edit_profile(ls_node *node, ls_error *error);
+ls_result ls_node_set_ready(ls_node *node, bool ready, ls_error *error);
 void ls_node_set_loaded(ls_node *node, int32_t percent);
 void ls_node_set_prediction(ls_node *node, int32_t turns);
 
@@ -29,7 +30,7 @@ void ls_node_set_speed(ls_node *node, int32_t percent);
 void ls_node_surrender(ls_node *node);
 
 ls_result ls_node_return_to_lobby(ls_node *node, ls_error *error);
-/* Once alone: leaves the old match for good, and proposes a new one. */
+/* Without a quorum: leaves the old match for good, and proposes a new one. */
 ls_result ls_node_play_on(ls_node *node, ls_error *error);
 ls_result ls_node_corrupt(ls_node *node, int64_t turn, const char *place, bool sticky,
                           ls_error *error);

@@ -15,7 +15,8 @@ void ls_round_init(ls_node *node) {
     round->log.records.allocator = round->events.allocator = allocator;
     round->agreed_events.allocator = round->promise.allocator = allocator;
     round->waiting_for = LS_NO_SEAT;
-    round->waiting_since = round->slow_since = LS_NEVER;
+    round->waiting_since = round->slow_since = round->loading_since = LS_NEVER;
+    round->game_called_at = LS_NEVER;
     round->fitness.lagging_since = round->fitness.level_since = LS_NEVER;
     round->loaded = node->def.manual_load ? 0 : 100;
     ls_rng_seed(&round->bot_rng, ls_entropy_id(&node->mesh->credentials.entropy));

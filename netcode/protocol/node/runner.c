@@ -11,9 +11,6 @@
 
 #include <inttypes.h>
 
-/* Longer than this in one update, and the others would begin to miss this peer. */
-#define LONGEST_UPDATE (100 * LS_MILLISECOND)
-
 enum {
     STUCK_SILENCES = 10
 };
@@ -112,40 +109,34 @@ static void note_waiting(ls_node *node, const ls_input_reach *reach, obstacle st
     round->waiting_for = waiting_for;
 }
 
-static void count_beats(ls_node *node, obstacle stopped, int64_t due) {
-    int64_t beats = ls_clock_take_beats(&node->round.clock);
-    if (ls_is_seated(node) && due > node->epoch.seats[node->peers.self].from) {
-        node->totals.beats += beats;
-        node->totals.stalls +=
-            stopped == NO_OBSTACLE ? 0 : ls_clamp(due - node->round.frontier.run, 0, beats);
-    }
-}
-
-bool ls_run_due_turns(ls_node *node, ls_time began) {
+void ls_run_due_turns(ls_node *node) {
     ls_round *round = &node->round;
     const ls_frontier *frontier = &round->frontier;
     ls_input_reach reach = ls_reach_of_inputs(node);
+    ls_time surveyed_at = ls_now(node);
     int64_t due = ls_turns_due(node);
+    /* Before any pump between turns adds those of the next update. */
+    int64_t beats = ls_clock_take_beats(&round->clock);
     obstacle stopped = ls_is_seated(node) ? NO_AGREEMENT : NO_OBSTACLE;
-    bool in_time = true;
     if (ls_can_run_streams(node, &reach) && !ls_has_failed(node)) {
-        /* The budget limits catching up. The turns of this update's own ticks are owed anyway. */
-        int64_t owed = frontier->run + ls_max(round->clock.fresh_ticks, 1);
         review(node, &reach);
         ls_note_backlog(node, ls_min(due, reach.complete) - frontier->run);
         stopped = NO_OBSTACLE;
-        for (bool first = true; stopped == NO_OBSTACLE && in_time && !ls_has_failed(node) &&
-                                frontier->run < ls_min(due, ls_timeline_end(round->timeline));
-             first = false) {
-            ls_time allowed = frontier->run < owed ? LONGEST_UPDATE : node->def.budget;
-            in_time = first || ls_stopwatch(node) - began <= allowed;
-            stopped = in_time ? run_next(node, &reach) : stopped;
+        while (stopped == NO_OBSTACLE && !ls_has_failed(node) &&
+               frontier->run < ls_min(due, ls_timeline_end(round->timeline)) &&
+               ls_has_time_for_turn(node)) {
+            /* After a pump, a stream may have skipped what this peer was about to run. */
+            bool has_skipped = ls_now(node) != surveyed_at &&
+                               ls_reach_of_inputs(node).valid_from > frontier->confirmed;
+            stopped = has_skipped ? NO_AGREEMENT : run_next(node, &reach);
         }
         settle_votes(node);
     }
     note_waiting(node, &reach, stopped);
-    count_beats(node, stopped, due);
-    return in_time;
+    if (ls_is_seated(node) && due > node->epoch.seats[node->peers.self].from) {
+        node->totals.beats += beats;
+        node->totals.stalls += stopped == NO_OBSTACLE ? 0 : ls_clamp(due - frontier->run, 0, beats);
+    }
 }
 
 int32_t ls_stuck_player(const ls_node *node) {
@@ -155,14 +146,43 @@ int32_t ls_stuck_player(const ls_node *node) {
     return stuck ? round->waiting_for : LS_NO_SEAT;
 }
 
+/* When the last players have surrendered, the epoch holds every input that is left and nobody is
+ * there to vote. The game still gets their leaves, so that it can name the winner. */
+static void run_to_the_last_leave(ls_node *node) {
+    ls_round *round = &node->round;
+    int64_t last = -1;
+    LS_EACH_SEAT (seat, node->epoch.feeding) {
+        last = ls_max(last, node->epoch.seats[seat].until);
+    }
+    ls_input_reach reach = ls_reach_of_inputs(node);
+    if (!ls_is_sound(node) || reach.valid_from > round->frontier.confirmed) {
+        return;
+    }
+    review(node, &reach);
+    ls_settle(node, round->frontier.confirmed);
+    last = ls_min(last, node->epoch.floor + LS_MOST_UNAGREED_TURNS);
+    for (int64_t turn = round->frontier.run;
+         turn <= last && turn < ls_timeline_end(round->timeline) && !ls_has_failed(node) &&
+         assemble(node, turn, true) && ls_run_turn(node, ls_buffer_bytes(&round->events), 0);
+         turn++) {
+        ls_settle(node, turn + 1);
+    }
+}
+
 void ls_check_finish(ls_node *node) {
     ls_round *round = &node->round;
+    bool is_deserted = node->epoch.present == 0 && node->membership.has_surrendered;
+    if (is_deserted) {
+        run_to_the_last_leave(node);
+    }
     int64_t agreed = round->frontier.agreed;
-    if (agreed < ls_timeline_end(round->timeline)) {
+    bool has_ended = agreed >= ls_timeline_end(round->timeline);
+    if (!has_ended && !is_deserted) {
         return;
     }
     ls_error error;
-    ls_result outcome = ls_timeline_outcome(round->timeline, &round->result, &error);
+    ls_result outcome =
+        has_ended ? ls_timeline_outcome(round->timeline, &round->result, &error) : LS_FINISHED;
     ls_round_enter(round, LS_STAGE_FINISHED);
     round->waiting_for = LS_NO_SEAT;
     ls_node_stop_download(node);

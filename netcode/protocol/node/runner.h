@@ -4,8 +4,7 @@
 
 #include "protocol/node/state.h"
 
-/* `began` is the stopwatch at the start of this update. False if its budget ran out. */
-bool ls_run_due_turns(ls_node *node, ls_time began);
+void ls_run_due_turns(ls_node *node);
 /* Ends the match once its last turn is agreed. */
 void ls_check_finish(ls_node *node);
 /* A player who has held the next turn up for so long that it must go, or LS_NO_SEAT. */

@@ -10,11 +10,13 @@
 #include "protocol/node/inspect.h"
 #include "protocol/node/membership.h"
 #include "protocol/node/notices.h"
+#include "protocol/pacing/budget.h"
 #include "protocol/pacing/clock.h"
 #include "protocol/pacing/cpu.h"
 #include "protocol/pacing/delay.h"
 #include "protocol/peers/admission.h"
 #include "protocol/peers/liveness.h"
+#include "protocol/peers/probation.h"
 
 /* All that the node keeps for one link. */
 typedef struct ls_contact {
@@ -26,6 +28,8 @@ typedef struct ls_contact {
     ls_buffer epoch;
     ls_buffer ballot; /* a PREPARE or a PROPOSAL */
     ls_buffer promise;
+    bool has_told_failure;
+    ls_rate_limit reports;
 
     /* publish.c: the versions that it has been sent. */
     uint64_t told_status;
@@ -33,6 +37,7 @@ typedef struct ls_contact {
     uint64_t told_epoch;
     uint64_t told_ballot;
     uint64_t told_promise;
+    bool told_failure;
 
     /* datagrams.c */
     ls_flow_out stream; /* this peer's, on its way there */
@@ -77,10 +82,12 @@ typedef struct ls_round {
     ls_download download;
     ls_repair repair;
     ls_desyncs desyncs;
+    ls_probation probation;
 
     /* world.c */
     ls_timeline *timeline;
     bool skipping;
+    ls_time game_called_at; /* while its `init` or `step` runs; else LS_NEVER */
 
     /* repairs.c: the epoch that the timeline has been held against */
     uint64_t reconciled;
@@ -99,7 +106,13 @@ typedef struct ls_round {
     ls_rng bot_rng;
     int64_t bots_ran_at;
 
-    ls_time slow_since; /* timing.c */
+    /* timing.c */
+    int64_t untuned_ticks;
+    ls_time slow_since;
+    ls_time loading_since; /* without progress */
+    int32_t loaded_by_then;
+
+    ls_time pulse_at;   /* datagrams.c: when a player's last came */
     ls_fitness fitness; /* status.c */
     ls_buffer promise;  /* ballots.c: this peer's latest */
 
@@ -130,6 +143,7 @@ struct ls_node {
     ls_rate_limit chat;
     ls_outbox outbox;
     ls_notices notices;
+    ls_budget budget;
     ls_round round;
 
     ls_peer_info own; /* its status is status.c's, and its profile the application's */
@@ -152,7 +166,7 @@ struct ls_node {
     ls_time frame_time; /* the usual time between updates */
     ls_time deadline;
     bool in_callback;
-    bool out_of_time; /* the last update stopped with work left */
+    ls_time passed_at; /* the stopwatch at the latest pass */
 
     /* Each of these rises when every link is owed the new one. */
     ls_peer_status published;
@@ -194,19 +208,15 @@ static inline bool ls_is_spectator(const ls_node *node) {
 }
 
 static inline bool ls_has_failed(const ls_node *node) {
-    return node->membership.failure.code != LS_OK;
+    return ls_membership_has_failed(&node->membership);
 }
 
 static inline bool ls_is_leaving(const ls_node *node) {
     return node->membership.state >= LS_MEMBER_LEAVING;
 }
 
-static inline bool ls_is_alone(const ls_node *node) {
-    return (ls_membership_flags(&node->membership) & LS_IS_ALONE) != 0;
-}
-
 static inline bool ls_is_forking(const ls_node *node) {
-    return (ls_membership_flags(&node->membership) & LS_IS_FORKING) != 0;
+    return ls_membership_is_forking(&node->membership);
 }
 
 static inline bool ls_has_finished(const ls_node *node) {

@@ -7,8 +7,8 @@
 
 void ls_assess_quorum(ls_node *node) {
     ls_electorate electorate = ls_electorate_of(node);
-    node->round.fitness.has_quorum = ls_is_playing(node) && !ls_is_alone(node) &&
-                                     ls_is_ballot_quorum(&electorate, ls_electors(&electorate));
+    node->round.fitness.has_quorum =
+        ls_is_playing(node) && ls_is_ballot_quorum(&electorate, ls_electors(&electorate));
 }
 
 /* A guest asks for a seat once it has caught up and reaches every player, or has waited
@@ -17,15 +17,21 @@ static void assess_guest(ls_node *node) {
     ls_round *round = &node->round;
     ls_fitness *fitness = &round->fitness;
     int64_t lag = ls_best_agreed(node) - round->frontier.agreed;
-    bool level = ls_is_sound(node) && round->clock.running && node->peers.live != 0 &&
+    /* Just after an outage, the lag is not known. */
+    bool knows_lag = fitness->wants_seat || round->pulse_at >= round->probation.steady_since;
+    bool level = knows_lag && ls_is_sound(node) && round->clock.running && node->peers.live != 0 &&
                  lag <= (fitness->wants_seat ? node->epoch.rules.window : 2) &&
                  round->download.state != LS_DOWNLOAD_WORLD &&
                  !ls_is_too_slow(node, round->cpu.pace * 9 / 10);
     bool able = level && round->loaded == 100 && !ls_is_spectator(node) && !ls_has_failed(node) &&
                 !ls_has_finished(node);
     bool waited = ls_has_lasted(able, &fitness->level_since, ls_now(node), LINK_PATIENCE);
+    /* A paused match loses nothing by it. */
+    able &= node->epoch.paused || ls_probation_is_over(&round->probation, ls_now(node));
     fitness->wants_seat = able && (waited || node->peers.live == node->epoch.present);
-    fitness->is_behind = fitness->can_vote = false;
+    fitness->is_behind =
+        round->skipping && !ls_is_spectator(node) && round->download.state == LS_DOWNLOAD_TURNS;
+    fitness->can_vote = false;
 }
 
 static void assess_player(ls_node *node) {
@@ -49,8 +55,9 @@ static void assess_player(ls_node *node) {
 void ls_assess_lag(ls_node *node) {
     ls_round *round = &node->round;
     bool has_world = round->timeline != NULL && (round->clock.running || ls_is_sound(node));
-    round->fitness.loaded = has_world ? round->loaded : 0;
+    round->fitness.loaded = has_world ? round->loaded : round->loaded < 100 ? round->loaded : 0;
     round->fitness.disputed = ls_is_voter(node) ? round->votes.disputed : 0;
+    ls_probation_watch(&round->probation, node->peers.direct != 0, ls_now(node));
     if (ls_is_seated(node)) {
         assess_player(node);
     } else {
@@ -77,7 +84,7 @@ void ls_refresh_status(ls_node *node) {
     node->own.status = (ls_peer_status){
         .epoch = node->epoch.number,
         .round = node->epoch.round,
-        .flags = ls_membership_flags(&node->membership) | flag_if(wants_seat, LS_WANTS_SEAT) |
+        .flags = flag_if(ls_is_forking(node), LS_IS_FORKING) | flag_if(wants_seat, LS_WANTS_SEAT) |
                  flag_if(ls_is_spectator(node), LS_SPECTATES) |
                  flag_if(fitness->has_quorum, LS_HAS_QUORUM) |
                  flag_if(fitness->is_behind, LS_IS_BEHIND) |

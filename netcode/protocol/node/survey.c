@@ -5,6 +5,7 @@
 #include "protocol/node/timing.h"
 
 #define LONGEST_CALL (8 * LS_SECOND)
+#define LONGEST_HOST_SILENCE (120 * LS_SECOND)
 #define LONGEST_DISPLACEMENT (5 * LS_SECOND)
 
 static void watch_links(ls_node *node) {
@@ -28,7 +29,13 @@ void ls_survey(ls_node *node) {
                        &node->peers);
     ls_routing_note_direct(&node->routing, node->mesh, &node->peers);
     watch_links(node);
+    ls_table_list_guests(&node->peers, node->mesh);
+    bool had_quorum = node->round.fitness.has_quorum;
     ls_assess_quorum(node);
+    /* After an outage that this peer had a share in, the rest may be just about to be heard. */
+    if (!had_quorum && node->round.fitness.has_quorum && !ls_is_forking(node)) {
+        ls_liveness_reprieve(&node->liveness, node->mesh, &node->peers);
+    }
     if (ls_is_forking(node) || (ls_has_failed(node) && !ls_is_playing(node))) {
         return;
     }
@@ -36,7 +43,7 @@ void ls_survey(ls_node *node) {
      * peer that has lost the match may find it again through one who has since returned. */
     bool lost = ls_is_seated(node) ? !node->round.fitness.has_quorum : node->peers.live == 0;
     ls_routing_seek(&node->routing, node->mesh, &node->epoch, &node->peers,
-                    node->epoch.started && (lost || ls_keeps_the_clock(node)));
+                    node->epoch.started ? lost || ls_keeps_the_clock(node) : ls_hosts_lobby(node));
 }
 
 static void check_first_call(ls_node *node) {
@@ -75,29 +82,69 @@ static bool reaches_a_quorum(const ls_node *node) {
     return node->round.fitness.has_quorum;
 }
 
-static void check_company(ls_node *node) {
-    const ls_epoch *epoch = &node->epoch;
-    int64_t agreed = node->round.frontier.agreed;
-    if (!epoch->started) {
-        if (ls_has(node->peers.silent, epoch->host)) {
-            ls_node_fail_with(node, LS_ERROR_UNREACHABLE, "The host has left the lobby.");
-        }
+static void check_host(ls_node *node) {
+    ls_time silence = ls_liveness_silence(&node->liveness, node->epoch.host, ls_now(node));
+    if (!ls_has(node->peers.silent, node->epoch.host)) {
         return;
     }
+    if (silence == LS_NEVER) {
+        ls_node_fail_with(node, LS_ERROR_UNREACHABLE, "The host has left the lobby.");
+    } else if (silence > LONGEST_HOST_SILENCE) {
+        ls_node_fail_with(node, LS_ERROR_UNREACHABLE, "The lobby's host has not answered for %d s.",
+                          (int)(LONGEST_HOST_SILENCE / LS_SECOND));
+    }
+}
+
+/* What this peer lacks in order to go on, or NULL. */
+static const char *lack_of(const ls_node *node) {
+    int64_t agreed = node->round.frontier.agreed;
     bool nobody_ahead = ls_best_agreed(node) == agreed;
-    if (epoch->present == 0 && nobody_ahead) {
-        ls_node_fail_with(node, LS_ERROR_ALONE, "Every player has left the match.");
+    if (!reaches_a_quorum(node)) {
+        /* A peer that is loading may be quiet for long, and is not yet missed. */
+        bool may_be_loading =
+            !node->round.clock.running && node->peers.silent == 0 && node->epoch.present != 0;
+        return may_be_loading ? NULL : "too few of the other players to go on";
     }
-    bool cut_off = !reaches_a_quorum(node);
-    bool orphaned = nobody_ahead && (agreed < epoch->floor || ls_is_broken(node));
-    if (ls_has_lasted(cut_off || orphaned, &node->hopeless_since, ls_now(node),
-                      epoch->rules.alone_ms * LS_MILLISECOND)) {
-        node->hopeless_since = LS_NEVER;
-        ls_node_fail_with(node, LS_ERROR_ALONE, "This peer is alone: for %d s it has reached %s.",
-                          epoch->rules.alone_ms / 1000,
-                          cut_off ? "too few of the other players to go on"
-                                  : "nobody who holds the agreed world");
+    return nobody_ahead && (agreed < node->epoch.floor || ls_is_broken(node))
+               ? "nobody who holds the agreed world"
+               : NULL;
+}
+
+static void check_company(ls_node *node) {
+    const ls_epoch *epoch = &node->epoch;
+    const char *lack = lack_of(node);
+    bool lasted = ls_has_lasted(lack != NULL, &node->hopeless_since, ls_now(node),
+                                epoch->rules.alone_ms * LS_MILLISECOND);
+    ls_notice notice = {.turn = node->round.frontier.agreed, .player = node->peers.self};
+    ls_error why = {0};
+    if (node->membership.is_alone) {
+        if (lack == NULL) {
+            ls_membership_find_company(&node->membership);
+            notice.kind = LS_NOTICE_RECONNECTED;
+            ls_node_notify(node, notice, "The others are in reach again, and the match goes on.");
+        }
+    } else if (epoch->present == 0 && !node->membership.has_surrendered &&
+               ls_best_agreed(node) == notice.turn) {
+        ls_error_set(&why, LS_ERROR_ALONE, "Every player has left the match.");
+    } else if (lasted) {
+        ls_error_set(&why, LS_ERROR_ALONE, "This peer is alone: for %d s it has reached %s.",
+                     epoch->rules.alone_ms / 1000, lack);
     }
+    if (why.code != LS_OK) {
+        ls_membership_be_alone(&node->membership, &why);
+        notice.kind = LS_NOTICE_ERROR;
+        notice.code = why.code;
+        ls_node_notify(node, notice, "%s", why.text);
+    }
+}
+
+int64_t ls_ms_until_alone(const ls_node *node) {
+    if (node->hopeless_since == LS_NEVER || ls_is_leaving(node) || ls_has_finished(node) ||
+        reaches_a_quorum(node)) {
+        return node->membership.is_alone ? 0 : -1;
+    }
+    int64_t waited = (ls_now(node) - node->hopeless_since) / LS_MILLISECOND;
+    return ls_max(node->epoch.rules.alone_ms - waited, 0);
 }
 
 void ls_check_own_place(ls_node *node) {
@@ -112,6 +159,8 @@ void ls_check_own_place(ls_node *node) {
         if (!ls_is_seated(node) && !ls_is_spectator(node)) {
             check_seat(node);
         }
-        check_company(node);
+        if (!ls_has_failed(node)) {
+            (node->epoch.started ? check_company : check_host)(node);
+        }
     }
 }

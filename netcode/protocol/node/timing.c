@@ -25,7 +25,8 @@ static ls_delay_input delay_input(const ls_node *node, ls_path_state paths[LS_MA
         paths[seat] = (ls_path_state){.sealed = round->inputs.streams[seat].sealed,
                                       .round_trip = gauge->round_trip,
                                       .loss_in_ppm = ls_gauge_loss_in_ppm(gauge),
-                                      .loss_out_ppm = gauge->loss_out_ppm};
+                                      .loss_out_ppm = gauge->loss_out_ppm,
+                                      .gap_out = node->peers.seats[seat]->pulse.gap};
     }
     return (ls_delay_input){
         .epoch = &node->epoch,
@@ -65,11 +66,28 @@ void ls_node_hear_clock(ls_node *node, const ls_link *from, int64_t position) {
     }
 }
 
+/* Its loading has long made no progress, and another player's has ended. */
+static bool is_stuck_loading(ls_node *node) {
+    ls_round *round = &node->round;
+    bool stands = !round->clock.running && round->fitness.loaded < 100 &&
+                  round->loaded == round->loaded_by_then;
+    round->loaded_by_then = round->loaded;
+    bool lasted = ls_has_lasted(stands, &round->loading_since, ls_now(node),
+                                node->epoch.rules.loading_ms * LS_MILLISECOND);
+    LS_EACH_SEAT (seat, lasted ? ls_live_others(&node->peers) : 0) {
+        if (node->peers.seats[seat]->status.loaded == 100) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void choose_pace(ls_node *node) {
     ls_round *round = &node->round;
     ls_clock_set_pace(&round->clock, &node->epoch,
                       ls_cpu_match_pace(&round->cpu, &node->epoch, &node->peers));
-    bool slow = ls_is_seated(node) && ls_is_too_slow(node, round->cpu.pace);
+    bool slow =
+        ls_is_seated(node) && (ls_is_too_slow(node, round->cpu.pace) || is_stuck_loading(node));
     bool lasted = ls_has_lasted(slow, &round->slow_since, ls_now(node), SLOW_PATIENCE);
     /* If the faster players go meanwhile, the match needs this one after all. */
     if (lasted || !slow) {
@@ -110,6 +128,11 @@ static int64_t last_allowed_tick(const ls_node *node) {
     }
     int64_t runnable = ls_min(ls_reach_of_inputs(node).others_complete, LS_LARGEST_TURN);
     runnable += node->def.prediction;
+    /* With nobody else to keep up with, a slow peer just runs slower. */
+    if ((node->budget.ran_out || node->in_callback) &&
+        node->epoch.present == ls_only(node->peers.self)) {
+        runnable = node->round.frontier.run;
+    }
     if (ls_is_voter(node)) {
         runnable = ls_min(runnable, ls_max(ls_best_agreed(node), node->epoch.floor) +
                                         node->epoch.rules.window);
@@ -122,11 +145,15 @@ static void tick(ls_node *node) {
     ls_clock_bounds bounds = {.leads = ls_keeps_the_clock(node),
                               .first_tick = best > node->epoch.floor ? best - 1 : INT64_MIN,
                               .last_tick = last_allowed_tick(node)};
-    int64_t ticks = ls_clock_run(&node->round.clock, &node->epoch, &bounds, ls_now(node));
-    if (ticks > 0 && ls_is_seated(node)) {
+    ls_round *round = &node->round;
+    int64_t ticks = ls_clock_run(&round->clock, &node->epoch, &bounds, ls_now(node));
+    round->untuned_ticks = ls_is_seated(node) ? round->untuned_ticks + ticks : 0;
+    /* Lateness matters only where turns are about to run, which they are not in a pump. */
+    if (round->untuned_ticks > 0 && !node->in_callback) {
         ls_path_state paths[LS_MAX_SEATS];
         ls_delay_input input = delay_input(node, paths);
-        ls_delay_tune(&node->round.delay, &input, ticks);
+        ls_delay_tune(&round->delay, &input, round->untuned_ticks);
+        round->untuned_ticks = 0;
     }
 }
 
@@ -153,6 +180,16 @@ int64_t ls_turns_due(const ls_node *node) {
     /* A pause stops the seals, so every peer runs up to the same turn. */
     return node->epoch.paused ? ls_reach_of_inputs(node).complete
                               : round->clock.tick - round->delay.buffer + 1;
+}
+
+int32_t ls_input_delay(const ls_node *node) {
+    const ls_round *round = &node->round;
+    int64_t backlog = 0;
+    if (node->budget.ran_out) {
+        backlog =
+            ls_min(ls_turns_due(node), ls_reach_of_inputs(node).complete) - round->frontier.run;
+    }
+    return round->delay.lead + round->delay.buffer + (int32_t)ls_clamp(backlog, 0, INT16_MAX);
 }
 
 ls_time ls_time_to_tick(const ls_node *node) {

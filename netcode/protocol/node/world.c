@@ -26,7 +26,10 @@ static ls_result create_timeline(ls_node *node, ls_bytes resumed, ls_error *erro
                            .logger = node->def.logger,
                            .history_turns = (int32_t)ls_max(node->epoch.rules.window, 16),
                            .history_bytes = node->def.history_bytes};
-    ls_timeline *timeline = ls_timeline_create(&def, error);
+    node->round.game_called_at = ls_now(node);
+    ls_timeline *timeline = ls_timeline_create_pumped(
+        &def, (ls_pump){node->def.hooks.pump, node->def.hooks.context}, error);
+    node->round.game_called_at = LS_NEVER;
     ls_setup_free(node->allocator, setup);
     if (timeline == NULL) {
         return error->code;
@@ -94,6 +97,17 @@ static void report_stray_writes(ls_node *node) {
     }
 }
 
+bool ls_has_time_for_turn(ls_node *node) {
+    ls_time now = ls_stopwatch(node);
+    if (!ls_budget_take(&node->budget, now)) {
+        return false;
+    }
+    if (now - node->passed_at > node->round.clock.period / 2) {
+        node->def.hooks.pump(node->def.hooks.context);
+    }
+    return true;
+}
+
 bool ls_run_turn(ls_node *node, ls_bytes events, uint32_t flags) {
     ls_round *round = &node->round;
     if (round->stage == LS_STAGE_LOADED) {
@@ -101,8 +115,10 @@ bool ls_run_turn(ls_node *node, ls_bytes events, uint32_t flags) {
     }
     ls_error error;
     ls_time began = ls_stopwatch(node);
+    round->game_called_at = ls_now(node);
     ls_result result = ls_timeline_run(round->timeline, events,
                                        flags | (round->skipping ? LS_RUN_SKIPPING : 0), &error);
+    round->game_called_at = LS_NEVER;
     if (result != LS_OK) {
         if (result != LS_FULL) {
             ls_node_fail(node, &error);

@@ -9,6 +9,10 @@ void ls_make_world(ls_node *node, ls_bytes resumed);
 /* The timeline has been given another world. */
 void ls_take_new_world(ls_node *node);
 
+/* Whether this update has time for another turn. If the last ones took long, it first serves the
+ * network, so that this peer's seals are not held up. */
+bool ls_has_time_for_turn(ls_node *node);
+
 /* These two return false when they cannot; unless history is only full, the node has then failed.
  */
 bool ls_run_turn(ls_node *node, ls_bytes events, uint32_t flags);

@@ -69,11 +69,14 @@ bool ls_clock_hear(ls_clock *clock, const ls_clock_reading *reading, ls_time now
         start_at(clock, theirs, now);
         return true;
     }
+    /* One reading that is well behind may only have been held up on its way. */
+    bool is_late = ours - theirs > LS_CLOCK_ONE;
     if (theirs - ours > JUMP) {
         jump(clock, theirs, now);
-    } else {
+    } else if (!is_late || clock->was_late) {
         clock->error = ls_max(theirs - ours, -1000 * (int64_t)JUMP);
     }
+    clock->was_late = is_late;
     return false;
 }
 
@@ -127,9 +130,15 @@ void ls_clock_rest(ls_clock *clock, ls_time now) {
     clock->advanced_at = now;
 }
 
+int64_t ls_clock_take_ticks(ls_clock *clock) {
+    int64_t ticks = clock->fresh_ticks;
+    clock->fresh_ticks = 0;
+    return ticks;
+}
+
 int64_t ls_clock_take_beats(ls_clock *clock) {
     int64_t beats = clock->fresh_beats;
-    clock->fresh_beats = clock->fresh_ticks = 0;
+    clock->fresh_beats = 0;
     return beats;
 }
 

@@ -10,12 +10,13 @@ typedef struct ls_clock {
     int64_t position; /* in units of LS_CLOCK_ONE */
     int64_t error;    /* towards the senior's clock */
     int64_t held;     /* position lost while waiting, less than a turn */
+    bool was_late;    /* the last reading said that this clock is well ahead */
     int64_t remainder;
     int64_t tick;
     int32_t pace;
     ls_time period;
     ls_time advanced_at;
-    int64_t fresh_ticks; /* since ls_clock_take_beats */
+    int64_t fresh_ticks; /* since they were last taken */
     int64_t fresh_beats; /* the same, with those for which the clock was held */
 } ls_clock;
 
@@ -50,6 +51,7 @@ int64_t ls_clock_run(ls_clock *clock, const ls_epoch *epoch, const ls_clock_boun
 /* Lets the time until `now` pass uncounted, as in a pause. */
 void ls_clock_rest(ls_clock *clock, ls_time now);
 
+int64_t ls_clock_take_ticks(ls_clock *clock);
 int64_t ls_clock_take_beats(ls_clock *clock);
 ls_time ls_clock_time_to_tick(const ls_clock *clock);
 

@@ -21,7 +21,8 @@ static inline ls_time ls_cpu_step_cost(const ls_cpu *cpu) {
  * so that a game too heavy for all puts nobody out. */
 bool ls_cpu_is_too_slow(const ls_cpu *cpu, const ls_epoch *epoch, const ls_peer_table *peers,
                         int32_t pace);
-/* The pace of the slowest player who is not too slow. */
+/* The pace of the slowest player who is not too slow, or a little less while a guest that could
+ * keep that pace needs the time to catch up. The table's guests must be listed. */
 int32_t ls_cpu_match_pace(const ls_cpu *cpu, const ls_epoch *epoch, const ls_peer_table *peers);
 
 #endif

@@ -10,6 +10,7 @@ enum {
     TICKS_PER_SHRINK = 10,
     LEAD_PATIENCE = 45, /* ticks for which a lead must be too long before it shrinks */
     LARGEST_MARGIN = 6,
+    LONG_GAP = 4,
     /* The share of turns that loss may stall. A receiver tolerates more than a sender allows, so
      * that two estimates of one loss do not both add a turn. */
     SENDER_RISK_PPM = 300,
@@ -50,20 +51,28 @@ static int32_t margin_for_loss(const ls_epoch *epoch, int64_t loss_ppm, int64_t 
     return margin;
 }
 
-/* Bursts and jitter show as gaps. A gap earns a margin only when it has come twice lately. */
-static int32_t margin_for_gaps(const ls_lateness *stream, ls_time now) {
-    int32_t margin = 0;
-    while (margin < LS_LONGEST_GAP && now - stream->gaps[margin + 1][1] < GAP_MEMORY) {
-        margin++;
+/* The longest gap of late, or with `rank` 1 the second longest. */
+static int32_t recent_gap(const ls_lateness *stream, int rank, ls_time now) {
+    int32_t length = 0;
+    while (length < LS_LONGEST_GAP && now - stream->gaps[length + 1][rank] < GAP_MEMORY) {
+        length++;
     }
-    return margin;
+    return length;
+}
+
+/* Bursts, spikes and jitter show as gaps. One gap may be an accident, so only two earn a margin.
+ * Long ones are too rare to be sampled well, so for them it is that of the longer. */
+static int32_t recurring_gap(const ls_lateness *stream, ls_time now) {
+    int32_t second = recent_gap(stream, 1, now);
+    return second < LONG_GAP ? second : (int32_t)ls_min(recent_gap(stream, 0, now), 2 * second);
 }
 
 static void renew_margin(ls_delay *delay, const ls_delay_input *input, int32_t seat) {
     ls_lateness *stream = &delay->streams[seat];
-    stream->margin = (int32_t)ls_max(
-        margin_for_gaps(stream, input->now),
-        margin_for_loss(input->epoch, input->paths[seat].loss_in_ppm, RECEIVER_RISK_PPM));
+    stream->gap = recurring_gap(stream, input->now);
+    stream->margin =
+        (int32_t)ls_max(stream->gap, margin_for_loss(input->epoch, input->paths[seat].loss_in_ppm,
+                                                     RECEIVER_RISK_PPM));
 }
 
 static void observe(ls_delay *delay, const ls_delay_input *input, int32_t seat, int64_t ticks) {
@@ -74,15 +83,20 @@ static void observe(ls_delay *delay, const ls_delay_input *input, int32_t seat, 
     int64_t gap =
         stream->seen_seal == 0 ? 0 : ls_min(sealed - stream->seen_seal - ticks, stream->missed);
     bool fresh = sealed > stream->seen_seal && sealed > input->epoch->seats[seat].from;
+    /* In a long gap the clocks at both ends have stopped, so ticks understate it. */
+    if (gap >= LONG_GAP) {
+        gap = ls_max(gap, (input->now - stream->seen_at) / input->period - ticks);
+    }
     stream->seen_seal = fresh ? sealed : stream->seen_seal;
+    stream->seen_at = fresh ? input->now : stream->seen_at;
     stream->missed = fresh ? 0 : stream->missed + ticks;
     if (!fresh || !input->timely) {
         return;
     }
     int32_t *worst = &stream->worst[delay->span % LS_LATENESS_SPANS];
     *worst = (int32_t)ls_clamp(input->tick + 1 - sealed, *worst, LS_MAX_WINDOW);
-    if (gap > 0 && gap <= LS_LONGEST_GAP) {
-        for (int64_t length = 1; length <= gap; length++) {
+    if (gap > 0) {
+        for (int64_t length = 1; length <= ls_min(gap, LS_LONGEST_GAP); length++) {
             stream->gaps[length][1] = stream->gaps[length][0];
             stream->gaps[length][0] = input->now;
         }
@@ -112,9 +126,11 @@ static void insert_sorted(int64_t *values, int32_t count, int64_t value) {
 static int32_t wanted_lead(const ls_delay_input *input) {
     int64_t trips[LS_MAX_SEATS] = {0};
     int64_t losses[LS_MAX_SEATS] = {0};
+    int64_t gaps[LS_MAX_SEATS] = {0};
     int32_t count = 0;
     LS_EACH_SEAT (seat, input->others) {
         insert_sorted(trips, count, input->paths[seat].round_trip);
+        insert_sorted(gaps, count, input->paths[seat].gap_out);
         insert_sorted(losses, count++, input->paths[seat].loss_out_ppm);
     }
     if (count == 0) {
@@ -124,8 +140,8 @@ static int32_t wanted_lead(const ls_delay_input *input) {
     ls_time period = input->period;
     int64_t distance = (trips[rank] / 2 + period / 4 + period - 1) / period;
     int64_t slow_frames = ls_max((input->frame_time + period / 2) / period - 1, 0);
-    int64_t lead =
-        distance + slow_frames + margin_for_loss(input->epoch, losses[rank], SENDER_RISK_PPM);
+    int64_t margin = slow_frames + margin_for_loss(input->epoch, losses[rank], SENDER_RISK_PPM);
+    int64_t lead = distance + ls_max(margin, gaps[rank]);
     return (int32_t)ls_clamp(lead - input->limits.prediction, 0, LS_MAX_WINDOW);
 }
 

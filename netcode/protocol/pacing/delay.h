@@ -1,7 +1,8 @@
 /* The input delay that keeps turns from stalling.
  *
  * At tick N a player seals its stream through turn N + lead, and runs turn N - buffer. The lead
- * covers its own distance from the others, and the buffer what still comes late. */
+ * covers its own distance from the others and the gaps that most of them see in its stream, so
+ * that whoever has the bad link pays for it. The buffer covers what still comes late. */
 #ifndef LS_PROTOCOL_PACING_DELAY_H
 #define LS_PROTOCOL_PACING_DELAY_H
 
@@ -9,7 +10,7 @@
 
 enum {
     LS_LATENESS_SPANS = 4,
-    LS_LONGEST_GAP = 10 /* turns; a longer one is an outage, not worth a margin */
+    LS_LONGEST_GAP = 30 /* turns; a longer one counts as this long */
 };
 
 /* The application's settings, in turns. */
@@ -25,6 +26,7 @@ typedef struct ls_path_state {
     ls_time round_trip;
     int32_t loss_in_ppm;
     int32_t loss_out_ppm;
+    int32_t gap_out; /* the `gap` that it sees in this peer's stream */
 } ls_path_state;
 
 typedef struct ls_delay_input {
@@ -42,10 +44,12 @@ typedef struct ls_delay_input {
 /* How late one stream has been. */
 typedef struct ls_lateness {
     int64_t seen_seal;
+    ls_time seen_at;
     int64_t missed;                      /* ticks since a seal last came */
     int32_t worst[LS_LATENESS_SPANS];    /* in each of the last half seconds */
     ls_time gaps[LS_LONGEST_GAP + 1][2]; /* when seals were last missed for so many turns */
-    int32_t margin;
+    int32_t gap;                         /* the length of those that recur */
+    int32_t margin;                      /* for those, or for loss */
 } ls_lateness;
 
 /* Starts zeroed. */

@@ -3,7 +3,8 @@
 #include "base/error.h"
 
 #define LOBBY_PATIENCE (3 * LS_SECOND)
-#define LOADING_PATIENCE (15 * LS_SECOND)
+#define LOADING_PATIENCE (60 * LS_SECOND) /* for an `init` that does not pump */
+#define LONGEST_REPRIEVE (3 * LS_SECOND)
 #define GUEST_PATIENCE (10 * LS_SECOND)
 
 void ls_liveness_follow(ls_liveness *liveness, const ls_epoch *last, const ls_epoch *next,
@@ -12,15 +13,21 @@ void ls_liveness_follow(ls_liveness *liveness, const ls_epoch *last, const ls_ep
         if (last->seats[seat].tenure != next->seats[seat].tenure) {
             /* Twice the usual patience, as its links may still have to be made. */
             liveness->heard_at[seat] = now + next->rules.silence_ms * LS_MILLISECOND;
+            liveness->departed = ls_without(liveness->departed, seat);
         }
     }
 }
 
-void ls_liveness_forgive(ls_liveness *liveness, ls_mesh *mesh, const ls_epoch *epoch, ls_time gap) {
+void ls_liveness_forgive(ls_liveness *liveness, ls_mesh *mesh, const ls_epoch *epoch, ls_time gap,
+                         bool says_heard) {
     for (int32_t i = 0; i < mesh->link_count; i++) {
         ls_link *link = mesh->links[i];
         link->mutual_at = ls_min(link->mutual_at + gap, mesh->now);
         link->mutual_directly_at = ls_min(link->mutual_directly_at + gap, mesh->now);
+        if (says_heard) {
+            link->heard_at = ls_min(link->heard_at + gap, mesh->now);
+            link->heard_directly_at = ls_min(link->heard_directly_at + gap, mesh->now);
+        }
     }
     LS_EACH_SEAT (seat, epoch->present) {
         ls_time *heard_at = &liveness->heard_at[seat];
@@ -29,16 +36,31 @@ void ls_liveness_forgive(ls_liveness *liveness, ls_mesh *mesh, const ls_epoch *e
 }
 
 void ls_liveness_give_up(ls_liveness *liveness, int32_t seat) {
-    liveness->heard_at[seat] = LS_LONG_AGO;
+    liveness->departed |= ls_only(seat);
 }
 
-static ls_time patience_for(const ls_mesh *mesh, const ls_epoch *epoch, bool loading,
-                            const ls_peer_info *peer) {
-    if (!epoch->started) {
-        return ls_max(mesh->silence, LOBBY_PATIENCE);
+void ls_liveness_reprieve(ls_liveness *liveness, const ls_mesh *mesh, ls_peer_table *table) {
+    LS_EACH_SEAT (seat, table->silent & ~liveness->departed) {
+        /* The longer the outage, the rarer their calls have become. */
+        ls_time *heard_at = &liveness->heard_at[seat];
+        *heard_at = mesh->now + ls_min((mesh->now - *heard_at) / 4, LONGEST_REPRIEVE);
     }
-    bool is_loading = loading && peer != NULL && peer->status.loaded < 100;
-    return is_loading ? ls_max(mesh->silence, LOADING_PATIENCE) : mesh->silence;
+    table->silent &= liveness->departed;
+}
+
+ls_time ls_liveness_silence(const ls_liveness *liveness, int32_t seat, ls_time now) {
+    return ls_has(liveness->departed, seat) ? LS_NEVER : now - liveness->heard_at[seat];
+}
+
+static ls_time patience_for(const ls_mesh *mesh, const ls_epoch *epoch, bool loading, int32_t seat,
+                            const ls_peer_info *peer) {
+    if (epoch->started && (!loading || peer == NULL || peer->status.loaded == 100)) {
+        return mesh->silence;
+    }
+    bool has_begun = epoch->started && peer->status.epoch >= epoch->seats[seat].tenure;
+    return ls_max(mesh->silence,
+                  has_begun ? ls_min(LOADING_PATIENCE, epoch->rules.loading_ms * LS_MILLISECOND)
+                            : LOBBY_PATIENCE);
 }
 
 void ls_liveness_survey(ls_liveness *liveness, const ls_mesh *mesh, const ls_epoch *epoch,
@@ -54,8 +76,8 @@ void ls_liveness_survey(ls_liveness *liveness, const ls_mesh *mesh, const ls_epo
             table->live |= ls_link_is_live(mesh, link) ? ls_only(seat) : 0;
             table->direct |= ls_link_is_direct(mesh, link) ? ls_only(seat) : 0;
         }
-        if (mesh->now - liveness->heard_at[seat] >= patience_for(mesh, epoch, loading, peer) ||
-            (open && ls_says(peer, LS_IS_ALONE))) {
+        if (mesh->now - liveness->heard_at[seat] >= patience_for(mesh, epoch, loading, seat, peer) ||
+            ls_has(liveness->departed, seat)) {
             table->silent |= ls_only(seat);
         }
     }

@@ -1,6 +1,7 @@
 #include "protocol/peers/routing.h"
 
 #define AWAY_CALL_INTERVAL (2 * LS_SECOND)
+#define LOST_GUEST_MEMORY (600 * LS_SECOND)
 #define ADDRESS_INTERVAL LS_SECOND
 
 void ls_routing_follow(ls_routing *routing, const ls_epoch *last, const ls_epoch *next) {
@@ -76,16 +77,40 @@ static bool has_direct_link(const ls_mesh *mesh) {
     return false;
 }
 
+void ls_routing_lose_guest(ls_routing *routing, const ls_link *link, ls_time now) {
+    routing->lost[routing->lost_count++ % LS_LOST_GUESTS] =
+        (ls_lost_guest){link->identity, link->address, now};
+}
+
+static void seek_the_away(const ls_routing *routing, ls_mesh *mesh, const ls_epoch *epoch) {
+    LS_EACH_SEAT (seat, epoch->away) {
+        if (!hears_from(mesh, &epoch->seats[seat].owner.identity)) {
+            call(mesh, &routing->addresses[seat]);
+        }
+    }
+    for (int32_t i = 0; i < mesh->link_count; i++) {
+        const ls_link *link = mesh->links[i];
+        if (link->seat == LS_NO_SEAT && ls_link_is_open(link) &&
+            !hears_from(mesh, &link->identity)) {
+            call(mesh, &link->address);
+        }
+    }
+    for (const ls_lost_guest *guest = routing->lost; guest < routing->lost + LS_LOST_GUESTS;
+         guest++) {
+        if (guest->address.size > 0 && mesh->now - guest->lost_at < LOST_GUEST_MEMORY &&
+            !hears_from(mesh, &guest->identity)) {
+            call(mesh, &guest->address);
+        }
+    }
+}
+
 void ls_routing_seek(const ls_routing *routing, ls_mesh *mesh, const ls_epoch *epoch,
                      const ls_peer_table *table, bool seeks_the_away) {
     LS_EACH_SEAT (seat, ls_without(epoch->present & ~table->direct, table->self)) {
         seek_player(routing, mesh, table, seat);
     }
-    bool is_time = mesh->now % AWAY_CALL_INTERVAL <= AWAY_CALL_INTERVAL / 8;
-    LS_EACH_SEAT (seat, seeks_the_away && is_time ? epoch->away : 0) {
-        if (!hears_from(mesh, &epoch->seats[seat].owner.identity)) {
-            call(mesh, &routing->addresses[seat]);
-        }
+    if (seeks_the_away && mesh->now % AWAY_CALL_INTERVAL <= AWAY_CALL_INTERVAL / 8) {
+        seek_the_away(routing, mesh, epoch);
     }
     if (table->live == 0 && !has_direct_link(mesh)) {
         call(mesh, &routing->first_address);

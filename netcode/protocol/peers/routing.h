@@ -4,17 +4,33 @@
 
 #include "protocol/peers/table.h"
 
+enum {
+    LS_LOST_GUESTS = 8
+};
+
+typedef struct ls_lost_guest {
+    ls_key identity;
+    ls_address address;
+    ls_time lost_at;
+} ls_lost_guest;
+
 /* Starts zeroed. */
 typedef struct ls_routing {
     ls_address first_address;           /* the one that a joiner was given */
     ls_address addresses[LS_MAX_SEATS]; /* where each player was last reached, by anyone */
+    ls_lost_guest lost[LS_LOST_GUESTS]; /* a ring of the latest */
+    uint32_t lost_count;
 } ls_routing;
 
 /* Forgets the addresses of seats that change hands. */
 void ls_routing_follow(ls_routing *routing, const ls_epoch *last, const ls_epoch *next);
 /* Remembers who is reached directly, and ends their detours. */
 void ls_routing_note_direct(ls_routing *routing, const ls_mesh *mesh, const ls_peer_table *table);
-/* Calls, and finds routers for, the players who are not reached directly. */
+/* Remembers a guest whose link has been closed for its silence. */
+void ls_routing_lose_guest(ls_routing *routing, const ls_link *link, ls_time now);
+/* Calls, and finds routers for, the players who are not reached directly. With `seeks_the_away`
+ * also, now and then, those who are away and guests who have gone quiet: if this peer's address has
+ * changed, they cannot call it. */
 void ls_routing_seek(const ls_routing *routing, ls_mesh *mesh, const ls_epoch *epoch,
                      const ls_peer_table *table, bool seeks_the_away);
 

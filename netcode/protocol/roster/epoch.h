@@ -44,6 +44,9 @@ typedef struct ls_rules {
     int32_t alone_ms;
     int32_t slowest_percent;
     int32_t spectator_delay_ms;
+    int32_t loading_ms;
+    bool announced;
+    char title[LS_NAME_SIZE];
 } ls_rules;
 
 /* What a player says of itself. */
@@ -108,8 +111,9 @@ typedef struct ls_epoch {
     bool started;
     int32_t host; /* of the lobby */
     ls_rules rules;
-    ls_bytes settings; /* in the lobby */
-    ls_bytes setup;    /* once started, or when a save is being resumed */
+    ls_bytes settings;         /* in the lobby */
+    uint64_t settings_version; /* rises when they, or the seed, change */
+    ls_bytes setup;            /* once started, or when a save is being resumed */
 
     int64_t floor;
     uint64_t floor_checksum;  /* unknown while the floor is 0 */

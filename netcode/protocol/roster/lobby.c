@@ -36,6 +36,14 @@ void ls_lobby_seat_bot(ls_epoch *lobby, int32_t seat, const char *name, int32_t 
     ls_epoch_derive(lobby);
 }
 
+void ls_lobby_change_settings(ls_epoch *lobby, ls_bytes settings, uint64_t seed) {
+    seed = seed != 0 ? seed : lobby->rules.seed;
+    lobby->settings_version +=
+        seed != lobby->rules.seed || !ls_bytes_equal(settings, lobby->settings);
+    lobby->settings = settings;
+    lobby->rules.seed = seed;
+}
+
 void ls_lobby_vacate(ls_epoch *lobby, int32_t seat) {
     ls_seat_record *record = &lobby->seats[seat];
     if (ls_lobby_is_resuming(lobby)) {

@@ -14,6 +14,8 @@ int32_t ls_lobby_seat_for(const ls_epoch *lobby, const ls_key *identity);
 void ls_lobby_seat(ls_epoch *lobby, int32_t seat, const ls_peer_id *owner,
                    const ls_profile *profile);
 void ls_lobby_seat_bot(ls_epoch *lobby, int32_t seat, const char *name, int32_t team);
+/* A seed of 0 keeps the one it has. */
+void ls_lobby_change_settings(ls_epoch *lobby, ls_bytes settings, uint64_t seed);
 void ls_lobby_vacate(ls_epoch *lobby, int32_t seat);
 /* A player who is not ready, or LS_NO_SEAT. */
 int32_t ls_lobby_first_unready(const ls_epoch *lobby);

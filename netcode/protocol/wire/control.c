@@ -96,6 +96,20 @@ void ls_desync_report_read(ls_reader *reader, ls_desync_report *report) {
     }
 }
 
+void ls_failure_write(ls_buffer *to, const ls_error *failure) {
+    ls_message_begin(to, LS_MESSAGE_FAILURE);
+    ls_write_u8(to, (uint8_t)-failure->code);
+    ls_write_text(to, failure->text);
+}
+
+void ls_failure_read(ls_reader *reader, ls_error *failure) {
+    failure->code = (ls_result)-ls_read_u8(reader);
+    ls_read_text(reader, failure->text, sizeof failure->text);
+    if (failure->code == LS_OK) {
+        ls_reader_fail(reader);
+    }
+}
+
 void ls_chat_line_write(ls_buffer *to, const ls_chat_line *line) {
     ls_message_begin(to, LS_MESSAGE_CHAT);
     ls_write_u8(to, line->team_only);

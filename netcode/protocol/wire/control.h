@@ -24,11 +24,10 @@ enum {
     LS_WANTS_SEAT = 1,
     LS_SPECTATES = 2,
     LS_HAS_QUORUM = 4,
-    LS_IS_BEHIND = 8, /* so far that agreement should not wait for it */
+    LS_IS_BEHIND = 8, /* a player: agreement should not wait for it. A guest: it is catching up */
     LS_CAN_VOTE = 16,
-    LS_IS_ALONE = 32,
-    LS_IS_FORKING = 64,
-    LS_WANTS_LOBBY = 128
+    LS_IS_FORKING = 32,
+    LS_WANTS_LOBBY = 64
 };
 
 typedef enum ls_pause_request {
@@ -89,6 +88,10 @@ typedef struct ls_desync_report {
 
 void ls_desync_report_write(ls_buffer *to, const ls_desync_report *report);
 void ls_desync_report_read(ls_reader *reader, ls_desync_report *report);
+
+/* The error that has ended the match for the sender. */
+void ls_failure_write(ls_buffer *to, const ls_error *failure);
+void ls_failure_read(ls_reader *reader, ls_error *failure);
 
 typedef struct ls_chat_line {
     bool team_only;

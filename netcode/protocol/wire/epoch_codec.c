@@ -102,6 +102,9 @@ static void write_rules(ls_buffer *to, const ls_rules *rules) {
     write_number(to, rules->alone_ms);
     write_number(to, rules->slowest_percent);
     write_number(to, rules->spectator_delay_ms);
+    write_number(to, rules->loading_ms);
+    ls_write_u8(to, rules->announced);
+    ls_write_text(to, rules->title);
 }
 
 static void read_rules(ls_reader *reader, ls_rules *rules) {
@@ -120,6 +123,9 @@ static void read_rules(ls_reader *reader, ls_rules *rules) {
     rules->alone_ms = read_between(reader, 1, LS_MAX_WAIT_MS);
     rules->slowest_percent = read_between(reader, 1, 100);
     rules->spectator_delay_ms = read_between(reader, 0, LS_MAX_SPECTATOR_DELAY_MS);
+    rules->loading_ms = read_between(reader, 1, LS_MAX_WAIT_MS);
+    rules->announced = read_flag(reader);
+    ls_read_text(reader, rules->title, sizeof rules->title);
 }
 
 static void write_seat(ls_buffer *to, const ls_seat_record *record) {
@@ -174,6 +180,7 @@ void ls_epoch_write(ls_buffer *to, const ls_epoch *epoch) {
     write_number(to, epoch->host);
     write_rules(to, &epoch->rules);
     ls_write_blob(to, epoch->settings.data, epoch->settings.size);
+    ls_write_varint(to, epoch->settings_version);
     ls_write_blob(to, epoch->setup.data, epoch->setup.size);
     write_number(to, epoch->floor);
     ls_write_u64(to, epoch->floor_checksum);
@@ -205,6 +212,7 @@ bool ls_epoch_read(ls_bytes bytes, ls_epoch *epoch) {
     epoch->host = read_between(reader, 0, LS_MAX_SEATS - 1);
     read_rules(reader, &epoch->rules);
     epoch->settings = ls_read_blob(reader, LS_MAX_MATCH_SETTINGS_SIZE);
+    epoch->settings_version = (uint64_t)ls_read_turn(reader);
     epoch->setup = ls_read_blob(reader, LARGEST_SETUP);
     epoch->floor = ls_read_turn(reader);
     epoch->floor_checksum = ls_read_u64(reader);

@@ -12,6 +12,7 @@ void ls_pulse_write(ls_buffer *to, const ls_pulse *pulse) {
     ls_write_varint(to, (uint64_t)pulse->pace);
     ls_write_varint(to, (uint64_t)ls_min(pulse->step_us / STEP_UNIT_US, UINT16_MAX));
     ls_write_varint(to, (uint64_t)pulse->input_delay);
+    ls_write_varint(to, (uint64_t)pulse->gap);
     if (pulse->has_clock) {
         ls_write_signed(to, pulse->clock / CLOCK_UNIT);
     }
@@ -24,6 +25,7 @@ void ls_pulse_read(ls_reader *reader, uint8_t first, ls_pulse *pulse) {
     pulse->pace = (int32_t)ls_read_bounded(reader, 100);
     pulse->step_us = (int32_t)ls_read_bounded(reader, UINT16_MAX) * STEP_UNIT_US;
     pulse->input_delay = (int32_t)ls_read_bounded(reader, UINT16_MAX);
+    pulse->gap = (int32_t)ls_read_bounded(reader, LS_MAX_WINDOW);
     int64_t clock = pulse->has_clock ? ls_read_signed(reader) : 0;
     if (pulse->pace == 0 || clock < -LS_LARGEST_TURN || clock > LS_LARGEST_TURN * 64) {
         ls_reader_fail(reader);

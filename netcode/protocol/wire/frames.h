@@ -9,7 +9,7 @@ enum {
     LS_FRAME_PULSE = 16,
     LS_FRAME_PULSE_WITH_CLOCK,
     LS_FRAME_TURN = 0x80, /* plus the bits below */
-    LS_LONGEST_PULSE = 32,
+    LS_LONGEST_PULSE = 34,
     LS_LONGEST_TURN_HEADER = 80,
     LS_CLOCK_ONE = 65536 /* one turn, on the match clock */
 };
@@ -32,6 +32,7 @@ typedef struct ls_pulse {
     int32_t pace; /* the percentage of full speed that its CPU allows; 0 until a pulse has come */
     int32_t step_us;
     int32_t input_delay;
+    int32_t gap; /* turns: how long the recurring gaps in the receiver's own stream are */
     bool has_clock;
     int64_t clock;
 } ls_pulse;

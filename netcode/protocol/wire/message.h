@@ -26,6 +26,7 @@ typedef enum ls_message {
     LS_MESSAGE_CATCH_UP_STOP,
     LS_MESSAGE_PAGES_WANTED,
     LS_MESSAGE_DESYNC_REPORT,
+    LS_MESSAGE_FAILURE,
     LS_MESSAGE_CHAT,
     LS_MESSAGE_ASIDE,
     /* In the bulk lane. */

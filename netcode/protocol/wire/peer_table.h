@@ -10,12 +10,16 @@ enum {
     LS_MAX_GUESTS = 128
 };
 
+/* Ready for the settings of a lobby that it has yet to see. */
+#define LS_FIRST_SETTINGS UINT64_MAX
+
 typedef struct ls_peer_info {
     ls_peer_id id;
     bool has_status;
     bool has_profile;
     ls_peer_status status;
     ls_profile profile;
+    uint64_t ready_for; /* the version of the settings that `ready` speaks of; 0 for any */
     ls_pulse pulse;
 } ls_peer_info;
 

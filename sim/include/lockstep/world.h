@@ -86,6 +86,10 @@ LS_API void *ls_world_context(const ls_world *world);
  * functions can be called, whatever the application gave. */
 LS_API const ls_allocator *ls_world_allocator(const ls_world *world);
 
+/* From a long `init`, `load` or `step`: serves the match's network, as ls_match_pump does,
+ * so that the others do not take this peer for dead. Does nothing outside a match. */
+LS_API void ls_world_pump(const ls_world *world);
+
 /* From `step`: this turn is the match's last, and `result` (a winner, a score) its outcome. The
  * first call of this or ls_world_fail stands. */
 LS_API void ls_world_end(ls_world *world, int64_t result);

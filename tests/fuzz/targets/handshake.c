@@ -22,7 +22,8 @@ typedef struct victim {
 static void update(void *context) {
     victim *peer = context;
     ls_result result = ls_match_update(peer->match, 0);
-    require(peer->result >= LS_OK || result == peer->result, "an error is final");
+    require(peer->result >= LS_OK || peer->result == LS_ERROR_ALONE || result == peer->result,
+            "an error is final, but for being alone");
     require(!peer->hosts_lobby || result == LS_OK, "no caller can end a lobby");
     peer->result = result;
     peer->hosts_lobby &= ls_match_status(peer->match).phase == LS_PHASE_LOBBY;

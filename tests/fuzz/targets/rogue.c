@@ -172,7 +172,12 @@ static void happen(story *tale, rogue_happening happening, edit detail) {
         ls_arena_kill(peer);
         break;
     case HAPPEN_LEAVE:
-        (detail.place % 2 == 0 ? ls_match_leave : ls_match_surrender)(peer->match);
+        if (detail.place == UINT8_MAX) {
+            ls_node_fail(peer->match->node,
+                         &(ls_error){.code = LS_ERROR_GAME, .text = "It has no map."});
+        } else {
+            (detail.place % 2 == 0 ? ls_match_leave : ls_match_surrender)(peer->match);
+        }
         break;
     case HAPPEN_PAUSE:
         ls_match_set_paused(peer->match, detail.place % 2 == 0);

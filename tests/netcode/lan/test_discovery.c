@@ -77,6 +77,20 @@ static ls_listing look(ls_finder *finder, int machine, const char *title) {
     return (ls_listing){0};
 }
 
+static void a_match_stays_listed_when_its_host_has_died(void **state) {
+    const house *h = *state;
+    party p = {0};
+    guest *host = party_add(&p, h->ana, (ls_match_def){.announce = true, .title = "Friday"}, NULL);
+    party_add(&p, h->ben, (ls_match_def){0}, "10.1.0.1");
+    party_play(&p, 10);
+    party_drop(host);
+    ls_finder *cat = open_finder(h->cat);
+    UNTIL(&p, look(cat, h->cat, "Friday").id != 0);
+    assert_contains(look(cat, h->cat, "Friday").address, "10.1.0.2:");
+    ls_finder_close(cat);
+    party_free(&p);
+}
+
 static void each_announced_match_is_listed_once_where_it_can_be_reached(void **state) {
     const house *h = *state;
     party p = {0};
@@ -284,6 +298,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(three_programs_find_a_match_and_play_it),
         cmocka_unit_test(each_announced_match_is_listed_once_where_it_can_be_reached),
+        cmocka_unit_test(a_match_stays_listed_when_its_host_has_died),
         cmocka_unit_test(only_a_whole_query_from_a_neighbour_is_answered),
         cmocka_unit_test(a_finder_keeps_only_sound_answers_and_only_so_many),
         cmocka_unit_test(a_finder_survives_having_no_memory),

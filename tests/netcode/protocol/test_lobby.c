@@ -30,6 +30,7 @@ static void init_reads_what_the_lobby_settled(void **state) {
     assert_int_equal(ls_match_set_settings(host, "hills", 5, 42), LS_OK);
     assert_int_equal(ls_match_set_settings(guest, "lakes", 5, 0), LS_ERROR_STATE);
     assert_int_equal(ls_match_set_name(guest, "\xff"), LS_ERROR_ARGUMENT);
+    scene_run(stage, MS(100));
     ls_match_set_ready(host, true);
     ls_match_set_ready(match_on(stage, 2), true);
     scene_run(stage, MS(200));
@@ -63,9 +64,40 @@ static void a_seat_that_is_left_goes_to_the_next_caller(void **state) {
     scene_await(stage, status_on(stage, 2).players == 2, MS(200));
     scene_join(stage, 3, 2, NULL);
     scene_await(stage, status_on(stage, 3).player == 1, MS(500));
-    ls_arena_kill(peer_on(stage, 0));
-    scene_await(stage, peer_on(stage, 2)->result == LS_ERROR_UNREACHABLE, MS(4000));
+    ls_match_leave(match_on(stage, 0));
+    scene_await(stage, peer_on(stage, 2)->result == LS_ERROR_UNREACHABLE, MS(200));
     assert_contains(peer_on(stage, 2)->failure.text, "host has left");
+    scene_close(stage);
+}
+
+static void a_silent_host_is_not_said_to_have_left(void **state) {
+    (void)state;
+    scene *stage = open_lobby(2, (scene_def){0});
+    ls_arena_kill(peer_on(stage, 0));
+    scene_run(stage, MS(119000));
+    assert_int_equal(status_on(stage, 1).waiting_for, 0);
+    scene_await(stage, peer_on(stage, 1)->result == LS_ERROR_UNREACHABLE, MS(2000));
+    assert_contains(peer_on(stage, 1)->failure.text, "has not answered for 120 s");
+    scene_close(stage);
+}
+
+static void ready_holds_only_for_the_settings_that_were_seen(void **state) {
+    (void)state;
+    scene *stage = open_lobby(3, (scene_def){.round_trip_ms = 30});
+    ls_match *host = match_on(stage, 0);
+    ls_match_set_ready(match_on(stage, 1), true);
+    scene_run(stage, MS(200));
+    ls_match_set_settings(host, "giant", 5, 0);
+    assert_int_equal(ls_match_start(host), LS_ERROR_STATE);
+    /* This crosses the new settings on their way. */
+    ls_match_set_ready(match_on(stage, 1), true);
+    scene_run(stage, MS(200));
+    assert_false(ls_match_player(host, 1).ready);
+    assert_true(ls_match_player(host, 2).ready);
+    ls_match_set_ready(match_on(stage, 1), true);
+    scene_run(stage, MS(200));
+    ls_match_set_settings(host, "giant", 5, 0);
+    start(stage);
     scene_close(stage);
 }
 
@@ -318,6 +350,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(init_reads_what_the_lobby_settled),
         cmocka_unit_test(a_seat_that_is_left_goes_to_the_next_caller),
+        cmocka_unit_test(a_silent_host_is_not_said_to_have_left),
+        cmocka_unit_test(ready_holds_only_for_the_settings_that_were_seen),
         cmocka_unit_test(turn_0_waits_until_everyone_has_loaded),
         cmocka_unit_test(another_peer_takes_over_the_bots),
         cmocka_unit_test(a_kick_lasts_one_stay_and_a_ban_for_good),

@@ -34,7 +34,8 @@ static inline void make_epoch(ls_epoch *epoch, ls_seats players) {
                                   .window = 30,
                                   .silence_ms = 1000,
                                   .alone_ms = 5000,
-                                  .slowest_percent = 50},
+                                  .slowest_percent = 50,
+                                  .loading_ms = 300000},
                         .voters = players,
                         .paused_by = LS_NO_SEAT,
                         .speed = 100};

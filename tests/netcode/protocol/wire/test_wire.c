@@ -177,10 +177,11 @@ static void a_length_past_the_end_of_its_array_is_refused(void **state) {
 
 static void a_pulse_keeps_to_its_ranges_and_its_room(void **state) {
     (void)state;
-    ASSERT_ROUND_TRIP(pulse, .round = 1, .agreed = 2, .pace = 3, .step_us = 400, .input_delay = 5);
+    ASSERT_ROUND_TRIP(pulse, .round = 1, .agreed = 2, .pace = 3, .step_us = 400, .input_delay = 5,
+                      .gap = 6);
     ASSERT_ROUND_TRIP(pulse, .pace = 1, .has_clock = true, .clock = -3 * LS_CLOCK_ONE);
-    ASSERT_ROUND_TRIP(pulse, LS_LARGEST_TURN, LS_LARGEST_TURN, 100, INT32_MAX, UINT16_MAX, true,
-                      LS_LARGEST_TURN * LS_CLOCK_ONE);
+    ASSERT_ROUND_TRIP(pulse, LS_LARGEST_TURN, LS_LARGEST_TURN, 100, INT32_MAX, UINT16_MAX,
+                      LS_MAX_WINDOW, true, LS_LARGEST_TURN * LS_CLOCK_ONE);
     assert_true(written.size <= LS_LONGEST_PULSE);
     ASSERT_REFUSED(pulse, .pace = 0);
     ASSERT_REFUSED(pulse, .pace = 101);
