@@ -74,12 +74,10 @@ BENCHMARK(math) {
         in->angle[i] = (ls_angle)ls_rng_next(&rng);
         in->radians[i] = ls_angle_to_radians(in->angle[i]);
     }
-    const contest contests[] = {{"mul", our_mul, their_mul, 4},
-                                {"div", our_div, their_div, 4},
-                                {"sqrt", our_sqrt, their_sqrt, 20},
-                                {"sin", our_sin, their_sin, 15},
-                                {"cos", our_cos, their_cos, 15},
-                                {"atan2", our_atan2, their_atan2, 5}};
+    const contest contests[] = {
+        {"mul", our_mul, their_mul, 4},     {"div", our_div, their_div, 4},
+        {"sqrt", our_sqrt, their_sqrt, 20}, {"sin", our_sin, their_sin, 15},
+        {"cos", our_cos, their_cos, 15},    {"atan2", our_atan2, their_atan2, 5}};
     for (size_t i = 0; i < sizeof contests / sizeof contests[0]; i++) {
         compare(run, &contests[i], in);
     }
