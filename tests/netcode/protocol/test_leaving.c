@@ -70,7 +70,8 @@ static void a_predicting_match_survives_a_death_before_turn_0(void **state) {
         scene_await(stage, status_on(stage, 1).phase == LS_PHASE_LOADING, MS(1000));
         scene_run(stage, frames * LS_SECOND / 60);
         ls_arena_kill(peer_on(stage, 1));
-        scene_await(stage, status_on(stage, 2).agreed_turn > 60, MS(20000));
+        /* If it had begun to load, it might only be in a long `init`. */
+        scene_await(stage, status_on(stage, 2).agreed_turn > 60, MS(65000));
         assert_int_equal(account_on(stage, 2, 1)->joins, 1);
         assert_int_equal(account_on(stage, 2, 1)->leaves, 1);
         assert_playing(stage, 0x5);
