@@ -42,8 +42,10 @@ static void begin_round(ls_node *node) {
 
 static void lose_seat(ls_node *node, const ls_epoch *next) {
     const ls_seat_record *record = &next->seats[node->peers.self];
-    bool knows_end = record->tenure == node->epoch.seats[node->peers.self].tenure;
-    ls_abandon_commands(node, knows_end ? record->until : node->round.frontier.agreed);
+    uint64_t tenure = node->epoch.seats[node->peers.self].tenure;
+    ls_abandon_commands(node, tenure == record->tenure          ? record->until
+                              : tenure == record->former_tenure ? record->former_until
+                                                                : node->round.frontier.agreed);
     if (node->membership.cause == 0) {
         ls_probation_lose_seat(&node->round.probation, ls_now(node));
     }

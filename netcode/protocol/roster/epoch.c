@@ -122,6 +122,7 @@ ls_result ls_epoch_check_room(const ls_epoch *epoch, const ls_key *identity, ls_
 void ls_epoch_seat(ls_epoch *epoch, int32_t seat, const ls_peer_id *owner,
                    const ls_profile *profile, int64_t from) {
     int64_t arrival = ls_has(epoch->away, seat) ? epoch->seats[seat].arrival : from;
+    const ls_seat_record *former = &epoch->seats[seat];
     epoch->seats[seat] = (ls_seat_record){
         .state = LS_SEAT_PRESENT,
         .owner = *owner,
@@ -130,6 +131,8 @@ void ls_epoch_seat(ls_epoch *epoch, int32_t seat, const ls_peer_id *owner,
         .tenure = epoch->number,
         .from = from,
         .until = LS_NEVER,
+        .former_tenure = former->tenure,
+        .former_until = former->until,
     };
     ls_epoch_derive(epoch);
 }

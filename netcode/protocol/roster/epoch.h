@@ -95,6 +95,9 @@ typedef struct ls_seat_record {
     bool waited_for;      /* the match has already paused once for this absence */
     uint64_t request_granted;
     ls_tail tail; /* of a cut stream, until the floor has passed it */
+    /* The tenure before, whose owner may not yet have heard which of its commands ran. */
+    uint64_t former_tenure;
+    int64_t former_until;
 } ls_seat_record;
 
 /* On the turn before the floor, the voters' checksums differed. */

@@ -140,6 +140,8 @@ static void write_seat(ls_buffer *to, const ls_seat_record *record) {
     write_number(to, record->from);
     ls_write_u8(to, record->resumed);
     ls_write_varint(to, record->request_granted);
+    ls_write_varint(to, record->former_tenure);
+    write_number(to, record->former_until);
     if (record->state == LS_SEAT_EMPTY || record->state == LS_SEAT_AWAY) {
         write_number(to, record->until);
         ls_write_u8(to, (uint8_t)record->cause);
@@ -163,6 +165,8 @@ static void read_seat(ls_reader *reader, ls_seat_record *record) {
     record->from = ls_read_turn(reader);
     record->resumed = read_flag(reader);
     record->request_granted = ls_read_varint(reader);
+    record->former_tenure = ls_read_varint(reader);
+    record->former_until = ls_read_turn(reader);
     record->until = LS_NEVER;
     if (record->state == LS_SEAT_EMPTY || record->state == LS_SEAT_AWAY) {
         record->until = ls_read_turn(reader);

@@ -290,6 +290,25 @@ static void a_flood_of_desync_reports_is_dropped(void **state) {
     scene_close(stage);
 }
 
+static void a_player_whose_seat_was_given_away_is_told_only_of_what_was_lost(void **state) {
+    (void)state;
+    scene *stage =
+        scene_start(&(scene_def){.match = {.players = 3, .late_join = true}, .idle = true});
+    assert_int_equal(ls_arena_send(peer_on(stage, 2), "runs", 4), LS_OK);
+    scene_run(stage, MS(17));
+    scene_set_links(stage, 2, 1, 100);
+    assert_int_equal(ls_arena_send(peer_on(stage, 2), "lost", 4), LS_OK);
+    assert_int_equal(ls_match_kick(match_on(stage, 0), 2, false), LS_OK);
+    scene_run(stage, MS(2000));
+    scene_join(stage, 3, 0, NULL);
+    scene_await(stage, status_on(stage, 3).player == 2, MS(3000));
+    scene_set_links(stage, 2, 1, 0);
+    scene_await(stage, peer_on(stage, 2)->result == LS_ERROR_REFUSED, MS(3000));
+    assert_int_equal(account_on(stage, 0, 2)->commands, 1);
+    assert_int_equal(last_heard(stage, 2, LS_NOTICE_COMMANDS_LOST)->first_command, 2);
+    scene_close(stage);
+}
+
 static void surrendering_against_a_bot_ends_the_match_and_allows_another(void **state) {
     (void)state;
     scene *stage = scene_open(&(scene_def){.match.players = 2, .idle = true, .unwitnessed = true});
@@ -321,6 +340,7 @@ int main(void) {
         cmocka_unit_test(long_callbacks_cost_no_seat),
         cmocka_unit_test(the_others_are_told_why_an_init_failed),
         cmocka_unit_test(a_flood_of_desync_reports_is_dropped),
+        cmocka_unit_test(a_player_whose_seat_was_given_away_is_told_only_of_what_was_lost),
         cmocka_unit_test(surrendering_against_a_bot_ends_the_match_and_allows_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
