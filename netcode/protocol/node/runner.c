@@ -184,6 +184,10 @@ void ls_check_finish(ls_node *node) {
     ls_result outcome =
         has_ended ? ls_timeline_outcome(round->timeline, &round->result, &error) : LS_FINISHED;
     ls_round_enter(round, LS_STAGE_FINISHED);
+    /* The last turns may have come from a player without a quorum. Now none is needed. */
+    if (node->membership.is_alone && !ls_is_leaving(node)) {
+        ls_membership_find_company(&node->membership);
+    }
     round->waiting_for = LS_NO_SEAT;
     ls_node_stop_download(node);
     ls_note_backlog(node, 0);

@@ -180,6 +180,24 @@ static void spectators_can_be_kept_behind(void **state) {
     scene_close(stage);
 }
 
+static void a_spectator_that_gets_the_last_turns_is_no_longer_alone(void **state) {
+    (void)state;
+    scene *stage = scene_start(
+        &(scene_def){.match = {.players = 2, .turns = 300, .late_join = true, .alone_ms = 200}});
+    scene_join(stage, 2, 1, &(ls_match_def){.spectate = true});
+    scene_await(stage, status_on(stage, 2).agreed_turn > 60, MS(2000));
+    scene_set_links(stage, 2, 0, 100);
+    scene_await(stage, heard(stage, 1, LS_NOTICE_FINISHED) == 1, MS(5000));
+    ls_arena_kill(peer_on(stage, 0));
+    scene_run(stage, MS(1500));
+    assert_int_equal(ls_node_outcome(match_on(stage, 2)->node), LS_ERROR_ALONE);
+    /* The player that it now reaches has no quorum, and the download outlasts `alone_ms`. */
+    scene_set_links(stage, 2, 400, 0);
+    scene_await(stage, heard(stage, 2, LS_NOTICE_FINISHED) == 1, MS(8000));
+    assert_int_equal(ls_node_outcome(match_on(stage, 2)->node), LS_FINISHED);
+    scene_close(stage);
+}
+
 static void two_joiners_cannot_share_the_last_seat(void **state) {
     (void)state;
     scene *stage =
@@ -203,6 +221,7 @@ int main(void) {
         cmocka_unit_test(a_transfer_restarts_from_another_when_its_source_dies),
         cmocka_unit_test(a_spectator_that_stops_answering_holds_nobody_up),
         cmocka_unit_test(spectators_can_be_kept_behind),
+        cmocka_unit_test(a_spectator_that_gets_the_last_turns_is_no_longer_alone),
         cmocka_unit_test(two_joiners_cannot_share_the_last_seat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
