@@ -23,12 +23,13 @@ foreach name : ['guards', 'play', 'reception', 'seats', 'with_match']
   test_programs += {'name': 'netcode/view/' + name, 'dependencies': [view_rig_dependency]}
 endforeach
 foreach name : [
-  'endpoint/endpoint', 'protocol/catch_up/repair', 'protocol/node/notices',
-  'protocol/roster/roster', 'protocol/turns/streams', 'protocol/turns/votes', 'protocol/wire/wire']
+  'endpoint/endpoint', 'protocol/catch_up/repair', 'protocol/node/membership',
+  'protocol/node/notices', 'protocol/pacing/pacing', 'protocol/roster/roster',
+  'protocol/turns/streams', 'protocol/turns/votes', 'protocol/wire/wire']
   test_programs += {'name': 'netcode/' + name}
 endforeach
 test_programs += {'name': 'netcode/protocol/catch_up/transfers', 'sources': files('ledger.c')}
-foreach name : ['contacts']
+foreach name : ['contacts', 'reach']
   test_programs += {'name': 'netcode/protocol/peers/' + name, 'sources': files('protocol/peers/room.c')}
 endforeach
 wrap_malloc = cc.get_supported_link_arguments('-Wl,--wrap=malloc,--wrap=calloc')

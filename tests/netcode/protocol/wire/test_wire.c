@@ -67,6 +67,13 @@ COPIER(catch_up_request, 1)
     (ls_##name##_write(afresh(), &(ls_##name){__VA_ARGS__}),                                       \
      assert_false(is_taken(copy_##name, written.size)))
 
+static void copy_failure(ls_reader *from, ls_buffer *to) {
+    ls_error failure;
+    ls_read_u8(from);
+    ls_failure_read(from, &failure);
+    ls_failure_write(to, &failure);
+}
+
 static void copy_pulse(ls_reader *from, ls_buffer *to) {
     ls_pulse pulse;
     ls_pulse_read(from, ls_read_u8(from), &pulse);
@@ -132,6 +139,8 @@ static void control_messages_survive_a_round_trip_and_no_truncation(void **state
                       {11, LS_REQUEST_RESUME, LS_FASTEST_SPEED, 14, 15});
     ASSERT_ROUND_TRIP(desync_report, 300, 5, true, false, true, 4000, 12000,
                       {2, 9, {{"units[3].hp", "1", "2"}, {"rng", "3", "4"}}});
+    ls_failure_write(afresh(), &(ls_error){.code = LS_ERROR_MEMORY, .text = "Out of memory."});
+    assert_round_trip(copy_failure);
     ASSERT_ROUND_TRIP(chat_line, true, "hello");
     ASSERT_ROUND_TRIP(catch_up_request, 200, LS_LARGEST_TURN, true);
 }
@@ -151,6 +160,8 @@ static void control_messages_out_of_range_are_refused(void **state) {
     ASSERT_REFUSED(desync_report, .turn = -1);
     ASSERT_REFUSED(desync_report, .bytes = INT64_C(1) << 32);
     ASSERT_REFUSED(desync_report, .difference = {1, 1, {{"two\nlines", "", ""}}});
+    ls_failure_write(afresh(), &(ls_error){.code = LS_OK});
+    assert_false(is_taken(copy_failure, written.size));
     ASSERT_REFUSED(chat_line, .text = "two\nlines");
     ASSERT_REFUSED(catch_up_request, .turn = LS_LARGEST_TURN + 1);
 }
@@ -184,6 +195,7 @@ static void a_pulse_keeps_to_its_ranges_and_its_room(void **state) {
                       LS_MAX_WINDOW, true, LS_LARGEST_TURN * LS_CLOCK_ONE);
     assert_true(written.size <= LS_LONGEST_PULSE);
     ASSERT_REFUSED(pulse, .pace = 0);
+    ASSERT_REFUSED(pulse, .pace = 1, .gap = LS_MAX_WINDOW + 1);
     ASSERT_REFUSED(pulse, .pace = 101);
     ASSERT_REFUSED(pulse, .pace = 1, .agreed = -1);
     ASSERT_REFUSED(pulse, .pace = 1, .input_delay = UINT16_MAX + 1);
