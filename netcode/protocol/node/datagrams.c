@@ -76,7 +76,7 @@ static void add_pulse(const ls_node *node, ls_packet *packet) {
         .step_us = (int32_t)ls_min(ls_cpu_step_cost(&round->cpu), INT32_MAX),
         .input_delay = ls_input_delay(node),
         .gap = packet->link->seat != LS_NO_SEAT ? round->delay.streams[packet->link->seat].gap : 0,
-        /* A peer without a seat has no routes, so it may not hear the senior. */
+        /* Every player tells guests the clock: without routes they may not reach the senior. */
         .has_clock = round->clock.running && ls_is_seated(node) &&
                      (packet->link->seat == LS_NO_SEAT || ls_keeps_the_clock(node)),
         .clock = round->clock.position};

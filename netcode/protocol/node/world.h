@@ -13,8 +13,7 @@ void ls_take_new_world(ls_node *node);
  * network, so that this peer's seals are not held up. */
 bool ls_has_time_for_turn(ls_node *node);
 
-/* These two return false when they cannot; unless history is only full, the node has then failed.
- */
+/* When either returns false the node has failed, unless the turn only found history full. */
 bool ls_run_turn(ls_node *node, ls_bytes events, uint32_t flags);
 bool ls_roll_back(ls_node *node, int64_t turns);
 void ls_confirm_turn(ls_node *node);

@@ -51,6 +51,7 @@ int64_t ls_clock_run(ls_clock *clock, const ls_epoch *epoch, const ls_clock_boun
 /* Lets the time until `now` pass uncounted, as in a pause. */
 void ls_clock_rest(ls_clock *clock, ls_time now);
 
+/* Each gives its count since it was last called. Beats include the ticks that a wait held back. */
 int64_t ls_clock_take_ticks(ls_clock *clock);
 int64_t ls_clock_take_beats(ls_clock *clock);
 ls_time ls_clock_time_to_tick(const ls_clock *clock);
