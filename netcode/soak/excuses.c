@@ -70,6 +70,42 @@ bool ls_can_spare(const ls_trial *trial, const ls_arena_peer *victim) {
                                       : anyone_sees_quorum(trial, victim);
 }
 
+/* It has run every agreed turn, and no verdict on one of them can have passed it by. */
+static bool holds_history(const ls_trial *trial, const ls_arena_peer *peer) {
+    int64_t agreed = ls_witness_agreed(&trial->arena);
+    for (int32_t i = 0; i < trial->referee.case_count; i++) {
+        int64_t turn = trial->referee.cases[i].corruption.turn;
+        if (turn >= peer->status.agreed_turn && turn < agreed) {
+            return false;
+        }
+    }
+    return ls_max(peer->status.agreed_turn, peer->status.turn - peer->def.prediction) >= agreed;
+}
+
+/* Every player in its seats lives or will be restarted, and none had gone on without it. */
+static bool sees_restarts(const ls_trial *trial, const ls_arena_peer *viewer) {
+    for (int32_t seat = 0; seat < viewer->status.max_players; seat++) {
+        const ls_arena_peer *sitter = ls_seen_in_seat(viewer, seat);
+        if (sitter != NULL &&
+            (trial->machines[sitter->machine].intent != LS_PLAYS ||
+             sitter->status.players < viewer->status.players || sitter->status.player != seat)) {
+            return false;
+        }
+    }
+    return holds_history(trial, viewer);
+}
+
+bool ls_can_outlast_restarts(const ls_trial *trial, const ls_arena_peer *victim) {
+    for (int32_t machine = 0; machine < trial->schedule.machines; machine++) {
+        const ls_arena_peer *peer = ls_running_on(trial, machine);
+        if (peer != NULL && peer != victim && peer->status.player >= 0 &&
+            sees_restarts(trial, peer)) {
+            return true;
+        }
+    }
+    return anyone_sees_quorum(trial, victim);
+}
+
 /* A turn was corrupted, a player who had run it has died, and no living player is past it. The
  * dead one may have held the only copy of the world that won. */
 static bool may_have_lost_winners(const ls_trial *trial) {
@@ -103,10 +139,10 @@ ls_excuse ls_excuse_for_ending(const ls_trial *trial) {
             return LS_NO_EXCUSE;
         }
     }
-    return !any_killed                        ? LS_NO_EXCUSE
-           : !anyone_sees_quorum(trial, NULL) ? LS_EXCUSE_QUORUM_KILLED
-           : may_have_lost_winners(trial)     ? LS_EXCUSE_WINNERS_KILLED
-                                              : LS_NO_EXCUSE;
+    return !any_killed                             ? LS_NO_EXCUSE
+           : !ls_can_outlast_restarts(trial, NULL) ? LS_EXCUSE_QUORUM_KILLED
+           : may_have_lost_winners(trial)          ? LS_EXCUSE_WINNERS_KILLED
+                                                   : LS_NO_EXCUSE;
 }
 
 static bool knows_address(const ls_arena_peer *peer, const ls_arena_peer *other) {

@@ -25,6 +25,9 @@ void ls_excuse_grant(ls_trial *trial, ls_excuse excuse, const ls_arena_peer *pee
 const ls_arena_peer *ls_seen_in_seat(const ls_arena_peer *viewer, int32_t seat);
 /* Those who mean to keep their seats are a quorum without this peer. */
 bool ls_can_spare(const ls_trial *trial, const ls_arena_peer *victim);
+/* Whether the match goes on with every agreed turn once the crashed who mean to play have been
+ * restarted. The victim, which may be NULL, is taken for one of those. */
+bool ls_can_outlast_restarts(const ls_trial *trial, const ls_arena_peer *victim);
 /* Why the match cannot go on. */
 ls_excuse ls_excuse_for_ending(const ls_trial *trial);
 /* Why this peer cannot find the match. */

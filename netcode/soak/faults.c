@@ -86,7 +86,8 @@ static bool hitch(ls_trial *trial, ls_planned_fault *fault) {
 
 /* A fault that would end the lobby or kill a quorum outright tests nothing, so it is passed over.
  */
-static ls_arena_peer *victim_of(const ls_trial *trial, const ls_planned_fault *fault) {
+static ls_arena_peer *victim_of(const ls_trial *trial, const ls_planned_fault *fault,
+                                bool restarts) {
     ls_arena_peer *peer = ls_running_on(trial, fault->machine);
     ls_intent intent = trial->machines[fault->machine].intent;
     if (peer == NULL || peer->result != LS_OK || (intent != LS_PLAYS && intent != LS_WATCHES)) {
@@ -94,11 +95,14 @@ static ls_arena_peer *victim_of(const ls_trial *trial, const ls_planned_fault *f
     }
     bool hosts_lobby = trial->started_at == LS_NEVER && peer->status.player >= 0 &&
                        peer->status.player == peer->status.host;
-    return !hosts_lobby && ls_can_spare(trial, peer) ? peer : NULL;
+    bool is_spared = ls_can_spare(trial, peer) ||
+                     (restarts && peer->status.players > 1 && peer->status.agreed_turn > 0 &&
+                      ls_can_outlast_restarts(trial, peer));
+    return !hosts_lobby && is_spared ? peer : NULL;
 }
 
 static bool crash(ls_trial *trial, ls_planned_fault *fault) {
-    ls_arena_peer *victim = victim_of(trial, fault);
+    ls_arena_peer *victim = victim_of(trial, fault, false);
     if (victim != NULL) {
         trial->machines[fault->machine].intent = LS_STAYS_OFF;
         ls_arena_kill(victim);
@@ -107,7 +111,7 @@ static bool crash(ls_trial *trial, ls_planned_fault *fault) {
 }
 
 static bool crash_for_a_while(ls_trial *trial, ls_planned_fault *fault) {
-    ls_arena_peer *victim = victim_of(trial, fault);
+    ls_arena_peer *victim = victim_of(trial, fault, true);
     if (victim != NULL) {
         trial->machines[fault->machine].rests_until = ls_arena_now(&trial->arena) + fault->duration;
         ls_arena_kill(victim);
@@ -116,7 +120,7 @@ static bool crash_for_a_while(ls_trial *trial, ls_planned_fault *fault) {
 }
 
 static bool leave(ls_trial *trial, ls_planned_fault *fault) {
-    ls_arena_peer *victim = victim_of(trial, fault);
+    ls_arena_peer *victim = victim_of(trial, fault, false);
     if (victim != NULL) {
         trial->machines[fault->machine].intent = LS_STAYS_OFF;
     }
@@ -154,7 +158,7 @@ static void allow_resuming(ls_trial *trial, ls_planned_fault *fault) {
  */
 static ls_arena_peer *find_player(ls_trial *trial, ls_planned_fault *fault, bool spare_host) {
     for (int32_t tries = 0; tries < trial->schedule.machines; tries++) {
-        ls_arena_peer *peer = victim_of(trial, fault);
+        ls_arena_peer *peer = victim_of(trial, fault, false);
         if (peer != NULL && peer->status.player >= 0 &&
             !(spare_host && peer->status.player == peer->status.host)) {
             return peer;

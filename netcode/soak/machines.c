@@ -206,8 +206,10 @@ static bool tend(ls_trial *trial, int32_t index) {
         return ls_running_on(trial, index) != NULL;
     }
     if (peer == NULL) {
-        return trial->progress.ending == LS_NO_EXCUSE &&
-               (ls_arena_now(&trial->arena) < machine->rests_until || join_anew(trial, index));
+        /* The witness follows one history, so nobody revives a match that has lost agreed turns. */
+        bool waits = ls_arena_now(&trial->arena) < machine->rests_until ||
+                     ls_excuse_for_ending(trial) == LS_EXCUSE_QUORUM_KILLED;
+        return trial->progress.ending == LS_NO_EXCUSE && (waits || join_anew(trial, index));
     }
     if (machine->owes_return) {
         if (ls_rng_below(&trial->rng, RETURN_ODDS) == 0) {

@@ -14,9 +14,25 @@ ls_seats ls_electors(const ls_electorate *electorate) {
     return electors;
 }
 
+/* The silent players for whom a new process, with the same identity, has come. */
+static ls_seats restarted_players(const ls_electorate *electorate) {
+    const ls_peer_table *peers = electorate->peers;
+    ls_seats restarted = 0;
+    for (int32_t i = 0; peers->silent != 0 && i < peers->guest_count; i++) {
+        const ls_peer_info *guest = peers->guests[i];
+        if (ls_is_in_epoch(guest, electorate->epoch) && !ls_says(guest, LS_SPECTATES)) {
+            restarted |= ls_only(ls_epoch_seat_of(electorate->epoch, &guest->id.identity));
+        }
+    }
+    return restarted & peers->silent;
+}
+
 bool ls_is_ballot_quorum(const ls_electorate *electorate, ls_seats seats) {
     if (!electorate->forking) {
-        return ls_epoch_is_quorum(electorate->epoch, seats);
+        /* A restarted peer has forgotten its promises, so it can stand in for nobody. But if all
+         * who are missing have been restarted, then no other side is left. */
+        return ls_epoch_is_quorum(electorate->epoch, seats) ||
+               (electorate->epoch->present & ~seats & ~restarted_players(electorate)) == 0;
     }
     /* A fork has no earlier decisions to respect, so its quorum is all who are in it. */
     ls_seats side = ls_electors(electorate);

@@ -16,6 +16,7 @@ typedef struct ls_electorate {
 
 /* The live players on this peer's side of any fork, and itself. */
 ls_seats ls_electors(const ls_electorate *electorate);
+/* A quorum of the epoch, or else every player that has not been restarted. */
 bool ls_is_ballot_quorum(const ls_electorate *electorate, ls_seats seats);
 /* Whether no player above this one on its side has a quorum, or may turn out to have one. */
 bool ls_is_first_in_line(const ls_electorate *electorate);
