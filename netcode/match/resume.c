@@ -17,7 +17,8 @@ void ls_roster_write(ls_buffer *to, const ls_epoch *epoch) {
             ls_write_u8(to, (uint8_t)record->state);
             ls_write_bytes(to, &record->owner.identity, LS_KEY_SIZE);
             ls_profile_write(to, &record->profile);
-            ls_write_varint(to, (uint64_t)(record->resumed ? 0 : record->from));
+            bool is_in_world = record->resumed || record->earlier.cause != 0;
+            ls_write_varint(to, (uint64_t)(is_in_world ? 0 : record->from));
             ls_write_varint(to, (uint64_t)ls_min(record->until, LS_LARGEST_TURN));
         }
     }

@@ -358,7 +358,7 @@ static const ls_fault_type TYPES[] = {
      .begin = change_speed, .end = allow_normal_speed},
     {"bot-seat", .one_seed_in = 6, .amount = {1, 2}, .unit = "",
      .traits = LS_STANDING | LS_NEEDS_BOT, .begin = make_room_for_bots, .equip = add_bots},
-    {"wait-for-away", .one_seed_in = 8, .traits = LS_STANDING | LS_BY_NAME_ONLY,
+    {"wait-for-away", .one_seed_in = 8, .traits = LS_STANDING,
      .begin = wait_for_away},
     {"play-on", .one_seed_in = 16, .traits = LS_NEEDS_RESTORE, .begin = kill_quorum},
     {"rematch", .one_seed_in = 16, .traits = LS_STANDING, .begin = ask_rematch},

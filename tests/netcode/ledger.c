@@ -47,6 +47,7 @@ static void enter(ledger_account *account, const ls_event *event, int64_t turn) 
     const uint8_t *bytes = event->data;
     if (event->kind == LS_EVENT_JOIN) {
         account->joins++;
+        account->joined_at = turn;
     } else if (event->kind == LS_EVENT_LEAVE) {
         account->leaves++;
         account->left_at = turn;

@@ -9,6 +9,7 @@ typedef struct ledger_account {
     int64_t bytes;
     int64_t last_turn; /* of its last command */
     int64_t joins;
+    int64_t joined_at;
     int64_t leaves;
     int64_t left_at;
     int64_t leave_cause;

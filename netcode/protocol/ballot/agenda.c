@@ -72,6 +72,26 @@ ls_seats ls_seats_to_cut(const ls_electorate *electorate, int32_t stuck,
     return cut & epoch->present;
 }
 
+/* A seat records one tenure, so the last must be wholly below the floor. But a pause keeps the
+ * floor from rising. Then the leave may be kept beside the next tenure, if that is all that is left
+ * to run; or an owner who never sealed a turn takes up the join that it had. */
+static bool can_begin_tenure(const ls_epoch *epoch, const ls_epoch *next, int32_t seat,
+                             int64_t floor) {
+    const ls_seat_record *record = &next->seats[seat];
+    bool is_unplayed = record->state == LS_SEAT_AWAY && record->until == record->from;
+    return record->until < floor || (epoch->paused && !ls_has(epoch->present, seat) &&
+                                     (record->from < floor || is_unplayed));
+}
+
+static int32_t seat_for_newcomer(const ls_epoch *epoch, const ls_epoch *next, int64_t floor) {
+    int32_t seat = ls_epoch_free_seat(next, floor);
+    if (seat != LS_NO_SEAT) {
+        return seat;
+    }
+    seat = ls_epoch_free_seat(next, LS_NEVER);
+    return seat != LS_NO_SEAT && can_begin_tenure(epoch, next, seat, floor) ? seat : LS_NO_SEAT;
+}
+
 int32_t ls_seat_for_guest(const ls_electorate *electorate, const ls_epoch *next,
                           const ls_peer_info *guest, int64_t floor) {
     if (!ls_says(guest, LS_WANTS_SEAT) || !ls_is_in_epoch(guest, electorate->epoch) ||
@@ -81,10 +101,12 @@ int32_t ls_seat_for_guest(const ls_electorate *electorate, const ls_epoch *next,
     }
     int32_t seat = ls_epoch_seat_of(next, &guest->id.identity);
     if (seat == LS_NO_SEAT) {
-        return next->rules.late_join ? ls_epoch_free_seat(next, floor) : LS_NO_SEAT;
+        return next->rules.late_join ? seat_for_newcomer(electorate->epoch, next, floor)
+                                     : LS_NO_SEAT;
     }
-    /* A seat records one tenure, so the last must be wholly below the floor. */
-    return ls_has(next->away, seat) && next->seats[seat].until < floor ? seat : LS_NO_SEAT;
+    return ls_has(next->away, seat) && can_begin_tenure(electorate->epoch, next, seat, floor)
+               ? seat
+               : LS_NO_SEAT;
 }
 
 ls_seats ls_fit_voters(const ls_electorate *electorate) {
@@ -101,15 +123,6 @@ ls_seats ls_fit_voters(const ls_electorate *electorate) {
         }
     }
     return voters;
-}
-
-ls_seats ls_newly_away(const ls_epoch *epoch, int64_t floor) {
-    ls_seats seats = 0;
-    LS_EACH_SEAT (seat, epoch->rules.wait_for_away ? epoch->away : 0) {
-        const ls_seat_record *record = &epoch->seats[seat];
-        seats |= !record->waited_for && record->until < floor ? ls_only(seat) : 0;
-    }
-    return seats;
 }
 
 /* The first count of turns that a voter disputes, or LS_NEVER. */
@@ -133,8 +146,7 @@ bool ls_has_business(const ls_electorate *electorate, int64_t agreed, int64_t al
      * likely. */
     bool dispute_is_ripe = first_dispute(electorate) <= ls_min(all_voted, LS_LARGEST_TURN);
     if (electorate->forking || dispute_is_ripe ||
-        (voters != epoch->voters && ls_epoch_is_quorum(epoch, voters)) ||
-        ls_newly_away(epoch, floor) != 0) {
+        (voters != epoch->voters && ls_epoch_is_quorum(epoch, voters))) {
         return true;
     }
     LS_EACH_SEAT (seat, peers->live) {

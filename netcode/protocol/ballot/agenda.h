@@ -26,7 +26,5 @@ ls_seats ls_fit_voters(const ls_electorate *electorate);
 /* The seat that this guest would get in `next`, were its floor at `floor`; or LS_NO_SEAT. */
 int32_t ls_seat_for_guest(const ls_electorate *electorate, const ls_epoch *next,
                           const ls_peer_info *guest, int64_t floor);
-/* The players who are away and for whom the match has yet to pause. */
-ls_seats ls_newly_away(const ls_epoch *epoch, int64_t floor);
 
 #endif

@@ -46,6 +46,9 @@ static void cut_seats(const ls_electorate *electorate, const ls_promises *promis
         if (next->seats[seat].until < next->floor) {
             next->seats[seat].tail = (ls_tail){0};
         }
+        if (next->seats[seat].earlier.tail.sealed < next->floor) {
+            next->seats[seat].earlier = (ls_earlier_tenure){0};
+        }
     }
     ls_epoch_derive(next);
 }
@@ -85,8 +88,34 @@ static void grant_requests(const ls_electorate *electorate, ls_epoch *next) {
     }
 }
 
-/* Nobody has run past the floor plus the window, so a join there undoes no turn. */
-static ls_seats seat_guests(const ls_electorate *electorate, ls_epoch *next) {
+/* A join on this turn undoes none. Nobody has run past the floor plus the window; nor, in a pause,
+ * past its stop or any player's seal. Turn 0 is for those who begin the match. */
+static int64_t first_unrun_turn(const ls_epoch *epoch, int64_t sealed, int64_t floor) {
+    int64_t turn = floor + epoch->rules.window;
+    if (epoch->paused) {
+        turn = ls_min(turn, epoch->stop != 0 ? ls_min(sealed, epoch->stop) : sealed);
+    }
+    return ls_max(turn, ls_max(floor, 1));
+}
+
+static void begin_tenure(ls_epoch *next, int32_t seat, const ls_peer_id *owner,
+                         const ls_profile *profile, int64_t from) {
+    ls_seat_record *record = &next->seats[seat];
+    const ls_seat_record last = *record;
+    if (last.tenure == 0 || last.until < next->floor) {
+        ls_epoch_seat(next, seat, owner, profile, from);
+    } else if (last.from < next->floor) {
+        ls_epoch_seat(next, seat, owner, profile, ls_max(from, last.until + 1));
+        record->earlier = (ls_earlier_tenure){last.cause, last.tail};
+    } else {
+        assert(last.until == last.from);
+        ls_epoch_seat(next, seat, owner, profile, last.from);
+        record->earlier = last.earlier;
+        record->resumed = last.resumed;
+    }
+}
+
+static ls_seats seat_guests(const ls_electorate *electorate, int64_t from, ls_epoch *next) {
     ls_seats seated = 0;
     for (int32_t i = 0; i < electorate->peers->guest_count; i++) {
         const ls_peer_info *guest = electorate->peers->guests[i];
@@ -99,23 +128,26 @@ static ls_seats seat_guests(const ls_electorate *electorate, ls_epoch *next) {
         if (guest->profile.name[0] != '\0') {
             memcpy(profile.name, guest->profile.name, sizeof profile.name);
         }
-        ls_epoch_seat(next, seat, &guest->id, &profile, next->floor + next->rules.window);
+        begin_tenure(next, seat, &guest->id, &profile, from);
         next->seats[seat].request_granted = guest->status.request.number;
         seated |= ls_only(seat);
     }
     return seated;
 }
 
-/* Pauses for an absent player only once its leave has run: until then it cannot be seated again. */
-static void wait_for_the_away(ls_epoch *next) {
-    LS_EACH_SEAT (seat, ls_newly_away(next, next->floor)) {
-        next->seats[seat].waited_for = true;
+/* The match stops after the turn of the leave, and goes on when nobody is away. A player's own
+ * pause stays that player's to end. */
+static void wait_for_the_away(ls_epoch *next, ls_seats cut) {
+    LS_EACH_SEAT (seat, next->rules.wait_for_away ? cut & next->away : 0) {
+        int64_t stop = next->seats[seat].until + 1;
+        next->stop = next->paused && next->stop != 0 ? ls_min(next->stop, stop) : stop;
+        next->paused_by = next->paused ? next->paused_by : LS_NO_SEAT;
         next->paused = true;
-        next->paused_by = LS_NO_SEAT;
     }
-    if (next->paused && next->paused_by == LS_NO_SEAT && next->away == 0) {
+    if (next->paused_by == LS_NO_SEAT && next->away == 0) {
         next->paused = false;
     }
+    next->stop = next->paused ? next->stop : 0;
 }
 
 static void fork_match(ls_epoch *next, uint64_t match_id) {
@@ -126,17 +158,18 @@ static void fork_match(ls_epoch *next, uint64_t match_id) {
     ls_epoch_derive(next);
 }
 
-void ls_draft_proposal(const ls_electorate *electorate, const ls_promises *promises, ls_seats cut,
-                       uint64_t fork_id, ls_epoch *next) {
+void ls_draft_proposal(const ls_electorate *electorate, const ls_promises *promises,
+                       const ls_proposal_terms *terms, ls_epoch *next) {
     ls_epoch_draft(electorate->epoch, next);
     ls_seats voters = ls_fit_voters(electorate) & ~raise_floor(electorate->epoch, promises, next);
-    cut_seats(electorate, promises, cut, next);
+    cut_seats(electorate, promises, terms->cut, next);
     grant_requests(electorate, next);
     if (electorate->forking) {
-        fork_match(next, fork_id);
+        fork_match(next, terms->fork_id);
     }
     voters &= next->present;
-    voters |= seat_guests(electorate, next);
-    wait_for_the_away(next);
+    voters |= seat_guests(electorate,
+                          first_unrun_turn(electorate->epoch, terms->sealed, next->floor), next);
+    wait_for_the_away(next, terms->cut);
     next->voters = ls_epoch_is_quorum(next, voters) ? voters : next->present;
 }

@@ -5,9 +5,14 @@
 #include "protocol/ballot/electorate.h"
 #include "protocol/ballot/verdict.h"
 
-/* `next` points into the present epoch's bytes and into the promises. `fork_id` is the id that a
- * fork's match gets. */
-void ls_draft_proposal(const ls_electorate *electorate, const ls_promises *promises, ls_seats cut,
-                       uint64_t fork_id, ls_epoch *next);
+typedef struct ls_proposal_terms {
+    ls_seats cut;
+    int64_t sealed;   /* the proposer's own stream */
+    uint64_t fork_id; /* the id that a fork's match gets */
+} ls_proposal_terms;
+
+/* `next` points into the present epoch's bytes and into the promises. */
+void ls_draft_proposal(const ls_electorate *electorate, const ls_promises *promises,
+                       const ls_proposal_terms *terms, ls_epoch *next);
 
 #endif

@@ -136,7 +136,8 @@ static ls_proposer_action propose_afresh(ls_proposer *proposer, const ls_propose
             return LS_PROPOSER_WAIT;
         }
     }
-    ls_draft_proposal(electorate, promises, proposer->prepare.cut, input->fork_id, next);
+    ls_proposal_terms terms = {proposer->prepare.cut, input->sealed, input->fork_id};
+    ls_draft_proposal(electorate, promises, &terms, next);
     ls_handover handover = ls_hand_over(electorate, promises, &prefix, next);
     if (handover != LS_HANDOVER_DONE) {
         /* The turns that players wait for may have gone with a peer that promised. */

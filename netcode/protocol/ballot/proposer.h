@@ -25,6 +25,7 @@ typedef struct ls_proposer {
 typedef struct ls_proposer_input {
     ls_electorate electorate;
     int64_t agreed;
+    int64_t sealed;    /* its own stream */
     int64_t disputed;  /* as in ls_votes */
     int64_t all_voted; /* the count of turns that every voter has voted on */
     int32_t stuck;     /* a player who is heard but seals nothing, or LS_NO_SEAT */

@@ -103,6 +103,7 @@ static ls_proposer_action step_proposer(ls_node *node) {
     ls_proposer_input input = {
         .electorate = ls_electorate_of(node),
         .agreed = round->frontier.agreed,
+        .sealed = round->inputs.streams[self].sealed,
         .disputed = round->votes.disputed,
         .all_voted = ls_min(ls_votes_reached(&round->votes, ls_without(node->epoch.voters, self)),
                             ls_is_voter(node) ? ls_own_vote(node) : LS_NEVER),

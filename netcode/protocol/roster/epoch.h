@@ -81,6 +81,13 @@ typedef struct ls_carried_turns {
     ls_bytes events;    /* a blob for each turn */
 } ls_carried_turns;
 
+/* The end of a seat's tenure before the latest, until the floor has passed it. There is one only if
+ * the seat was taken again during a pause. */
+typedef struct ls_earlier_tenure {
+    ls_leave_cause cause; /* or 0 for none */
+    ls_tail tail;         /* which is sealed at the turn of the leave */
+} ls_earlier_tenure;
+
 /* One seat, and its latest tenure: one unbroken stay of one peer. */
 typedef struct ls_seat_record {
     ls_seat_state state;
@@ -92,12 +99,12 @@ typedef struct ls_seat_record {
     int64_t until;   /* the turn of the leave, or LS_NEVER */
     ls_leave_cause cause; /* of the leave */
     bool resumed;         /* it joined before the match was saved, so it does not join again */
-    bool waited_for;      /* the match has already paused once for this absence */
     uint64_t request_granted;
     ls_tail tail; /* of a cut stream, until the floor has passed it */
     /* The tenure before, whose owner may not yet have heard which of its commands ran. */
     uint64_t former_tenure;
     int64_t former_until;
+    ls_earlier_tenure earlier;
 } ls_seat_record;
 
 /* On the turn before the floor, the voters' checksums differed. */
@@ -125,6 +132,7 @@ typedef struct ls_epoch {
     ls_verdict verdict;
     bool paused;
     int32_t paused_by; /* or LS_NO_SEAT, when waiting for someone who is away */
+    int64_t stop;      /* unless 0, nobody runs this turn during the pause */
     int32_t speed;
 
     int32_t ban_count;

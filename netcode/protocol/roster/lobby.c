@@ -95,7 +95,6 @@ static void begin_tenures(ls_epoch *epoch) {
             /* Its owner has not come. It leaves now, unless it had left before the save. */
             record->from = record->until = epoch->floor - (!record->resumed && epoch->floor > 0);
             record->tail = (ls_tail){.sealed = record->until, .next_turn = record->until};
-            record->waited_for = true;
         }
     }
 }
@@ -121,7 +120,7 @@ void ls_lobby_reopen(ls_epoch *epoch, uint64_t match_id, uint64_t seed, ls_bytes
     epoch->rules.seed = seed;
     epoch->setup = (ls_bytes){0};
     epoch->settings = settings;
-    epoch->floor = 0;
+    epoch->floor = epoch->stop = 0;
     epoch->voters = 0;
     epoch->speed = 100;
     for (int32_t seat = 0; seat < LS_MAX_SEATS; seat++) {

@@ -2,9 +2,19 @@
 
 #include "timeline/event_codec.h"
 
+static void add_leave(int32_t seat, ls_leave_cause cause, ls_buffer *to) {
+    uint8_t byte = (uint8_t)cause;
+    ls_event_write(
+        to,
+        &(ls_event){.kind = LS_EVENT_LEAVE, .player = seat, .data = &byte, .size = sizeof byte});
+}
+
 static void add_roster_changes(const ls_epoch *epoch, int64_t turn, ls_buffer *to) {
     LS_EACH_SEAT (seat, epoch->feeding | epoch->bots) {
         const ls_seat_record *record = &epoch->seats[seat];
+        if (record->earlier.cause != 0 && record->earlier.tail.sealed == turn) {
+            add_leave(seat, record->earlier.cause, to);
+        }
         if (record->from == turn && !record->resumed) {
             char name[LS_NAME_SIZE];
             ls_name_of(epoch, seat, name);
@@ -13,11 +23,7 @@ static void add_roster_changes(const ls_epoch *epoch, int64_t turn, ls_buffer *t
                         .kind = LS_EVENT_JOIN, .player = seat, .data = name, .size = strlen(name)});
         }
         if (record->until == turn) {
-            uint8_t cause = (uint8_t)record->cause;
-            ls_event_write(to, &(ls_event){.kind = LS_EVENT_LEAVE,
-                                           .player = seat,
-                                           .data = &cause,
-                                           .size = sizeof cause});
+            add_leave(seat, record->cause, to);
         }
     }
 }
@@ -25,6 +31,9 @@ static void add_roster_changes(const ls_epoch *epoch, int64_t turn, ls_buffer *t
 static ls_bytes batch_of(const ls_inputs *inputs, const ls_epoch *epoch, int32_t owner,
                          int64_t turn) {
     const ls_seat_record *record = &epoch->seats[owner];
+    if (turn < record->earlier.tail.sealed) {
+        return ls_tail_events(&record->earlier.tail, turn);
+    }
     if (turn < record->from || turn >= record->until) {
         return (ls_bytes){0};
     }

@@ -61,8 +61,9 @@ void ls_inputs_write_tails(const ls_inputs *inputs, ls_buffer *to) {
 }
 
 ls_input_reach ls_inputs_reach(const ls_inputs *inputs, const ls_epoch *epoch, int32_t self) {
-    ls_input_reach reach = {
-        .complete = LS_NEVER, .others_complete = LS_NEVER, .slowest = LS_NO_SEAT};
+    ls_input_reach reach = {.complete = epoch->stop != 0 ? epoch->stop : LS_NEVER,
+                            .others_complete = LS_NEVER,
+                            .slowest = LS_NO_SEAT};
     LS_EACH_SEAT (seat, epoch->feeding) {
         const ls_stream *stream = &inputs->streams[seat];
         reach.valid_from = ls_max(reach.valid_from, stream->valid_from);

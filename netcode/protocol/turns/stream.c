@@ -133,6 +133,18 @@ ls_tail ls_stream_tail(const ls_stream *stream) {
     };
 }
 
+ls_bytes ls_tail_events(const ls_tail *tail, int64_t turn) {
+    ls_reader reader = ls_reader_over(tail->batches);
+    for (int64_t next_turn = tail->next_turn; next_turn <= turn && reader.left > 0;) {
+        ls_bytes events = ls_read_blob(&reader, LS_LARGEST_BATCH);
+        next_turn += ls_read_turn(&reader) + 1;
+        if (next_turn == turn + 1 && !reader.failed) {
+            return events;
+        }
+    }
+    return (ls_bytes){0};
+}
+
 bool ls_stream_replace(ls_stream *stream, const ls_tail *tail) {
     ls_stream_start(stream, stream->in.queue.allocator, stream->tenure, tail->next_turn);
     if (!ls_fifo_append(&stream->in.queue, tail->batches)) {

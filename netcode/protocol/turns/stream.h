@@ -52,6 +52,7 @@ ls_bytes ls_stream_events(const ls_stream *stream, int64_t turn);
 void ls_stream_trim(ls_stream *stream, int64_t turn);
 
 ls_tail ls_stream_tail(const ls_stream *stream);
+ls_bytes ls_tail_events(const ls_tail *tail, int64_t turn);
 /* Makes the stream exactly this tail. False if there is no memory. */
 bool ls_stream_replace(ls_stream *stream, const ls_tail *tail);
 

@@ -142,10 +142,13 @@ static void write_seat(ls_buffer *to, const ls_seat_record *record) {
     ls_write_varint(to, record->request_granted);
     ls_write_varint(to, record->former_tenure);
     write_number(to, record->former_until);
+    ls_write_u8(to, (uint8_t)record->earlier.cause);
+    if (record->earlier.cause != 0) {
+        ls_tail_write(to, &record->earlier.tail);
+    }
     if (record->state == LS_SEAT_EMPTY || record->state == LS_SEAT_AWAY) {
         write_number(to, record->until);
         ls_write_u8(to, (uint8_t)record->cause);
-        ls_write_u8(to, record->waited_for);
         ls_tail_write(to, &record->tail);
     }
 }
@@ -167,11 +170,14 @@ static void read_seat(ls_reader *reader, ls_seat_record *record) {
     record->request_granted = ls_read_varint(reader);
     record->former_tenure = ls_read_varint(reader);
     record->former_until = ls_read_turn(reader);
+    record->earlier.cause = (ls_leave_cause)read_between(reader, 0, LS_LEAVE_KICKED);
+    if (record->earlier.cause != 0) {
+        record->earlier.tail = ls_tail_read(reader);
+    }
     record->until = LS_NEVER;
     if (record->state == LS_SEAT_EMPTY || record->state == LS_SEAT_AWAY) {
         record->until = ls_read_turn(reader);
         record->cause = (ls_leave_cause)read_between(reader, LS_LEAVE_AWAY, LS_LEAVE_KICKED);
-        record->waited_for = read_flag(reader);
         record->tail = ls_tail_read(reader);
     }
 }
@@ -195,6 +201,7 @@ void ls_epoch_write(ls_buffer *to, const ls_epoch *epoch) {
     ls_write_u8(to, epoch->verdict.events_differ);
     ls_write_u8(to, epoch->paused);
     write_number(to, epoch->paused_by + 1);
+    write_number(to, epoch->stop);
     write_number(to, epoch->speed);
     write_number(to, epoch->ban_count);
     for (int32_t i = 0; i < epoch->ban_count; i++) {
@@ -227,6 +234,7 @@ bool ls_epoch_read(ls_bytes bytes, ls_epoch *epoch) {
     epoch->verdict.events_differ = read_flag(reader);
     epoch->paused = read_flag(reader);
     epoch->paused_by = read_between(reader, 0, LS_MAX_SEATS) - 1;
+    epoch->stop = ls_read_turn(reader);
     epoch->speed = read_between(reader, LS_SLOWEST_SPEED, LS_FASTEST_SPEED);
     epoch->ban_count = read_between(reader, 0, LS_MAX_BANS);
     for (int32_t i = 0; i < epoch->ban_count; i++) {
