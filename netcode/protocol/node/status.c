@@ -6,7 +6,6 @@
 #define LINK_PATIENCE (1500 * LS_MILLISECOND)
 
 void ls_assess_quorum(ls_node *node) {
-    ls_table_list_guests(&node->peers, node->mesh);
     ls_electorate electorate = ls_electorate_of(node);
     node->round.fitness.has_quorum =
         ls_is_playing(node) && ls_is_ballot_quorum(&electorate, ls_electors(&electorate));

@@ -32,8 +32,10 @@ void ls_survey(ls_node *node) {
     ls_table_list_guests(&node->peers, node->mesh);
     bool had_quorum = node->round.fitness.has_quorum;
     ls_assess_quorum(node);
-    /* After an outage that this peer had a share in, the rest may be just about to be heard. */
-    if (!had_quorum && node->round.fitness.has_quorum && !ls_is_forking(node)) {
+    /* After an outage that this peer had a share in, the rest may be just about to be heard. That
+     * does not hold of a quorum that it has because they were restarted. */
+    if (!had_quorum && node->round.fitness.has_quorum && !ls_is_forking(node) &&
+        ls_epoch_is_quorum(&node->epoch, node->peers.live)) {
         ls_liveness_reprieve(&node->liveness, node->mesh, &node->peers);
     }
     if (ls_is_forking(node) || (ls_has_failed(node) && !ls_is_playing(node))) {
