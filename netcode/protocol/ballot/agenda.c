@@ -58,12 +58,17 @@ ls_seats ls_seats_to_cut(const ls_electorate *electorate, int32_t stuck,
         return epoch->present & ~electors;
     }
     ls_seats cut = peers->silent | (peers->live & ~electors) | ls_only(stuck);
+    ls_seats too_slow = 0;
     LS_EACH_SEAT (seat, electors) {
-        cut |= ls_wish_to_leave(electorate, seat) != 0 ? ls_only(seat) : 0;
+        ls_leave_cause wish = ls_wish_to_leave(electorate, seat);
+        too_slow |= wish == LS_LEAVE_AWAY ? ls_only(seat) : 0;
+        cut |= wish != 0 && wish != LS_LEAVE_AWAY ? ls_only(seat) : 0;
     }
     int32_t host = ls_epoch_host(epoch);
     const ls_request *request = ls_has(electors, host) ? ls_open_request(electorate, host) : NULL;
     cut |= request != NULL ? ls_without(request->kick, host) : 0;
+    /* They step aside for faster players, so they stay if none of those does. */
+    cut |= (epoch->present & ~cut & ~too_slow) != 0 ? too_slow : 0;
     ls_seats others = ls_without(electors, peers->self);
     LS_EACH_SEAT (seat, others) {
         cut |=

@@ -309,6 +309,20 @@ static void a_player_whose_seat_was_given_away_is_told_only_of_what_was_lost(voi
     scene_close(stage);
 }
 
+static void a_slow_player_stays_when_the_fast_one_leaves_at_that_moment(void **state) {
+    (void)state;
+    scene *stage =
+        scene_start(&(scene_def){.match.players = 2, .round_trip_ms = 200, .idle = true});
+    peer_on(stage, 0)->step_cost = MS(50);
+    scene_await(stage, parts_on(stage, 0).proposer->prepare.cut == ls_only(0), MS(10000));
+    assert_int_equal(ls_match_surrender(match_on(stage, 1)), LS_OK);
+    scene_run(stage, MS(3000));
+    assert_int_equal(peer_on(stage, 0)->result, LS_OK);
+    assert_int_equal(status_on(stage, 0).player, 0);
+    assert_int_equal(status_on(stage, 0).players, 1);
+    scene_close(stage);
+}
+
 static void surrendering_against_a_bot_ends_the_match_and_allows_another(void **state) {
     (void)state;
     scene *stage = scene_open(&(scene_def){.match.players = 2, .idle = true, .unwitnessed = true});
@@ -341,6 +355,7 @@ int main(void) {
         cmocka_unit_test(the_others_are_told_why_an_init_failed),
         cmocka_unit_test(a_flood_of_desync_reports_is_dropped),
         cmocka_unit_test(a_player_whose_seat_was_given_away_is_told_only_of_what_was_lost),
+        cmocka_unit_test(a_slow_player_stays_when_the_fast_one_leaves_at_that_moment),
         cmocka_unit_test(surrendering_against_a_bot_ends_the_match_and_allows_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
