@@ -24,4 +24,17 @@ static inline void ls_take_bit_run(uint64_t *bits, int32_t *first, int32_t *last
     *bits &= carried;
 }
 
+/* The index of the highest, likewise. */
+static inline int32_t ls_highest_bit(uint64_t bits) {
+#ifdef __GNUC__
+    return 63 - __builtin_clzll(bits);
+#else
+    int32_t index = 0;
+    while ((bits >>= 1) != 0) {
+        index++;
+    }
+    return index;
+#endif
+}
+
 #endif

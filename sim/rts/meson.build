@@ -8,4 +8,5 @@ if host_machine.system() == 'windows' and cc.has_argument('-Wa,-muse-unaligned-v
 endif
 
 subdir('nav')
+subdir('contacts')
 subdir('movement')

@@ -6,13 +6,12 @@
 
 enum {
     LS_DIRECTION_BITS = 14,
-    LS_DIRECTION_ONE = 1 << LS_DIRECTION_BITS,
-    LS_SINE_STEPS = 64
+    LS_DIRECTION_ONE = 1 << LS_DIRECTION_BITS
 };
 
 typedef struct ls_bearing_tables {
     uint16_t inverse_roots[768];
-    uint8_t arc_sines[LS_SINE_STEPS + 1]; /* in 256ths of a circle */
+
 } ls_bearing_tables;
 
 typedef struct ls_bearing {
@@ -70,7 +69,10 @@ static inline ls_vec2 ls_advance(ls_vec2 point, ls_vec2 direction, int32_t lengt
 }
 
 static inline bool ls_is_within(ls_vec2 a, ls_vec2 b, ls_fix distance) {
-    return ls_vec2_distance_squared(a, b).raw <= (int64_t)distance * distance;
+    const int64_t x = (int64_t)a.x - b.x;
+    const int64_t y = (int64_t)a.y - b.y;
+    return x <= distance && -x <= distance && y <= distance && -y <= distance &&
+           x * x + y * y <= (int64_t)distance * distance;
 }
 
 static inline bool ls_same_point(ls_vec2 a, ls_vec2 b) {

@@ -5,7 +5,7 @@
 enum {
     MOST_IN_BARRIER = 128,
     /* In the units of a search's work. */
-    WORK_OF_A_SEARCH = 16,
+    WORK_OF_A_SEARCH = 6,
     WORK_OF_A_BARRIER = 1000
 };
 
@@ -164,8 +164,7 @@ bool ls_errand_is_stale(const ls_stage *stage, uint8_t order, ls_errand *errand,
 
 static bool bars(const ls_stage *stage, uint32_t slot, uint32_t other) {
     const ls_body_record *bodies = stage->state.bodies;
-    return ls_has_body(stage, other) && !bodies[other].ghost &&
-           bodies[other].layer == bodies[slot].layer &&
+    return ls_has_body(stage, other) && bodies[other].layer == bodies[slot].layer &&
            (bodies[other].team != bodies[slot].team || bodies[other].speed == 0 ||
             stage->state.gaits[other].order == LS_ORDER_HOLD);
 }

@@ -9,6 +9,7 @@ enum {
     /* Units with neighbouring slots are reviewed together, which suits the processor's cache. */
     REVIEW_TURNS = 4,
     REVIEW_BATCH = 16,
+    LOOKOUT_TURNS = 16,
     RETURN_TURNS = 32,
     RETRY_TURNS = 256,
 
@@ -271,14 +272,17 @@ static void review_progress(const unit *self) {
     const uint8_t flags = gait->flags;
     const bool retries = gait->progress == LS_PROGRESS_STUCK;
     gait->flags &= (uint8_t) ~(LS_HINDERED | LS_FACES_ANY | LS_PRESSING);
-    if (gait->stall == 0 && !(flags & LS_HINDERED) && !retries) {
-        journey->mark = self->at;
+    if (gait->stall == 0 && !retries) {
+        if (flags & LS_HINDERED) {
+            journey->mark = self->at;
+            gait->stall = 1;
+        }
         return;
     }
     ls_fix enough = retries ? LS_FIX_ONE : ls_fix_min(ls_radius_of(self->body), 4 * gait->pace);
     if (ls_fix_sub(way_from(self, journey->mark), way_from(self, self->at)) >= enough) {
         journey->mark = self->at;
-        gait->stall = gait->stall >= PRESSES && (flags & LS_HINDERED) ? PRESSES : 0;
+        gait->stall = (uint8_t)(!(flags & LS_HINDERED) ? 0 : gait->stall >= PRESSES ? PRESSES : 1);
         if (retries) {
             gait->progress = LS_PROGRESS_MOVING;
             journey->errand.detours = 0;
@@ -311,7 +315,7 @@ static void review_rest(const unit *self) {
     }
 }
 
-void ls_journey_advance(const ls_stage *stage, uint32_t slot) {
+static void advance(const ls_stage *stage, uint32_t slot) {
     const unit self = unit_in(stage, slot);
     ls_gait *gait = self.gait;
     const bool reviewed = is_due(&self, REVIEW_TURNS);
@@ -325,11 +329,26 @@ void ls_journey_advance(const ls_stage *stage, uint32_t slot) {
         }
         return;
     }
+    /* One that walks freely towards a far point has little to decide. */
+    bool decides = ls_is_within(self.at, gait->aim, reviewed ? 4 * LS_FIX_ONE : AT_POINT);
     if (reviewed) {
+        decides |= (gait->flags & LS_HINDERED) || gait->group != 0 || is_due(&self, LOOKOUT_TURNS);
         review_progress(&self);
     }
-    if ((gait->flags & LS_WALKING) && (reviewed || ls_is_within(self.at, gait->aim, AT_POINT))) {
+    if (decides && (gait->flags & LS_WALKING)) {
         choose_aim(&self);
+    }
+}
+
+void ls_journeys_advance(const ls_stage *stage, uint32_t first, uint32_t end) {
+    for (uint32_t slot = first; slot < end; slot++) {
+        const ls_gait *gait = &stage->state.gaits[slot];
+        const bool reviewed = (stage->turn + slot / REVIEW_BATCH) % REVIEW_TURNS == 0;
+        if (stage->layers[slot] != NULL &&
+            (reviewed || gait->order > LS_ORDER_POINT ||
+             ls_is_within(stage->positions[slot], gait->aim, AT_POINT))) {
+            advance(stage, slot);
+        }
     }
 }
 

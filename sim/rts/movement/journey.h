@@ -5,9 +5,9 @@
 
 #include "rts/movement/stage.h"
 
-/* Once a turn for a unit that can move. It writes only that unit's state, and reads of others only
+/* Once a turn for each slot. It writes only each unit's own state, and reads of others only
  * what it never writes, so units may be taken on any threads. */
-void ls_journey_advance(const ls_stage *stage, uint32_t slot);
+void ls_journeys_advance(const ls_stage *stage, uint32_t first, uint32_t end);
 
 /* The rest are for the calling thread. */
 

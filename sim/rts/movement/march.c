@@ -6,8 +6,8 @@ enum {
     LEAD = 4 * LS_FIX_ONE, /* how far along its lane a member aims */
     MOST_CORNERS = 256,
     SETTLING_TURNS = 32, /* after a search, before the next that is not urgent */
-    WORK_OF_A_GATE = 8,
-    WORK_OF_A_MEMBER = 1
+    WORK_OF_A_GATE = 12,
+    WORK_OF_A_MEMBER = 3
 };
 
 static uint32_t index_of(const ls_stage *stage, const ls_group *group) {

@@ -1,7 +1,7 @@
 #ifndef LS_RTS_MOVEMENT_MOVEMENT_H
 #define LS_RTS_MOVEMENT_MOVEMENT_H
 
-#include "rts/movement/contacts.h"
+#include "rts/contacts/contacts.h"
 #include "rts/movement/planner.h"
 
 struct ls_movement {
@@ -10,12 +10,13 @@ struct ls_movement {
     void *memory; /* holds all the lists */
     size_t memory_size;
     ls_grid *grid;
-    uint8_t *teams;  /* by slot */
-    uint32_t *ranks; /* by slot; LS_NO_UNIT_SLOT for a unit that the grid lacks */
+    uint8_t *teams; /* by slot */
+
     ls_bearing_tables tables;
     ls_stage stage;
     ls_planner planner;
     ls_contacts contacts;
+    ls_contact_kernel *kernel;
 
     /* For this turn. */
     bool begun;

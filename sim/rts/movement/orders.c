@@ -1,4 +1,5 @@
 /* Giving units bodies and orders. Nothing is searched here: that waits for the move. */
+#include "base/bits.h"
 #include "rts/movement/errand.h"
 #include "rts/movement/movement.h"
 
@@ -20,6 +21,12 @@ static void begin_order(const ls_stage *stage, uint32_t slot, const ls_gait *gai
     }
     stage->state.journeys[slot] =
         (ls_journey){.errand = *errand, .place = errand->point, .mark = at};
+}
+
+/* The place of the highest bit, and the two bits after it. */
+static uint8_t weight_of(uint32_t mass) {
+    const int32_t highest = ls_highest_bit(mass);
+    return (uint8_t)((uint32_t)highest << 2 | ((mass << 2 >> highest) & 3));
 }
 
 ls_result ls_body_set(ls_movement *movement, uint32_t slot, const ls_body *body) {
@@ -47,8 +54,8 @@ ls_result ls_body_set(ls_movement *movement, uint32_t slot, const ls_body *body)
                                                        : (uint16_t)((int64_t)radius * radius >> 24),
                                .team = body->team,
                                .move_class = body->move_class,
-                               .layer = body->layer,
-                               .ghost = body->ghost};
+                               .layer = (int8_t)(body->ghost ? ~body->layer : body->layer)};
+    record->weight = weight_of(record->mass);
     gait->pace = ls_speed_of(record);
     if ((gait->flags & LS_WALKING) && (old.radius != radius || old.team != body->team ||
                                        old.move_class != body->move_class || old.speed == 0)) {

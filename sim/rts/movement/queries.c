@@ -56,7 +56,7 @@ static bool next_body(visit *each) {
         const ls_body_record *body = &stage->state.bodies[slot];
         if (ls_is_body_of(body, stage->ids[slot]) &&
             body->unit.bits != each->filter.skip_unit.bits &&
-            ((each->filter.skip_layers >> body->layer % LS_MAX_LAYERS) & 1) == 0) {
+            ((each->filter.skip_layers >> ls_layer_of(body)) & 1) == 0) {
             each->slot = slot;
             each->centre = stage->positions[slot];
             each->radius = ls_radius_of(body);

@@ -8,8 +8,8 @@ static const ls_field body_fields[] = {
     LS_FIELD(ls_body_record, mass, LS_TYPE_U16),
     LS_FIELD(ls_body_record, team, LS_TYPE_U8),
     LS_FIELD(ls_body_record, move_class, LS_TYPE_U8),
-    LS_FIELD(ls_body_record, layer, LS_TYPE_U8),
-    LS_FIELD(ls_body_record, ghost, LS_TYPE_U8),
+    LS_FIELD(ls_body_record, layer, LS_TYPE_I8),
+    LS_FIELD(ls_body_record, weight, LS_TYPE_U8),
     {0},
 };
 static const ls_field stride_fields[] = {
@@ -177,8 +177,8 @@ ls_body_status ls_body_read(const ls_world *world, uint32_t slot) {
                                      .mass = body->mass,
                                      .team = body->team % LS_MAX_TEAMS,
                                      .move_class = body->move_class,
-                                     .layer = body->layer % LS_MAX_LAYERS,
-                                     .ghost = body->ghost != 0},
+                                     .layer = ls_layer_of(body),
+                                     .ghost = body->layer < 0},
                             .order = gait->order <= LS_ORDER_UNIT ? (ls_order_kind)gait->order
                                                                   : LS_ORDER_STOP,
                             .progress = progress_in(gait),

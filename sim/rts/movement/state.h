@@ -3,8 +3,7 @@
 #ifndef LS_RTS_MOVEMENT_STATE_H
 #define LS_RTS_MOVEMENT_STATE_H
 
-#include "rts/kernels.h"
-#include "rts/nav/layer.h"
+#include "rts/contacts/contacts.h"
 
 #include <lockstep/movement.h>
 
@@ -12,7 +11,7 @@ enum {
     LS_WAYPOINTS = 6,
     LS_BARRIERS = 3,
     LS_GATES = 48,
-    LS_CIRCLING = 2, /* as a side */
+
     LS_MAX_GROUPS = 65535,
     LS_QUEUES = LS_MAX_TEAMS + 1 /* of searches: one for each team, and the last for refreshes */
 };
@@ -21,7 +20,9 @@ typedef struct ls_body_record {
     ls_unit_id unit; /* a later unit in this slot has no body until it is given one */
     ls_fix radius;
     uint16_t speed, mass;
-    uint8_t team, move_class, layer, ghost;
+    uint8_t team, move_class;
+    int8_t layer;   /* its complement for a ghost */
+    uint8_t weight; /* from the mass, for its silhouette */
 } ls_body_record;
 
 /* The search that a unit or a group waits for. */
@@ -36,14 +37,14 @@ typedef enum ls_want {
 
 enum {
     LS_WALKING = 1,
-    LS_HINDERED = 2,     /* held up or turned aside since its last review */
-    LS_PRESSING = 4,     /* has waited so long that any friend makes way who does not hold */
-    LS_FACES_MATE = 8,   /* `bumped` has the same goal, and rests */
-    LS_FACES_RIVAL = 16, /* `bumped` is a friend within range of its goal */
-    LS_FACES_FIRM = 32,  /* `bumped` will not make way for some other reason */
+    LS_PRESSING = 2,    /* has waited so long that any friend makes way who does not hold */
+    LS_TURNED_BACK = 4, /* it goes round a barrier, alone */
+    LS_FACES_MATE = 8,  /* these three say what kind of ls_obstacle `bumped` is */
+    LS_FACES_RIVAL = 16,
+    LS_FACES_FIRM = 32,
     LS_FACES_ANY = LS_FACES_MATE | LS_FACES_RIVAL | LS_FACES_FIRM,
-    LS_TRAPPED = 64,     /* in a wall, with no room nearby */
-    LS_TURNED_BACK = 128 /* it goes round a barrier, alone */
+    LS_HINDERED = 64, /* held up or turned aside since its last review */
+    LS_TRAPPED = 128  /* in a wall, with no room nearby */
 };
 
 /* What a unit needs on every turn. */
@@ -149,11 +150,15 @@ static inline ls_fix ls_radius_of(const ls_body_record *body) {
 
 /* A body is a little smaller against walls if it would otherwise fill a gap exactly. */
 static inline ls_fix ls_wall_radius(ls_fix radius) {
-    return ls_fix_min(radius, ls_size_of_radius(radius) * LS_FIX_HALF - LS_FIX_ONE / 16);
+    return ls_fix_min(radius, ((radius - 1) | (LS_FIX_HALF - 1)) + 1 - LS_FIX_ONE / 16);
 }
 
 static inline uint16_t ls_speed_of(const ls_body_record *body) {
     return body->speed < INT16_MAX ? body->speed : INT16_MAX;
+}
+
+static inline uint8_t ls_layer_of(const ls_body_record *body) {
+    return (uint8_t)((body->layer < 0 ? ~body->layer : body->layer) % LS_MAX_LAYERS);
 }
 
 static inline bool ls_is_body_of(const ls_body_record *body, ls_unit_id unit) {
