@@ -137,7 +137,10 @@ static ls_result init(ls_world *world, const ls_setup *setup) {
         }
     }
     for (ls_fix radius = LS_FIX_HALF; radius <= LS_FIX_ONE; radius += LS_FIX_HALF) {
-        ls_paths_reach(game->paths, &(ls_path_query){.mover.radius = radius}); /* builds a graph */
+        /* The first question builds a graph, which would make a turn slow. */
+        ls_paths_reach(game->paths, &(ls_path_query){.mover.radius = radius,
+                                                     .avoid = &(ls_rect){9, 9, 1, 1},
+                                                     .avoid_count = 1});
     }
     return LS_OK;
 }

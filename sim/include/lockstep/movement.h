@@ -15,7 +15,7 @@ typedef struct ls_movement ls_movement;
 
 typedef struct ls_movement_def {
     ls_paths *paths; /* required; borrowed */
-    uint32_t groups; /* on the march at once; beyond that, units search alone. 0: 1 for 64 units */
+    uint32_t groups; /* on the march at once; beyond that, units search alone. 0: 16 + units / 64 */
     uint32_t work;   /* spent on searches in a turn, as paths.h counts it; 0: in step with units */
     ls_simd simd;
     ls_parallel parallel;
@@ -104,7 +104,7 @@ typedef enum ls_progress {
     /* At its place, or in range. One in range stands firm, and is moving again once it is not. */
     LS_PROGRESS_ARRIVED = 4,
     LS_PROGRESS_UNREACHABLE = 5, /* walls are in the way, and it has gone as near as it can */
-    LS_PROGRESS_STUCK = 6, /* bodies are in the way, with no way round; it tries now and then */
+    LS_PROGRESS_STUCK = 6, /* bodies are in the way, with no way round; it tries again later */
     LS_PROGRESS_LOST = 7   /* its target is no more */
 } ls_progress;
 

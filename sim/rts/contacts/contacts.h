@@ -29,7 +29,8 @@ enum {
     LS_TRAIT_STUCK = 1 << 11,
     LS_TRAIT_CIRCLES_ON = 1 << 12, /* its side is LS_CIRCLING */
     LS_TRAIT_CIRCLES_BACK = 1 << 13,
-    LS_TRAIT_STALLED = 1 << 14
+    LS_TRAIT_STALLED = 1 << 14,
+    LS_TRAIT_DESPERATE = 1 << 15 /* squeezes past any friend who walks */
 };
 
 /* What others see of a body: eight lanes' worth. */

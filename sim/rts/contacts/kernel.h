@@ -10,7 +10,7 @@
 enum {
     /* Bodies wait in one of these batches for others with about as many neighbours. */
     BATCHES = 3,
-    LEAST_PUSH = 3, /* below this, a body at rest stays still */
+    LEAST_PUSH = 6, /* below this, a body at rest stays still */
     SQUEEZING = 6,  /* in a turn */
     RELAXING = 8
 };
@@ -69,7 +69,7 @@ static inline movers movers_in(const ls_contacts *contacts, const batch *waiting
                     .first_gap = ENDLESS,
                     .first = all_of(-1),
                     .first_obstacle = NONE,
-                    .informant = all_of(-1)};
+                    .mate = all_of(-1)};
 }
 
 /* A walker's own part of its step. A little inertia keeps it from twitching while it turns aside.
@@ -120,14 +120,15 @@ static void decide(const ls_contacts *contacts, const batch *waiting, meeting *m
     const lanes longest = all_of(LS_FINE_ONE / 2 - 1); /* sliding can add a little */
     step = (vectors){within(step.x, minus(NONE, longest), longest),
                      within(step.y, minus(NONE, longest), longest)};
-    const lanes informed = above(all.informant, all_of(-1));
-    *out = (verdicts){.x = {step.x},
-                      .y = {step.y},
-                      .side = {all.side},
-                      .meets_opposed = {all.meets_opposed},
-                      .meets_firm = {all.meets_firm},
-                      .obstacle = {choose(informed, all_of(LS_OBSTACLE_MATE), all.first_obstacle)},
-                      .bumped = {choose(informed, all.informant, larger(all.first, NONE))}};
+    const lanes meets_mate = above(all.mate, all_of(-1));
+    *out =
+        (verdicts){.x = {step.x},
+                   .y = {step.y},
+                   .side = {all.side},
+                   .meets_opposed = {all.meets_opposed},
+                   .meets_firm = {all.meets_firm},
+                   .obstacle = {choose(meets_mate, all_of(LS_OBSTACLE_MATE), all.first_obstacle)},
+                   .bumped = {choose(meets_mate, all.mate, larger(all.first, NONE))}};
 }
 
 /* Sliding along one body, or a wall, can lead into another. Standing still passes them all, so

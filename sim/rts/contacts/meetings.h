@@ -48,7 +48,8 @@ typedef struct {
     lanes beside_staying; /* some obstacle will not pass */
     lanes behind_circler;
     lanes first_gap, first, first_obstacle; /* of the nearest obstacle on the straight way */
-    lanes informant; /* one with the same goal who has turned back; negative if none */
+    lanes
+        mate; /* one with the same goal that it pushes, or who has turned back; negative if none */
 } movers;
 
 /* What is kept of a neighbour for the later stages. */
@@ -98,7 +99,7 @@ static inline void meet_firm(movers *all, encounter *met, lanes here, lanes is_f
 
 /* One of two friends walks, and the other rests. That one steps out of the walker's line before it
  * arrives, unless it is much heavier or has the same goal; then the walker goes round. */
-static inline void meet_resting(movers *all, encounter *met, lanes here) {
+static inline void meet_resting(movers *all, encounter *met, lanes here, lanes index) {
     const outlines *self = &all->self;
     const outlines *other = &met->other;
     const lanes walker = choose(self->walks, self->traits, other->traits);
@@ -116,6 +117,10 @@ static inline void meet_resting(movers *all, encounter *met, lanes here) {
     met->in_the_way = either(met->in_the_way, unless(walks, makes_way));
     met->obstacle =
         either(met->obstacle, both(both(walks, met->same_goal), all_of(LS_OBSTACLE_MATE)));
+
+    const lanes pushes_mate =
+        both(both(walks, met->same_goal), both(makes_way, below(gap_in(met), NONE)));
+    all->mate = choose(both(pushes_mate, above(met->cosine, PART(1, 2))), index, all->mate);
 
     const lanes off_line = times(across(other->heading, met->to.direction), met->to.distance);
     const lanes ahead = below(along(other->heading, met->to.direction), NONE);
@@ -151,18 +156,27 @@ static inline void meet_walking(movers *all, encounter *met, lanes here, lanes i
     const lanes circles = both(other->traits, all_of(LS_TRAIT_CIRCLES_ON | LS_TRAIT_CIRCLES_BACK));
     const lanes clash =
         has(either(self->traits, circles), LS_TRAIT_CIRCLES_ON | LS_TRAIT_CIRCLES_BACK);
-    const lanes files = unless(both(mates, above(circles, NONE)), clash);
+    const lanes files =
+        unless(both(both(mates, above(alike, PART(1, 2))), above(circles, NONE)), clash);
     const lanes heeds = below(minus(self->weight, other->weight), all_of(OUTWEIGHS));
-    const lanes patient = unless(mates, has(both(self->traits, other->traits), LS_TRAIT_PRESSES));
+    const lanes jammed = both(here, has(both(self->traits, other->traits), LS_TRAIT_PRESSES));
+    const lanes square =
+        unless(PART(-1, 3), unless(jammed, mates)); /* the cosine below which they are opposed */
+    const lanes forced =
+        either(both(mates, clash),
+               both(here, has(either(self->traits, other->traits), LS_TRAIT_DESPERATE)));
     const lanes opposed = either(
-        both(mates, clash), unless(both(here, below(alike, PART(-1, 3))), either(files, patient)));
+        forced, unless(both(here, below(alike, square)), either(files, unless(mates, jammed))));
     const lanes behind = above(met->cosine, minus(NONE, along(met->to.direction, other->heading)));
     const lanes follows = unless(both(both(here, heeds), behind), either(files, opposed));
 
+    /* A queue that has stood for long closes up, which lets more through a gap. */
+    met->touching =
+        minus(met->touching, both(unless(jammed, files), times(met->touching, PART(1, 6))));
     const lanes room = plus(gap_in(met), larger(along(met->to.direction, other->stride), NONE));
     met->soft_room = choose(either(files, follows), room, met->soft_room);
-    lanes in_the_way =
-        both(follows, below(along(all->heading, other->stride), shift_down(all->pace, 1)));
+    lanes in_the_way = both(unless(follows, has(self->traits, LS_TRAIT_PRESSES)),
+                            below(along(all->heading, other->stride), shift_down(all->pace, 1)));
     if (any(files)) {
         in_the_way = either(in_the_way, follow_round(all, met, files));
     }
@@ -170,7 +184,7 @@ static inline void meet_walking(movers *all, encounter *met, lanes here, lanes i
         all->meets_opposed =
             either(all->meets_opposed, both(opposed, below(gap_in(met), all->pace)));
         lanes squeeze = both(opposed, shift_up(larger(self->squeeze, other->squeeze), 7));
-        squeeze = choose(both(mates, clash), smaller(squeeze, PART(2, 5)), squeeze);
+
         met->touching = minus(met->touching, times(met->touching, squeeze));
         lanes half = shift_down(plus(gap_in(met), shift_down(met->touching, 3)), 1);
         met->soft_room = choose(opposed, half, met->soft_room);
@@ -178,7 +192,7 @@ static inline void meet_walking(movers *all, encounter *met, lanes here, lanes i
     }
     met->in_the_way = either(met->in_the_way, in_the_way);
     const lanes tells = both(mates, has(unless(other->traits, self->traits), LS_TRAIT_TURNED_BACK));
-    all->informant = choose(both(tells, below(alike, PART(1, 2))), index, all->informant);
+    all->mate = choose(both(tells, below(alike, PART(1, 2))), index, all->mate);
 }
 
 /* A walker tries gaps that are slightly too narrow, as it can slide, until it has stalled in one.
@@ -193,7 +207,7 @@ static inline void note_obstacle(movers *all, const encounter *met, lanes index,
     kept->width = both(
         counts, fraction_of(smaller(clearance, times(met->to.distance, PART(99, 100))), &met->to));
     kept->stays = above(met->obstacle, NONE);
-    all->beside_staying = either(all->beside_staying, both(counts, kept->stays));
+    all->beside_staying = either(all->beside_staying, kept->stays);
     const lanes first =
         both(both(below(size_of(kept->sine), kept->width), above(met->cosine, PART(1, 8))),
              below(gap_in(met), all->first_gap));
@@ -238,7 +252,8 @@ static inline void meet(movers *all, const outlines *other, lanes index, meeting
         met.share = unless(met.share, unmoved);
         meet_firm(all, &met, firm, is_friend);
         meet_resting(all, &met,
-                     unless(both(rest, either(self->walks, other->walks)), either(firm, unmoved)));
+                     unless(both(rest, either(self->walks, other->walks)), either(firm, unmoved)),
+                     index);
     }
     if (any(walking)) {
         meet_walking(all, &met, walking, index);

@@ -103,7 +103,7 @@ static inline vectors turn_aside(movers *all, const meeting *met, uint32_t count
     const lanes turns_off = unless(blocked, above(turn, widest));
     const lanes reversed = below(side, NONE);
     all->side =
-        both(turns_off, negated_where(reversed, choose(hugs, all_of(LS_CIRCLING), all_of(1))));
+        both(turns_off, negated_where(reversed, choose(circles, all_of(LS_CIRCLING), all_of(1))));
     return chosen(turns_off, rotated(all->heading, negated_where(reversed, turn)), all->heading);
 }
 

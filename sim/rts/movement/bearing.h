@@ -2,6 +2,8 @@
 #ifndef LS_RTS_MOVEMENT_BEARING_H
 #define LS_RTS_MOVEMENT_BEARING_H
 
+#include "base/bits.h"
+
 #include <lockstep/math.h>
 
 enum {
@@ -22,7 +24,7 @@ typedef struct ls_bearing {
 /* For parts that fit in 16 bits and are not both 0. */
 static inline ls_bearing ls_near_bearing(const ls_bearing_tables *tables, int32_t x, int32_t y) {
     uint32_t squared = (uint32_t)(x * x) + (uint32_t)(y * y);
-    int half = __builtin_clz(squared) >> 1;
+    int half = (31 - ls_highest_bit(squared)) >> 1;
     uint32_t normal = squared << (2 * half);
     int64_t inverse = tables->inverse_roots[(normal >> 22) - 256]; /* 2^31 / sqrt(normal) */
     int64_t scale = inverse << half;
@@ -38,7 +40,7 @@ static inline ls_bearing ls_bearing_to(const ls_bearing_tables *tables, ls_vec2 
     if (size == 0) {
         return (ls_bearing){{0, 0}, 0};
     }
-    int shift = 17 - __builtin_clz(size | 0x4000);
+    int shift = ls_highest_bit(size | 0x4000) - 14;
     ls_bearing bearing = ls_near_bearing(tables, (int32_t)(x >> shift), (int32_t)(y >> shift));
     bearing.distance = ls_fix_saturate((int64_t)bearing.distance << shift);
     return bearing;

@@ -16,6 +16,7 @@ static ls_vec2 nearest_in_box(ls_vec2 point, ls_vec2 low, ls_vec2 high) {
 bool ls_goal_of(const ls_stage *stage, uint8_t order, const ls_errand *errand, ls_vec2 from,
                 ls_fix radius, ls_goal *goal) {
     goal->reach = ls_range_of(errand);
+    goal->lead = 0;
     if (order == LS_ORDER_FOOTPRINT) {
         ls_vec2 half = {radius, radius};
         goal->point = nearest_in_box(from, ls_vec2_sub(errand->point, half),
@@ -29,10 +30,10 @@ bool ls_goal_of(const ls_stage *stage, uint8_t order, const ls_errand *errand, l
     goal->point = stage->positions[target];
     goal->reach += radius;
     if (ls_has_body(stage, target)) {
-        /* A pursuer is always a step behind, and would otherwise never touch what runs away. */
+
         ls_stride stride = stage->state.gaits[target].stride;
-        goal->reach += ls_radius_of(&stage->state.bodies[target]) +
-                       ls_fix_max(ls_fix_abs(stride.x), ls_fix_abs(stride.y));
+        goal->reach += ls_radius_of(&stage->state.bodies[target]);
+        goal->lead = ls_vec2_length((ls_vec2){stride.x, stride.y});
     }
     return true;
 }

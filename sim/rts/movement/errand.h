@@ -26,6 +26,9 @@ static inline uint32_t ls_target_of(const ls_stage *stage, const ls_errand *erra
 typedef struct ls_goal {
     ls_vec2 point;
     ls_fix reach;
+    /* How far the target has just run. A pursuer is always that far behind, so it counts as in
+     * range. */
+    ls_fix lead;
 } ls_goal;
 
 /* For an order to a footprint or a unit, as seen from a body at `from`. False if the target is no

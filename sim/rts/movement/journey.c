@@ -15,12 +15,14 @@ enum {
 
     /* What a unit does after stalling for so many reviews. */
     JOINS_MATE = 3,
-    JOINS_STUCK_MATE = 3,
+
     ENDS_RETRY = 5,
     PRESSES = 8,
     DETOURS = 12,
     FORGOES_PLACE = 24,
     GIVES_UP = 150,
+
+    MOST_SWAPS = 12,
 
     AT_POINT = LS_FIX_ONE / 64,
     NEAR_GOAL = 3 * LS_FIX_ONE,
@@ -53,10 +55,14 @@ static bool is_due(const unit *self, uint32_t period) {
 static void finish(const unit *self, ls_progress progress) {
     ls_gait *gait = self->gait;
     gait->progress = (uint8_t)progress;
-    gait->flags = gait->want = gait->stall = gait->squeeze = 0;
+    gait->flags = gait->want = gait->stall = gait->squeeze = gait->jostling = 0;
     gait->group = 0;
     gait->side = 0;
     self->journey->errand.barrier_count = 0;
+    if (progress == LS_PROGRESS_STUCK) {
+        self->journey->mark =
+            gait->bumped < self->stage->capacity ? self->stage->positions[gait->bumped] : self->at;
+    }
 }
 
 static void drop_path(const unit *self) {
@@ -83,6 +89,11 @@ static bool goes_straight(const unit *self) {
            !journey->errand.falls_short;
 }
 
+static bool has_own_place(const unit *self) {
+    return self->gait->order == LS_ORDER_POINT &&
+           !ls_same_point(self->journey->place, self->journey->errand.point);
+}
+
 /* ---- Goals with a range ---- */
 
 static bool find_goal(const unit *self, ls_vec2 from, ls_goal *goal) {
@@ -106,16 +117,17 @@ static void watch_goal(const unit *self) {
         return;
     }
     if (gait->progress == LS_PROGRESS_ARRIVED) {
-        if (ls_is_within(self->at, goal.point, goal.reach)) {
+        if (ls_is_within(self->at, goal.point, goal.reach + goal.lead)) {
             return;
         }
         gait->progress = LS_PROGRESS_MOVING;
         gait->wing = 0;
         set_off(self);
     } else if (ls_is_within(self->at, goal.point,
-                            goal.reach - (gait->stall > 0 || !(gait->flags & LS_WALKING)
-                                              ? 0
-                                              : ls_range_margin(errand)))) {
+                            goal.reach + goal.lead -
+                                (gait->stall > 0 || !(gait->flags & LS_WALKING)
+                                     ? 0
+                                     : ls_range_margin(errand)))) {
         finish(self, LS_PROGRESS_ARRIVED);
         errand->detours = 0;
         return;
@@ -222,12 +234,12 @@ static ls_fix way_from(const unit *self, ls_vec2 point) {
 /* The reviews that it takes to walk all round the goal. */
 static int32_t time_to_circle(const unit *self) {
     const ls_errand *errand = &self->journey->errand;
-    ls_goal goal = {{0, 0}, 0};
+    ls_goal goal = {{0, 0}, 0, 0};
     find_goal(self, self->at, &goal);
     int64_t way = 6 * ((int64_t)goal.reach + 2 * ls_radius_of(self->body)) +
                   2 * ((int64_t)errand->extent.x + errand->extent.y);
     return ls_fix_clamp(ls_fix_saturate(3 * way / (2 * REVIEW_TURNS * (self->gait->pace + 1))),
-                        DETOURS, GIVES_UP);
+                        DETOURS, UINT8_MAX);
 }
 
 static bool knows_of_blocker(const unit *self) {
@@ -244,7 +256,10 @@ static void give_up_or_not(const unit *self, bool faces_firm) {
     const bool to_point = gait->order == LS_ORDER_POINT;
     const bool near = goes_straight(self) && way_from(self, self->at) < NEAR_GOAL;
     if (gait->progress == LS_PROGRESS_STUCK) {
-        if (gait->stall >= ENDS_RETRY) {
+        if (gait->stall >= ENDS_RETRY && faces_firm && !near &&
+            journey->errand.detours < LS_BARRIERS) {
+            gait->want = LS_WANT_DETOUR;
+        } else if (gait->stall >= ENDS_RETRY) {
             finish(self, LS_PROGRESS_STUCK);
         }
     } else if (journey->errand.falls_short && gait->stall >= DETOURS &&
@@ -282,7 +297,8 @@ static void review_progress(const unit *self) {
     ls_fix enough = retries ? LS_FIX_ONE : ls_fix_min(ls_radius_of(self->body), 4 * gait->pace);
     if (ls_fix_sub(way_from(self, journey->mark), way_from(self, self->at)) >= enough) {
         journey->mark = self->at;
-        gait->stall = (uint8_t)(!(flags & LS_HINDERED) ? 0 : gait->stall >= PRESSES ? PRESSES : 1);
+        const int32_t left = gait->stall < PRESSES ? 1 : PRESSES;
+        gait->stall = (uint8_t)(flags & LS_HINDERED ? left : 0);
         if (retries) {
             gait->progress = LS_PROGRESS_MOVING;
             journey->errand.detours = 0;
@@ -293,7 +309,23 @@ static void review_progress(const unit *self) {
         gait->stall = (uint8_t)ls_fix_min(gait->stall + 1, UINT8_MAX);
         give_up_or_not(self, (flags & LS_FACES_FIRM) && !knows_of_blocker(self));
     }
-    gait->flags |= gait->stall >= PRESSES ? LS_PRESSING : 0;
+    if (gait->stall >= PRESSES && (gait->flags & LS_WALKING)) {
+        gait->flags |= LS_PRESSING;
+    }
+}
+
+/* One without a place of its own pushes in among those who have arrived, for longer the further out
+ * it is. That keeps the gathering round, and about the goal. */
+static void jostle(const unit *self, bool hindered) {
+    ls_gait *gait = self->gait;
+    const ls_errand *errand = &self->journey->errand;
+    const int32_t reviews_away =
+        ls_vec2_distance(self->at, errand->end) / (REVIEW_TURNS * (gait->pace + 1));
+    gait->jostling = (uint8_t)(gait->jostling + (hindered ? 1 : -1));
+    gait->flags |= LS_PRESSING;
+    if (gait->jostling > JOINS_MATE + ls_fix_min(reviews_away, 2 * FORGOES_PLACE)) {
+        finish(self, errand->falls_short ? LS_PROGRESS_UNREACHABLE : LS_PROGRESS_ARRIVED);
+    }
 }
 
 static void review_rest(const unit *self) {
@@ -332,8 +364,12 @@ static void advance(const ls_stage *stage, uint32_t slot) {
     /* One that walks freely towards a far point has little to decide. */
     bool decides = ls_is_within(self.at, gait->aim, reviewed ? 4 * LS_FIX_ONE : AT_POINT);
     if (reviewed) {
-        decides |= (gait->flags & LS_HINDERED) || gait->group != 0 || is_due(&self, LOOKOUT_TURNS);
+        const bool hindered = (gait->flags & LS_HINDERED) != 0;
+        decides |= hindered || gait->group != 0 || is_due(&self, LOOKOUT_TURNS);
         review_progress(&self);
+        if (gait->jostling > 0) {
+            jostle(&self, hindered);
+        }
     }
     if (decides && (gait->flags & LS_WALKING)) {
         choose_aim(&self);
@@ -418,45 +454,44 @@ uint32_t ls_journey_search(const ls_stage *stage, uint32_t slot) {
     return work + path.work;
 }
 
-/* It goes on as soon as the body that stopped it has gone. One at the head of the jam also tries
- * now and then, as a way may have opened elsewhere. */
+/* It goes on as soon as the body at the head of the jam has gone. It also tries now and then, as a
+ * way may have opened elsewhere. */
 void ls_journey_review_stuck(const ls_stage *stage, uint32_t slot) {
     const unit self = unit_in(stage, slot);
     if (!is_due(&self, 2 * REVIEW_TURNS)) {
         return;
     }
-    bool waits = !is_due(&self, RETRY_TURNS);
-    if (ls_has_body(stage, self.gait->bumped)) {
-        const unit other = unit_in(stage, self.gait->bumped);
-        if (other.gait->tag == self.gait->tag && other.gait->progress == LS_PROGRESS_STUCK) {
-            waits = !is_due(&self, 4 * RETRY_TURNS);
-        } else if (!ls_is_within(self.at, other.at,
-                                 ls_radius_of(self.body) + ls_radius_of(other.body) + NEAR_GOAL)) {
-            waits = false;
-        }
-    } else if (self.gait->bumped != LS_NO_UNIT_SLOT) {
-        waits = false;
-    }
-    if (!waits) {
+    const uint32_t blocker = self.gait->bumped;
+    const ls_vec2 was = self.journey->mark;
+    const bool gone =
+        blocker != LS_NO_UNIT_SLOT && (!ls_has_body(stage, blocker) ||
+                                       !ls_is_within(stage->positions[blocker], was, LS_FIX_HALF));
+    const uint32_t period = blocker == LS_NO_UNIT_SLOT              ? RETURN_TURNS
+                            : ls_is_within(self.at, was, NEAR_GOAL) ? RETRY_TURNS
+                                                                    : 2 * RETRY_TURNS;
+    if (gone || is_due(&self, period)) {
         set_off(&self);
         self.gait->aim = self.at;
         self.gait->want = LS_WANT_PATH;
-        self.gait->bumped = LS_NO_UNIT_SLOT;
+        self.gait->bumped = gone ? LS_NO_UNIT_SLOT : blocker;
+        self.journey->errand.detours = LS_BARRIERS - 1;
     }
 }
 
-/* A swap shortens the sum of the squared distances, so swaps come to an end. */
+/* Rather than pass the mate, it takes that place and the mate walks on. */
 static bool swap_places(const unit *self, const unit *mate) {
     ls_vec2 own = self->journey->place;
     ls_vec2 theirs = mate->journey->place;
     if (self->gait->group != 0 || self->gait->order != LS_ORDER_POINT ||
-        mate->body->radius != self->body->radius || mate->gait->progress == LS_PROGRESS_STUCK ||
+        mate->body->radius != self->body->radius || mate->journey->swaps >= MOST_SWAPS ||
+        mate->gait->progress == LS_PROGRESS_STUCK ||
         ls_vec2_dot(ls_vec2_sub(mate->at, self->at), ls_vec2_sub(own, theirs)).raw <= 0 ||
         !ls_is_within(mate->at, theirs, 2 * ls_radius_of(mate->body))) {
         return false;
     }
     self->journey->place = theirs;
     mate->journey->place = own;
+    mate->journey->swaps++;
     set_off(self);
     set_off(mate);
     self->gait->stall = 0;
@@ -492,13 +527,17 @@ void ls_journey_meet_mate(const ls_stage *stage, uint32_t slot) {
         return;
     }
     const ls_progress outcome = mate.gait->progress;
-    const bool has_own_place = self.gait->order == LS_ORDER_POINT &&
-                               !ls_same_point(self.journey->place, self.journey->errand.point);
-    int patience = outcome == LS_PROGRESS_STUCK ? JOINS_STUCK_MATE
-                   : has_own_place              ? FORGOES_PLACE
-                                                : JOINS_MATE;
-    if (self.gait->stall >= patience) {
+    if (outcome != LS_PROGRESS_STUCK && self.gait->order == LS_ORDER_POINT &&
+        !has_own_place(&self) && self.gait->jostling == 0) {
+        self.gait->jostling = 1;
+        self.gait->flags |= LS_PRESSING;
+    }
+    if (self.gait->stall >= (self.gait->order == LS_ORDER_POINT && outcome != LS_PROGRESS_STUCK
+                                 ? FORGOES_PLACE
+                                 : JOINS_MATE)) {
         self.journey->returns = 0;
         finish(&self, outcome);
+        self.gait->bumped = mate.gait->bumped;
+        self.journey->mark = mate.journey->mark;
     }
 }

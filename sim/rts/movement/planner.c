@@ -1,5 +1,6 @@
 #include "rts/movement/planner.h"
 
+#include "base/bits.h"
 #include "rts/movement/journey.h"
 #include "rts/movement/march.h"
 #include "rts/nav/nav.h"
@@ -59,6 +60,7 @@ static const ls_layer *stand_on_ground(session *plan, uint32_t slot) {
         gait->flags |= LS_TRAPPED;
         if (gait->flags & LS_WALKING) {
             gait->flags = LS_TRAPPED;
+            gait->group = 0;
             gait->progress = LS_PROGRESS_UNREACHABLE;
         }
         return NULL;
@@ -200,7 +202,7 @@ static int64_t serve_teams(session *plan, int64_t work) {
     uint32_t *next_team = &plan->stage->state.schedule->next_team;
     while (work > 0 && waiting != 0) {
         uint64_t later = waiting & UINT64_MAX << (*next_team % LS_MAX_TEAMS);
-        uint32_t team = (uint32_t)__builtin_ctzll(later != 0 ? later : waiting);
+        uint32_t team = (uint32_t)ls_lowest_bit(later != 0 ? later : waiting);
         work -= serve(plan, dequeue(plan, team));
         waiting &= ~((uint64_t)(plan->queues[team].count == 0) << team);
         *next_team = team + 1;

@@ -33,6 +33,7 @@ static const ls_field gait_fields[] = {
     LS_FIELD(ls_gait, squeeze, LS_TYPE_U8),
     LS_FIELD(ls_gait, side, LS_TYPE_I8),
     LS_FIELD(ls_gait, wing, LS_TYPE_I8),
+    LS_FIELD(ls_gait, jostling, LS_TYPE_U8),
     LS_FIELD(ls_gait, spare, LS_TYPE_U8),
     {0},
 };
@@ -68,6 +69,7 @@ static const ls_field journey_fields[] = {
     LS_FIELD(ls_journey, lane, LS_TYPE_U16),
     LS_FIELD(ls_journey, gate, LS_TYPE_U16),
     LS_FIELD(ls_journey, beyond_reach, LS_TYPE_U8),
+    LS_FIELD(ls_journey, swaps, LS_TYPE_U8),
     LS_FIELD(ls_journey, spare, LS_TYPE_U8),
     LS_FIELD(ls_journey, setback, LS_TYPE_FIX),
     {0},

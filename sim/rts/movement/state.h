@@ -61,8 +61,9 @@ typedef struct ls_gait {
     uint8_t squeeze; /* in 256ths, how much it shrinks to pass friends who come the other way */
     int8_t
         side; /* to which it is going round something: 1 or -1, times LS_CIRCLING if it is firm */
-    int8_t wing; /* the side to which it prefers to go round rivals, or 0 */
-    uint8_t spare[2];
+    int8_t wing;      /* the side to which it prefers to go round rivals, or 0 */
+    uint8_t jostling; /* reviews spent pushing into a gathering at its goal */
+    uint8_t spare;
 } ls_gait;
 
 /* Bodies that a path must go round. */
@@ -88,7 +89,7 @@ typedef struct ls_errand {
 typedef struct ls_journey {
     ls_errand errand;
     ls_vec2 place; /* its own, in a formation; otherwise the order's point */
-    ls_vec2 mark;  /* where it last gained ground */
+    ls_vec2 mark;  /* where it last gained ground; when stuck, where `bumped` stood */
     ls_vec2 waypoints[LS_WAYPOINTS];
     uint8_t next, count;
     uint8_t more;         /* the path goes on past the last waypoint */
@@ -96,7 +97,8 @@ typedef struct ls_journey {
     uint16_t lane;        /* in a group: where it passes each gate, in 65536ths from the left */
     uint16_t gate;        /* the one ahead */
     uint8_t beyond_reach; /* its place is only as near as its group could come */
-    uint8_t spare[3];
+    uint8_t swaps;        /* how often it has given up its place for one further in */
+    uint8_t spare[2];
     ls_fix setback; /* how far its row is behind the formation's middle */
 } ls_journey;
 

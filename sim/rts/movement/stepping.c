@@ -4,6 +4,10 @@ _Static_assert(LS_WALKING << 8 == LS_TRAIT_WALKS && LS_PRESSING << 8 == LS_TRAIT
                    LS_TURNED_BACK << 8 == LS_TRAIT_TURNED_BACK,
                "a walker's flags are copied into its traits");
 
+enum {
+    DESPAIRS = 18 /* stalled reviews; going round a goal does not count */
+};
+
 /* An empty slot, a body off the map, or one that has left the cell in which it was filed, sits out
  * this turn. */
 static inline bool is_in_cell(const ls_cells *cells, ls_vec2 at, const ls_grid *grid, size_t rank) {
@@ -29,7 +33,10 @@ static inline int walking_traits(const ls_gait *gait) {
     static const uint16_t sides[8] = {[LS_CIRCLING] = LS_TRAIT_CIRCLES_ON,
                                       [8 - LS_CIRCLING] = LS_TRAIT_CIRCLES_BACK};
     return (gait->flags & (LS_WALKING | LS_PRESSING | LS_TURNED_BACK)) << 8 |
-           sides[gait->side & 7] | (gait->stall > 0) * LS_TRAIT_STALLED;
+           sides[gait->side & 7] | (gait->stall > 0) * LS_TRAIT_STALLED |
+           (gait->stall >= DESPAIRS && (gait->flags & LS_PRESSING) &&
+            (gait->wing == 0 || gait->order == LS_ORDER_POINT)) *
+               LS_TRAIT_DESPERATE;
 }
 
 static inline int16_t fine(ls_fix length) {
@@ -129,6 +136,9 @@ void ls_take_steps(const ls_stage *stage, const ls_contacts *contacts,
         if (result.obstacle != LS_OBSTACLE_PASSING) {
             gait->flags = (uint8_t)((gait->flags & ~LS_FACES_ANY) | faces[result.obstacle]);
             gait->bumped = slots[result.bumped];
+            if (result.obstacle == LS_OBSTACLE_RIVAL && result.side != 0) {
+                gait->wing = result.side;
+            }
         }
     }
 }

@@ -11,7 +11,7 @@ static ls_result init(ls_world *world, const ls_setup *setup) {
     ls_terrain_add(world, size, size);
     field->def.paths = field->paths = ls_paths_create(world);
     field->movement = field->paths != NULL ? ls_movement_create(world, &field->def) : NULL;
-    if (field->movement != NULL) {
+    if (field->movement != NULL && field->plot->set_up != NULL) {
         field->plot->set_up(field);
     }
     return LS_OK;
@@ -23,6 +23,10 @@ static void step(ls_world *world, const ls_turn *turn) {
     ls_movement_begin(field->movement, world);
     if (field->plot->each_turn != NULL) {
         field->plot->each_turn(field);
+    }
+    if (field->deed != NULL) {
+        field->deed(field);
+        field->deed = NULL;
     }
     ls_movement_move(field->movement);
 }
@@ -79,7 +83,7 @@ static bool has_sunk(const witness *a, const witness *b) {
 
 static const char *judge(const arena *field, witness *all, uint32_t count, uint32_t changes) {
     const ls_terrain terrain = ls_terrain_read(field->world);
-    uint32_t moved = 0;
+    bool any_firm = false;
     for (uint32_t slot = 0; slot < count; slot++) {
         witness *unit = &all[slot];
         unit->at = arena_position(field, slot);
@@ -102,13 +106,13 @@ static const char *judge(const arena *field, witness *all, uint32_t count, uint3
                 return "A body has gone through a wall.";
             }
         }
-        moved += unit->at.x != unit->before.x || unit->at.y != unit->before.y;
+        any_firm |= body->team != 0 || unit->status.order == LS_ORDER_HOLD;
         if (unit->status.order == LS_ORDER_HOLD && body->radius != 0 &&
             (unit->at.x != unit->before.x || unit->at.y != unit->before.y)) {
             return "A holder has moved.";
         }
     }
-    for (uint32_t a = 0; moved > 0 && count <= ARENA_UNITS && a < count; a++) {
+    for (uint32_t a = 0; any_firm && a < count; a++) {
         for (uint32_t b = 0; b < a; b++) {
             if (has_sunk(&all[a], &all[b])) {
                 return "A body has sunk into one that does not make way.";

@@ -19,7 +19,7 @@ typedef struct arena arena;
 
 typedef struct scene {
     const char *name;
-    void (*set_up)(arena *field);
+    void (*set_up)(arena *field);    /* or NULL */
     void (*each_turn)(arena *field); /* or NULL; runs before the move */
     uint32_t capacity;               /* 0: ARENA_UNITS */
     int32_t size;                    /* 0: ARENA_SIZE */
@@ -42,7 +42,8 @@ struct arena {
     ls_paths *paths;
     ls_movement *movement;
     int64_t turn;
-    squad squads[4]; /* as the scene likes */
+    void (*deed)(arena *field); /* done once, in the next turn */
+    squad squads[4];            /* as the scene likes */
 };
 
 /* Fills in the rest of the arena. Close it even on failure. */

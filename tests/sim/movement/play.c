@@ -18,6 +18,11 @@ void play(arena *field, int turns) {
     }
 }
 
+void act(arena *field, void (*deed)(arena *field)) {
+    field->deed = deed;
+    play(field, 1);
+}
+
 void play_out(arena *field, int most) {
     const squad everyone = {0, ls_units_read(field->world).slots};
     for (int turn = 0; arena_count(field, everyone, LS_PROGRESS_WAITING) +
@@ -49,4 +54,14 @@ bool all_are_near(const arena *field, squad units, ls_vec2 point, ls_fix distanc
         }
     }
     return true;
+}
+
+void for_seeds(const scene *plot, uint64_t seeds, void (*check)(arena *field)) {
+
+    for (uint64_t seed = 0; seed < seeds; seed++) {
+        arena field;
+        open_scene(&field, plot, seed);
+        check(&field);
+        arena_close(&field);
+    }
 }

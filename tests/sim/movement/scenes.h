@@ -26,4 +26,8 @@ extern const scene rally;       /* one by one to (40, 32) */
 extern const scene pile;        /* all are made on one point */
 extern const scene errands;     /* workers to and fro while buildings rise and fall */
 
+/* Every kind of body and order at random, wild values among them, on changing terrain. Units are
+ * put anywhere, so arena_play would object: advance its timeline directly. */
+extern const scene bedlam, great_bedlam;
+
 #endif
