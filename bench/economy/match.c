@@ -28,7 +28,7 @@ typedef struct {
     ls_timeline *timeline;
     ls_rng rng;
     watched *units;
-    uint32_t late, stuck;
+    uint32_t late, stuck, longest;
     uint64_t moving; /* over the timed turns */
     double seconds[TIMED_TURNS];
 } match;
@@ -66,6 +66,7 @@ static void watch(match *m, bool timed) {
             unit->lingering = 0;
         }
         m->stuck += ++unit->lingering == STUCK_TURNS;
+        m->longest = unit->lingering > m->longest ? unit->lingering : m->longest;
     }
 }
 
@@ -114,7 +115,9 @@ static void report_play(bench_run *run, const match *m, const char *name, bool h
     /* Each late unit counts as a whole order, though a squad's order counts as one. */
     bench_report(run, (bench_row){100 - 100.0 * m->late / ledger->orders, "%", least, 99},
                  "%s, orders with a path within 2 turns", name);
-    bench_report(run, (bench_row){m->stuck, "units", most, 0}, "%s, stuck", name);
+    bench_report(run, (bench_row){m->stuck, "units", most, 0}, "%s, stuck for 10 s", name);
+    bench_report(run, (bench_row){.value = m->longest / 30.0, .unit = "s"}, "%s, longest hold-up",
+                 name);
     bench_report(
         run,
         (bench_row){.value = 100.0 * (double)m->moving / TIMED_TURNS / ls_units_read(world).count,

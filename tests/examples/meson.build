@@ -28,7 +28,8 @@ test_programs += [
 
 test('examples/skirmish/fingerprint',
   executable('fingerprint', 'skirmish/fingerprint.c', 'skirmish/bot_match.c',
-    '../sim/nav/fingerprint.c',
+    '../sim/nav/fingerprint.c', '../sim/movement/arena.c', '../sim/movement/bedlam.c',
+    '../sim/movement/fingerprint.c', '../sim/movement/scenes.c',
     include_directories: include_directories('..'),
     dependencies: [skirmish_dependency, sim_internal]),
   suite: ['examples', 'skirmish'],

@@ -2,6 +2,7 @@
  * of computing it, and the result. */
 #include "bot_match.h"
 
+#include "sim/movement/fingerprint.h"
 #include "sim/nav/fingerprint.h"
 
 #include <inttypes.h>
@@ -103,6 +104,12 @@ static bool play(const char *subject, const char *settings, ls_simd simd, const 
     return result >= LS_OK;
 }
 
+static bool move(ls_simd simd, const char *name) {
+    uint64_t movement = movement_fingerprint(simd);
+    printf("movement %s %016" PRIx64 "\n", name, movement);
+    return movement == MOVEMENT_FINGERPRINT;
+}
+
 int main(void) {
     /* Recorded games depend on these results, so they can never change. */
     const uint64_t pinned = UINT64_C(0x39a64693593853a6);
@@ -115,7 +122,7 @@ int main(void) {
     const char *names[] = {"best", "reference", "portable", "avx2", "neon"};
     for (ls_simd simd = LS_SIMD_REFERENCE; simd <= LS_SIMD_NEON; simd++) {
         if (ls_simd_available(simd)) {
-            good = good &&
+            good = good && (simd == LS_SIMD_REFERENCE || move(simd, names[simd])) &&
                    play("skirmish", "units=150 computers=1 shield=300", simd, names[simd]) &&
                    play("economy", "economy=1 computers=1 units=12 stock=2000", simd, names[simd]);
         }

@@ -4,7 +4,7 @@
 #include <lockstep/rts.h>
 
 /* Recorded games depend on these results, so they can change only with the rules' version. */
-#define MOVEMENT_FINGERPRINT UINT64_C(0x0)
+#define MOVEMENT_FINGERPRINT UINT64_C(0xd22049864b3d418c)
 
 /* A hash of several scenes, which must be the same on every platform. 0 if one could not be played.
  */
