@@ -28,6 +28,11 @@ foreach name : [
   'protocol/turns/streams', 'protocol/turns/votes', 'protocol/wire/wire']
   test_programs += {'name': 'netcode/' + name}
 endforeach
+test_programs += {'name': 'netcode/protocol/ballot/decisions'}
+test_programs += {
+  'name': 'netcode/protocol/ballot/interleavings',
+  'sources': files('protocol/ballot/pool.c', 'protocol/ballot/process.c'),
+}
 test_programs += {'name': 'netcode/protocol/catch_up/transfers', 'sources': files('ledger.c')}
 foreach name : ['contacts', 'reach']
   test_programs += {'name': 'netcode/protocol/peers/' + name, 'sources': files('protocol/peers/room.c')}
