@@ -61,7 +61,7 @@ static void choose_clock(ls_endpoint *endpoint, const ls_endpoint_rig *rig) {
                       : transport->now_us != NULL ? transport->now_us
                                                   : system_clock;
     endpoint->clock_context = rig != NULL ? rig->context : transport->context;
-    endpoint->mesh.now = ls_endpoint_now(endpoint);
+    endpoint->mesh.now = endpoint->mesh.revived_at = ls_endpoint_now(endpoint);
 }
 
 static ls_result choose_keys(ls_credentials *own, const ls_endpoint_def *def, ls_error *error) {

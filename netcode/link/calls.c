@@ -5,7 +5,7 @@
 #include "base/memory.h"
 
 #define FIRST_RETRY (100 * LS_MILLISECOND)
-#define LATER_RETRY (250 * LS_MILLISECOND)
+#define FORGOTTEN_AFTER LS_SECOND /* in which nobody has asked for a call */
 #define ATTEMPT_LIFE (4 * LS_SECOND)
 #define REDIAL_DELAY (400 * LS_MILLISECOND)
 /* Strangers get at most 250 signatures a second from us, after a burst that fits a full lobby. */
@@ -27,7 +27,9 @@ typedef enum stage {
 struct ls_call {
     stage stage;
     ls_path path;
-    ls_time began_at;
+    ls_time began_at; /* of this attempt, or of the pause after it */
+    ls_time wanted_since;
+    ls_time wanted_at;
     ls_time sent_at;
     uint64_t link_serial;
     ls_handshake handshake;
@@ -73,11 +75,15 @@ static ls_call *make_call(ls_mesh *mesh, bool answer) {
     return call;
 }
 
+static bool is_over(const ls_mesh *mesh, const ls_call *call) {
+    return mesh->now - call->began_at > (call->stage == CALL_ENDED ? REDIAL_DELAY : ATTEMPT_LIFE);
+}
+
 void ls_calls_expire(ls_mesh *mesh, bool all) {
     for (int32_t i = mesh->call_count - 1; i >= 0; i--) {
         ls_call *call = mesh->calls[i];
-        ls_time life = call->stage == CALL_ENDED ? REDIAL_DELAY : ATTEMPT_LIFE;
-        if (all || mesh->now - call->began_at > life) {
+        bool is_wanted = !is_answer(call) && mesh->now - call->wanted_at <= FORGOTTEN_AFTER;
+        if (all || (is_over(mesh, call) && !is_wanted)) {
             mesh->calls[i] = mesh->calls[--mesh->call_count];
             ls_wipe(call, sizeof *call);
             ls_release(mesh->allocator, call, sizeof *call);
@@ -101,21 +107,38 @@ static void end_call(ls_mesh *mesh, ls_call *call) {
     call->began_at = mesh->now;
 }
 
+/* On a full uplink, calls would crowd out the datagrams whose loss is the reason for them. */
+static ls_time retry_interval(const ls_mesh *mesh, const ls_call *call) {
+    ls_time shortest = mesh->uplink.is_queueing ? LS_LONGEST_BACKOFF : FIRST_RETRY;
+    bool was_answered = call->stage == SENT_PROOF && !is_over(mesh, call);
+    return was_answered ? shortest : ls_mesh_backoff(mesh, call->wanted_since, shortest);
+}
+
 void ls_mesh_call(ls_mesh *mesh, const ls_path *path) {
+    ls_time now = mesh->now;
     ls_call *call = find_call(mesh, path, false);
     if (call == NULL) {
         call = make_call(mesh, false);
-        if (call != NULL) {
-            *call = (ls_call){.path = *path, .began_at = mesh->now};
-            ls_handshake_write_hello(&call->handshake, &mesh->credentials,
-                                     next_message(call, SENT_HELLO));
-            send_message(mesh, call);
+        if (call == NULL) {
+            return;
         }
+        *call = (ls_call){.stage = CALL_ENDED,
+                          .began_at = LS_LONG_AGO,
+                          .wanted_at = LS_LONG_AGO,
+                          .sent_at = LS_LONG_AGO};
+    }
+    call->wanted_since = now - call->wanted_at > FORGOTTEN_AFTER ? now : call->wanted_since;
+    call->wanted_at = now;
+    if (now - call->sent_at < retry_interval(mesh, call)) {
         return;
     }
-    bool eager = call->stage == SENT_PROOF || mesh->now - call->began_at < LS_SECOND;
-    if (call->stage != CALL_ENDED &&
-        mesh->now - call->sent_at >= (eager ? FIRST_RETRY : LATER_RETRY)) {
+    if (is_over(mesh, call)) {
+        *call = (ls_call){
+            .path = *path, .began_at = now, .wanted_since = call->wanted_since, .wanted_at = now};
+        ls_handshake_write_hello(&call->handshake, &mesh->credentials,
+                                 next_message(call, SENT_HELLO));
+    }
+    if (call->stage != CALL_ENDED) {
         send_message(mesh, call);
     }
 }
@@ -138,7 +161,8 @@ static bool install_session(ls_mesh *mesh, ls_link *link, const ls_call *call,
             (LS_SESSIONS - at - 1) * sizeof(ls_session));
     link->sessions[at] = call->handshake.session;
     link->session_used_at = at == 0 ? mesh->now : link->session_used_at;
-    link->heard_at = link->mutual_at = mesh->now;
+    ls_mesh_note_heard(mesh, link, LS_MARK_HEARD | LS_MARK_HEARD_DIRECTLY,
+                       call->path.through == LS_NO_SEAT);
     link->has_news = true;
     if (call->path.through != LS_NO_SEAT) {
         return true;
@@ -149,7 +173,6 @@ static bool install_session(ls_mesh *mesh, ls_link *link, const ls_call *call,
         }
     }
     link->address = call->path.address;
-    link->heard_directly_at = link->mutual_directly_at = mesh->now;
     return true;
 }
 

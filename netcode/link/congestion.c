@@ -35,10 +35,10 @@ static void back_off(ls_congestion *congestion) {
     }
 }
 
-static void end_round(ls_congestion *congestion, ls_time now) {
+static void end_round(ls_congestion *congestion, ls_time now, ls_time slack) {
     bool measured = congestion->shortest_trip != LS_NEVER;
-    bool queueing =
-        measured && congestion->shortest_trip - congestion->base_round_trip > TOLERATED_QUEUE;
+    bool queueing = measured && congestion->shortest_trip - congestion->base_round_trip >
+                                    TOLERATED_QUEUE + slack;
     bool overflowing =
         congestion->sent >= ENOUGH_TO_JUDGE_LOSS && congestion->resent * 2 > congestion->sent;
     if (queueing || overflowing) {
@@ -56,14 +56,15 @@ static void end_round(ls_congestion *congestion, ls_time now) {
     congestion->filled_window = false;
 }
 
-void ls_congestion_advance(ls_congestion *congestion, ls_time now, ls_time round_trip) {
+void ls_congestion_advance(ls_congestion *congestion, ls_time now, ls_time round_trip,
+                           ls_time slack) {
     ls_time round = ls_max(round_trip, SHORTEST_ROUND);
     if (now - congestion->credited_at > IDLE_RESTART && congestion->in_flight == 0) {
         ls_congestion_init(congestion);
         congestion->round_began = now;
     }
     if (now - congestion->round_began >= round) {
-        end_round(congestion, now);
+        end_round(congestion, now, slack);
     }
     ls_time elapsed = ls_min(now - congestion->credited_at, round);
     int64_t earned = congestion->window * elapsed * 5 / (round * 4);

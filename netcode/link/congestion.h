@@ -25,8 +25,10 @@ typedef struct ls_congestion {
 } ls_congestion;
 
 void ls_congestion_init(ls_congestion *congestion);
-/* Once before a run of sends. */
-void ls_congestion_advance(ls_congestion *congestion, ls_time now, ls_time round_trip);
+/* Before sending. `slack` is the part of a round trip that jitter and the two ends' other work
+ * explain. */
+void ls_congestion_advance(ls_congestion *congestion, ls_time now, ls_time round_trip,
+                           ls_time slack);
 bool ls_congestion_has_room(ls_congestion *congestion);
 void ls_congestion_sent(ls_congestion *congestion, int64_t size, bool again);
 void ls_congestion_measured(ls_congestion *congestion, ls_time round_trip);

@@ -156,6 +156,7 @@ void ls_flow_read_ack(ls_flow_out *flow, ls_reader *reader, uint64_t end, ls_con
         }
         if (segment->range.from >= ranges[r].from && !segment->arrived) {
             mark_arrived(segment, congestion);
+            flow->waiting_since = now;
             /* Time only segments sent once: for a resent one, we cannot tell which copy arrived. */
             if (!segment->resent) {
                 flow->newest_acked = ls_max(flow->newest_acked, segment->sent_at);
@@ -166,6 +167,7 @@ void ls_flow_read_ack(ls_flow_out *flow, ls_reader *reader, uint64_t end, ls_con
     }
     if (ranges[0].to > flow->acked) {
         flow->acked = ranges[0].to;
+        flow->waiting_since = now;
         retire_before(flow, flow->acked, congestion);
     }
 }
@@ -231,11 +233,20 @@ static ls_range next_part(ls_segment *segment, const ls_flow_request *request) {
     return part;
 }
 
+static bool is_backing_off(ls_flow_out *flow, const ls_flow_request *request) {
+    if (flow->count == 0 || request->is_cut_off) {
+        flow->waiting_since = request->now;
+    }
+    ls_time unanswered = request->now - flow->waiting_since;
+    return request->is_cut_off || (unanswered > ls_max(LS_SECOND, 4 * request->patience) &&
+                                   request->now - flow->sent_at < ls_backoff(unanswered, 0));
+}
+
 bool ls_flow_next(ls_flow_out *flow, const ls_flow_request *request, ls_congestion *congestion,
                   ls_range *range) {
     retire_before(flow, request->wanted.from, congestion);
     reach_back(flow, request->wanted.from, congestion);
-    if (congestion->credit <= 0) {
+    if (is_backing_off(flow, request) || congestion->credit <= 0) {
         return false;
     }
     ls_segment *segment = find_lost(flow, request);
@@ -248,6 +259,7 @@ bool ls_flow_next(ls_flow_out *flow, const ls_flow_request *request, ls_congesti
         return false;
     }
     *range = next_part(segment, request);
+    flow->sent_at = request->now;
     ls_congestion_sent(congestion, (int64_t)(range->to - range->from), segment->resent);
     return true;
 }

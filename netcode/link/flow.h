@@ -1,9 +1,10 @@
-/* A reliable run of bytes over datagrams, with selective acknowledgements and no back-off. Streams
+/* A reliable run of bytes over datagrams, with selective acknowledgements. Streams
  * and both lanes of a link are flows. */
 #ifndef LS_LINK_FLOW_H
 #define LS_LINK_FLOW_H
 
 #include "base/fifo.h"
+#include "link/backoff.h"
 #include "link/congestion.h"
 
 enum {
@@ -43,7 +44,9 @@ typedef struct ls_flow_out {
     ls_segment *segments;
     uint32_t first;
     uint32_t count;
-    ls_time newest_acked; /* when the latest segment known to have arrived was sent */
+    ls_time newest_acked;  /* when the latest segment known to have arrived was sent */
+    ls_time waiting_since; /* for an acknowledgement of anything new */
+    ls_time sent_at;
 } ls_flow_out;
 
 /* Leaves the flow as new. */
@@ -59,9 +62,11 @@ typedef struct ls_flow_request {
     size_t largest;
     ls_time now;
     ls_time patience; /* after which an unacknowledged segment is sent again */
+    bool is_cut_off;  /* the receiver has not been heard lately */
 } ls_flow_request;
 
-/* Chooses the next segment to send, if the congestion window allows one. */
+/* Chooses the next segment to send, if the congestion window allows one. A receiver that is cut off
+ * gets none, and one that has long acknowledged nothing gets one at a time. */
 bool ls_flow_next(ls_flow_out *flow, const ls_flow_request *request, ls_congestion *congestion,
                   ls_range *segment);
 

@@ -16,7 +16,7 @@ void ls_link_init(ls_link *link, const ls_allocator *allocator, size_t max_size,
         .through = LS_NO_SEAT,
         .largest_message = RECEIVE_WINDOW,
     };
-    ls_gauge_init(&link->gauge);
+    ls_gauge_init(&link->gauge, now);
     ls_path_mtu_init(&link->mtu, LS_SMALLEST_DATAGRAM_LIMIT - LS_ROUTING_OVERHEAD,
                      max_size - LS_ROUTING_OVERHEAD);
     ls_congestion_init(&link->congestion);
@@ -85,8 +85,4 @@ void ls_link_read_ack(ls_link *link, ls_lane_name lane, ls_reader *reader, ls_ti
     ls_lane *own = &link->lanes[lane];
     ls_flow_read_ack(&own->out, reader, own->outbox.end, &link->congestion, now);
     ls_fifo_drop(&own->outbox, own->out.acked);
-}
-
-ls_time ls_link_resend_timeout(const ls_link *link) {
-    return link->gauge.round_trip * 5 / 4 + 40 * LS_MILLISECOND;
 }

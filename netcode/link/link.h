@@ -4,6 +4,7 @@
 #define LS_LINK_LINK_H
 
 #include "link/flow.h"
+#include "link/gauge.h"
 #include "link/path_mtu.h"
 #include "link/rate_limit.h"
 #include "secure/session.h"
@@ -42,19 +43,6 @@ typedef struct ls_lane {
     ls_flow_out out;
     ls_flow_in in;
 } ls_lane;
-
-/* Round trip and loss. */
-typedef struct ls_gauge {
-    ls_time round_trip;    /* smoothed */
-    ls_time shortest_trip; /* rises slowly, in case the path has changed */
-    int32_t samples;
-    uint16_t their_stamp;
-    ls_time their_stamp_at;
-    ls_time pinged_at;
-    int64_t expected; /* datagrams, halved now and then */
-    int64_t arrived;
-    int32_t loss_out_ppm; /* as the other end reports it */
-} ls_gauge;
 
 typedef struct ls_link {
     ls_key identity;
@@ -131,17 +119,5 @@ void ls_link_read_data(ls_link *link, ls_lane_name lane, ls_reader *reader);
 /* True if the next message's length prefix exceeds `largest_message`. */
 bool ls_link_has_oversized_message(const ls_link *link, ls_lane_name lane);
 void ls_link_read_ack(ls_link *link, ls_lane_name lane, ls_reader *reader, ls_time now);
-/* How long to wait for an acknowledgement. */
-ls_time ls_link_resend_timeout(const ls_link *link);
-
-void ls_gauge_init(ls_gauge *gauge);
-bool ls_gauge_wants_ping(const ls_gauge *gauge, ls_time now);
-void ls_gauge_write_ping(ls_gauge *gauge, ls_buffer *to, ls_time now);
-/* `timely` is false if the datagram may have lain unread for long. */
-void ls_gauge_read_ping(ls_gauge *gauge, bool has_pong, ls_reader *reader, ls_time now,
-                        bool timely);
-/* A datagram arrived, and moved the highest counter on by `advance`. */
-void ls_gauge_count(ls_gauge *gauge, uint64_t advance);
-int32_t ls_gauge_loss_in_ppm(const ls_gauge *gauge);
 
 #endif

@@ -3,6 +3,41 @@
 
 #include "base/memory.h"
 
+#define PAUSE_SPAN (300 * LS_MILLISECOND)
+
+static void review_uplink(ls_mesh *mesh) {
+    ls_uplink_survey survey = {.shortest_queue = LS_NEVER, .bytes_sent = mesh->bytes_sent};
+    for (int32_t i = 0; i < mesh->link_count; i++) {
+        const ls_link *link = mesh->links[i];
+        if (!ls_link_is_live(mesh, link) || link->through != LS_NO_SEAT) {
+            continue;
+        }
+        /* An uplink that is known to be narrow needs no second sign. */
+        bool queues = link->gauge.queue > 0 && (link->gauge.has_filled || mesh->uplink.budget != 0);
+        survey.links += queues || !ls_gauge_is_new(&link->gauge, mesh->now);
+        survey.is_transferring |= link->lanes[LS_BULK].out.next < link->lanes[LS_BULK].outbox.end;
+        survey.delivered += link->gauge.rate_out;
+        if (queues) {
+            survey.queueing++;
+            survey.shortest_queue = ls_min(survey.shortest_queue, link->gauge.queue);
+        }
+    }
+    ls_uplink_review(&mesh->uplink, &survey, mesh->now);
+}
+
+void ls_mesh_set_time(ls_mesh *mesh, ls_time now) {
+    if (now - mesh->span_began >= PAUSE_SPAN || mesh->span_began > now) {
+        mesh->pauses[1] = mesh->pauses[0];
+        mesh->pauses[0] = 0;
+        mesh->span_began = now;
+    }
+    mesh->pauses[0] = ls_clamp(now - mesh->now, mesh->pauses[0], LS_SECOND / 2);
+    mesh->now = now;
+    if (now / LS_UPLINK_REVIEW_INTERVAL != mesh->uplink.reviewed_at / LS_UPLINK_REVIEW_INTERVAL) {
+        review_uplink(mesh);
+    }
+}
+
 ls_link *ls_mesh_find(const ls_mesh *mesh, const ls_key *identity, uint64_t incarnation) {
     for (int32_t i = 0; i < mesh->link_count; i++) {
         ls_link *link = mesh->links[i];
@@ -110,14 +145,17 @@ static ls_opening decrypt(ls_mesh *mesh, ls_link *link, ls_bytes datagram, uint8
         uint64_t expected = link->sessions[i].expected;
         opening = ls_session_decrypt(&link->sessions[i], datagram, plain);
         if (opening == LS_OPENED) {
-            ls_gauge_count(&link->gauge, link->sessions[i].expected - expected);
+            ls_gauge_count(&link->gauge, link->sessions[i].expected - expected,
+                           datagram.size + mesh->outlet.overhead);
             choose_session(link, i, mesh->now, ls_mesh_quiet(mesh));
         }
     }
     return opening;
 }
 
-static void note_heard(ls_link *link, uint8_t marks, bool direct, ls_time now) {
+void ls_mesh_note_heard(ls_mesh *mesh, ls_link *link, uint8_t marks, bool direct) {
+    ls_time now = mesh->now;
+    mesh->revived_at = now - link->heard_at > mesh->silence ? now : mesh->revived_at;
     link->heard_at = now;
     if ((marks & LS_MARK_HEARD) != 0) {
         link->mutual_at = now;
@@ -185,8 +223,8 @@ static void read_frame(ls_mesh *mesh, ls_link *link, bool direct, ls_reader *rea
         break;
     case LS_FRAME_PING:
     case LS_FRAME_PING_PONG:
-        ls_gauge_read_ping(&link->gauge, frame == LS_FRAME_PING_PONG, reader, mesh->now,
-                           mesh->timely);
+        ls_gauge_read_ping(&link->gauge, frame == LS_FRAME_PING_PONG, reader,
+                           (ls_gauge_clock){mesh->now, ls_mesh_pause(mesh), mesh->timely});
         break;
     case LS_FRAME_FORWARD:
     case LS_FRAME_FORWARDED:
@@ -222,7 +260,7 @@ static void receive_encrypted(ls_mesh *mesh, const ls_path *path, ls_bytes datag
         return;
     }
     bool direct = path->through == LS_NO_SEAT;
-    note_heard(link, ls_datagram_marks(datagram), direct, mesh->now);
+    ls_mesh_note_heard(mesh, link, ls_datagram_marks(datagram), direct);
     link->has_news |= ls_path_mtu_received(&link->mtu, datagram.size);
     link->bytes_received += (int64_t)(datagram.size + (direct ? mesh->outlet.overhead : 0));
     ls_reader reader = ls_reader_over((ls_bytes){plain, datagram.size - LS_CIPHER_OVERHEAD});

@@ -4,6 +4,7 @@
 #define LS_LINK_MESH_H
 
 #include "link/link.h"
+#include "link/uplink.h"
 #include "secure/handshake.h"
 
 #include <lockstep/match.h>
@@ -55,8 +56,12 @@ typedef struct ls_mesh {
     ls_credentials credentials;
 
     ls_time now;
-    bool timely;     /* false while datagrams may have lain unread for long */
+    bool timely;       /* false while datagrams may have lain unread for long */
+    ls_time pauses[2]; /* the longest between two passes: in this span of time, and in the last */
+    ls_time span_began;
     ls_time silence; /* after which a link counts as dead */
+
+    ls_time revived_at; /* when a link that had gone dead was last heard again */
 
     ls_link *links[LS_MAX_LINKS];
     int32_t link_count;
@@ -69,16 +74,32 @@ typedef struct ls_mesh {
     bool links_in_use;     /* a function up the stack holds links, so none may restart */
     ls_rate_limit answers; /* to strangers' calls */
 
+    ls_uplink uplink;
+    ls_time ack_delay; /* for which the protocol holds acknowledgements back; it sets this */
+
     int64_t drops[LS_DROP_CAUSES];
     int64_t bytes_sent;
     int64_t bytes_received;
 } ls_mesh;
 
 void ls_mesh_free(ls_mesh *mesh);
+/* Begins a pass. */
+void ls_mesh_set_time(ls_mesh *mesh, ls_time now);
 void ls_mesh_receive(ls_mesh *mesh, const ls_address *from, ls_bytes datagram);
 /* Frees the links that are closing, and forgets old calls. */
 void ls_mesh_sweep(ls_mesh *mesh);
 ls_link *ls_mesh_find(const ls_mesh *mesh, const ls_key *identity, uint64_t incarnation);
+
+/* How long a datagram may lately have waited here, for a step to end or an update to begin. That is
+ * no queue on the path. */
+static inline ls_time ls_mesh_pause(const ls_mesh *mesh) {
+    return ls_max(mesh->pauses[0], mesh->pauses[1]);
+}
+
+/* As ls_backoff. One link that comes back starts it afresh, since the others may soon follow. */
+static inline ls_time ls_mesh_backoff(const ls_mesh *mesh, ls_time since, ls_time shortest) {
+    return ls_backoff(mesh->now - ls_max(since, mesh->revived_at), shortest);
+}
 
 /* Heard in both directions, by any route. */
 static inline bool ls_link_is_live(const ls_mesh *mesh, const ls_link *link) {
@@ -119,8 +140,9 @@ ls_buffer *ls_packet_room(ls_packet *packet, size_t size);
 void ls_packet_add_link_frames(ls_packet *packet);
 /* Sends, even if empty, and leaves the packet ready for more. */
 void ls_packet_send(ls_packet *packet);
-/* What ls_flow_next needs in order to cut segments for this link. */
-ls_flow_request ls_mesh_flow_request(ls_mesh *mesh, ls_link *link, ls_range wanted);
+/* The next segment of a flow on this link, if the link's window and the uplink allow one. */
+bool ls_mesh_next_segment(ls_mesh *mesh, ls_link *link, ls_flow_out *flow, ls_range wanted,
+                          ls_range *segment);
 /* Ends a link's pass: sends a probe if one is due, and as much of the lanes' long backlogs as
  * congestion allows. True if any is left. */
 bool ls_mesh_send_lanes(ls_mesh *mesh, ls_link *link);
@@ -129,6 +151,7 @@ bool ls_mesh_send_lanes(ls_mesh *mesh, ls_link *link);
 void ls_mesh_transmit(ls_mesh *mesh, const ls_path *path, ls_bytes datagram);
 ls_link *ls_mesh_open(ls_mesh *mesh, const ls_key *identity, uint64_t incarnation);
 bool ls_mesh_restart_link(ls_mesh *mesh, ls_link *link);
+void ls_mesh_note_heard(ls_mesh *mesh, ls_link *link, uint8_t marks, bool direct);
 void ls_calls_receive(ls_mesh *mesh, const ls_path *path, ls_bytes datagram);
 void ls_calls_expire(ls_mesh *mesh, bool all);
 

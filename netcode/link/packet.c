@@ -4,7 +4,6 @@
 #include "base/text.h"
 
 enum {
-    LONGEST_PING = 6,
     LONGEST_SIZE_REPORT = 3,
     FAREWELL_COPIES = 3
 };
@@ -81,7 +80,8 @@ void ls_packet_add_link_frames(ls_packet *packet) {
     ls_mesh *mesh = packet->mesh;
     ls_link *link = packet->link;
     if (ls_gauge_wants_ping(&link->gauge, mesh->now)) {
-        ls_gauge_write_ping(&link->gauge, ls_packet_room(packet, LONGEST_PING), mesh->now);
+        ls_gauge_clock clock = {mesh->now, ls_mesh_pause(mesh) + mesh->ack_delay, mesh->timely};
+        ls_gauge_write_ping(&link->gauge, ls_packet_room(packet, LS_LONGEST_PING), clock);
     }
     if (link->mtu.to_report != 0) {
         ls_buffer *to = ls_packet_room(packet, LONGEST_SIZE_REPORT);
@@ -105,19 +105,35 @@ void ls_packet_add_link_frames(ls_packet *packet) {
     link->sent_at = mesh->now;
 }
 
-ls_flow_request ls_mesh_flow_request(ls_mesh *mesh, ls_link *link, ls_range wanted) {
-    ls_congestion_advance(&link->congestion, mesh->now, link->gauge.round_trip);
-    return (ls_flow_request){
+/* How long to wait for an acknowledgement. */
+static ls_time resend_timeout(const ls_mesh *mesh, const ls_link *link) {
+    return ls_max(link->gauge.round_trip, link->gauge.last_trip) * 5 / 4 + 40 * LS_MILLISECOND +
+           ls_gauge_slack(&link->gauge, ls_mesh_pause(mesh));
+}
+
+bool ls_mesh_next_segment(ls_mesh *mesh, ls_link *link, ls_flow_out *flow, ls_range wanted,
+                          ls_range *segment) {
+    ls_time slack = ls_gauge_slack(&link->gauge, ls_mesh_pause(mesh)) + 3 * link->gauge.jitter;
+    ls_congestion_advance(&link->congestion, mesh->now, link->gauge.round_trip, slack);
+    ls_flow_request request = {
         .wanted = wanted,
-        .largest = ls_link_room(link) - LS_LONGEST_DATA_HEADER,
+        .largest = ls_uplink_piece(&mesh->uplink, ls_link_room(link) - LS_LONGEST_DATA_HEADER),
         .now = mesh->now,
-        .patience = ls_link_resend_timeout(link),
+        .patience = resend_timeout(mesh, link),
+        .is_cut_off = mesh->now - link->mutual_at > ls_mesh_quiet(mesh),
     };
+    if (!ls_uplink_has_room(&mesh->uplink, mesh->now) ||
+        !ls_flow_next(flow, &request, &link->congestion, segment)) {
+        return false;
+    }
+    size_t size = (size_t)(segment->to - segment->from);
+    ls_uplink_charge(&mesh->uplink, size + LS_CIPHER_OVERHEAD + mesh->outlet.overhead, mesh->now);
+    return true;
 }
 
 /* An empty datagram follows the probe, to keep the link live if all the others are too large. */
 static void probe_path(ls_mesh *mesh, ls_link *link) {
-    size_t size = ls_path_mtu_next_probe(&link->mtu, mesh->now, ls_link_resend_timeout(link));
+    size_t size = ls_path_mtu_next_probe(&link->mtu, mesh->now, resend_timeout(mesh, link));
     if (size == 0) {
         return;
     }
@@ -127,6 +143,7 @@ static void probe_path(ls_mesh *mesh, ls_link *link) {
     memset(packet.storage, LS_FRAME_PADDING, packet.frames.size);
     ls_packet_send(&packet);
     ls_packet_send(&packet);
+    ls_uplink_charge(&mesh->uplink, size, mesh->now);
 }
 
 bool ls_mesh_send_lanes(ls_mesh *mesh, ls_link *link) {
@@ -136,11 +153,10 @@ bool ls_mesh_send_lanes(ls_mesh *mesh, ls_link *link) {
         if (ls_fifo_size(&lane->outbox) == 0 || is_piggybacked(link, name)) {
             continue;
         }
-        ls_flow_request request =
-            ls_mesh_flow_request(mesh, link, (ls_range){lane->outbox.start, lane->outbox.end});
+        ls_range wanted = {lane->outbox.start, lane->outbox.end};
         ls_packet packet;
         ls_packet_begin(&packet, mesh, link);
-        for (ls_range range; ls_flow_next(&lane->out, &request, &link->congestion, &range);) {
+        for (ls_range range; ls_mesh_next_segment(mesh, link, &lane->out, wanted, &range);) {
             add_data(&packet, name, range);
         }
         if (packet.frames.size > 0) {
@@ -148,7 +164,8 @@ bool ls_mesh_send_lanes(ls_mesh *mesh, ls_link *link) {
         }
         busy |= lane->out.next < lane->outbox.end;
     }
-    if (!ls_path_mtu_is_settled(&link->mtu) && ls_link_is_live(mesh, link)) {
+    if (!ls_path_mtu_is_settled(&link->mtu) && ls_link_is_live(mesh, link) &&
+        ls_uplink_has_room(&mesh->uplink, mesh->now)) {
         probe_path(mesh, link);
     }
     return busy;

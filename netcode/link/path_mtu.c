@@ -49,7 +49,7 @@ size_t ls_path_mtu_next_probe(ls_path_mtu *mtu, ls_time now, ls_time timeout) {
     } else if (waited > timeout) {
         bool due = now - mtu->probed_at > timeout / 2;
         mtu->probed_at = due ? now : mtu->probed_at;
-        return due ? mtu->size : 0;
+        return due ? mtu->awaited : 0;
     }
     if (mtu->probe == 0 || now - mtu->probed_at <= timeout) {
         return 0;

@@ -1,7 +1,7 @@
 /* The largest datagram that a link's path carries. Some paths drop large ones and tell nobody.
  *
  * A link starts at its transport's limit, and the other end reports the large datagrams that it
- * gets. When one goes unreported, and probes of full size do too, the link falls back to a size
+ * gets. When one goes unreported, and probes of its size do too, the link falls back to a size
  * that every path carries. It then probes from the top downwards until one arrives. */
 #ifndef LS_LINK_PATH_MTU_H
 #define LS_LINK_PATH_MTU_H

@@ -8,7 +8,7 @@ netcode_sources += files(
   'ballot/proposal.c', 'ballot/proposer.c', 'ballot/verdict.c',
   'catch_up/desyncs.c', 'catch_up/download.c', 'catch_up/repair.c', 'catch_up/turn_log.c',
   'catch_up/upload.c',
-  'peers/admission.c', 'peers/chat.c', 'peers/liveness.c', 'peers/probation.c',
+  'peers/admission.c', 'peers/cadence.c', 'peers/chat.c', 'peers/liveness.c', 'peers/probation.c',
   'peers/routing.c', 'peers/table.c',
   'node/adoption.c', 'node/announce.c', 'node/ballots.c', 'node/commands.c', 'node/contacts.c',
   'node/datagrams.c', 'node/describe.c', 'node/downloads.c', 'node/goodbye.c', 'node/hooks.c',

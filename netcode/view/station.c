@@ -62,7 +62,7 @@ void ls_station_receive(ls_station *station, ls_time wait) {
     if (wait > 0 && transport->wait != NULL) {
         transport->wait(transport->context, ls_min(wait, KEEP_ALIVE));
     }
-    endpoint->mesh.now = ls_endpoint_now(endpoint);
+    ls_mesh_set_time(&endpoint->mesh, ls_endpoint_now(endpoint));
     ls_endpoint_receive(endpoint);
 }
 

@@ -57,7 +57,8 @@ void ls_run_bots(ls_node *node) {
 static bool batch_fits(const ls_node *node, const ls_stream *own) {
     LS_EACH_SEAT (seat, ls_live_others(&node->peers) & node->epoch.voters) {
         const ls_link *link = node->mesh->seats[seat];
-        if (!ls_outbox_batch_fits(own, link->contact->stream.acked, ls_urgent_room(link))) {
+        size_t room = ls_cadence_limit_repeats(&node->cadence, ls_urgent_room(link));
+        if (!ls_outbox_batch_fits(own, link->contact->stream.acked, room)) {
             return false;
         }
     }

@@ -109,8 +109,9 @@ static void add_turn(ls_node *node, ls_packet *packet, ls_turn_frame frame) {
 }
 
 /* On a link that is overloaded, a second copy would only add to the loss. */
-static bool wants_copy(const ls_link *link) {
+static bool wants_copy(const ls_node *node, const ls_link *link) {
     return link->gauge.loss_out_ppm > DOUBLING_LOSS_PPM &&
+           ls_cadence_allows_copy(&node->cadence, own_stream(node)->sealed + link->seat) &&
            link->gauge.round_trip - link->gauge.shortest_trip < 150 * LS_MILLISECOND;
 }
 
@@ -127,8 +128,7 @@ static bool send_segments(ls_node *node, ls_packet *packet) {
     if (wanted.from >= wanted.to && flow->count == 0) {
         return false;
     }
-    ls_flow_request request = ls_mesh_flow_request(node->mesh, link, wanted);
-    for (ls_range range; ls_flow_next(flow, &request, &link->congestion, &range);) {
+    for (ls_range range; ls_mesh_next_segment(node->mesh, link, flow, wanted, &range);) {
         ls_turn_frame_write(&packet->frames,
                             &(ls_turn_frame){.parts = LS_HAS_DATA,
                                              .epoch = node->epoch.number,
@@ -146,13 +146,21 @@ static ls_time interval_for(const ls_node *node, const ls_link *link, bool strea
                        ? ls_info_of(link)->pulse.agreed < frontier->agreed
                        : streaming && (!node->epoch.paused || frontier->agreed < frontier->run);
     bool busy = flowing || ls_link_backlog(link, LS_CONTROL) > 0;
-    if (!busy || !ls_link_is_live(node->mesh, link)) {
+    if (!ls_link_is_live(node->mesh, link)) {
+        return ls_mesh_backoff(node->mesh, link->heard_at, idle);
+    }
+    if (!busy) {
         return idle;
     }
-    return ls_min(ls_min(node->round.clock.period, LONGEST_BUSY_INTERVAL) * 5 / 4, idle);
+    ls_time usual = ls_min(ls_min(node->round.clock.period, LONGEST_BUSY_INTERVAL) * 5 / 4, idle);
+    return ls_max(usual, node->cadence.spacing * 5 / 4);
 }
 
 static bool has_turn_news(const ls_node *node, const ls_contact *to) {
+    if (ls_cadence_skips_turns(&node->cadence)) {
+        return ls_cadence_is_due(&node->cadence, to->told_seal + to->seat,
+                                 own_stream(node)->sealed + to->seat);
+    }
     const ls_frontier *frontier = &node->round.frontier;
     bool at_window = frontier->confirmed - frontier->agreed >= node->epoch.rules.window;
     return to->told_seal != own_stream(node)->sealed ||
@@ -175,13 +183,14 @@ static void send_news(ls_node *node, ls_packet *packet, bool streaming) {
         frame = ls_stream_frame_for(own_stream(node), link->contact->stream.acked,
                                     ls_urgent_room(link));
         frame.epoch = node->epoch.number;
-        copy = frame.seal != link->contact->told_seal && wants_copy(link);
+        copy = frame.seal != link->contact->told_seal && wants_copy(node, link);
         add_turn(node, packet, frame);
     }
     if (wants_pulse(node, link)) {
         add_pulse(node, packet);
     }
     ls_packet_add_link_frames(packet);
+    ls_cadence_count(&node->cadence, packet->frames.size);
     ls_packet_send(packet);
     if (copy) {
         ls_turn_frame_write(&packet->frames, &frame);
@@ -195,7 +204,10 @@ static ls_time send_on(ls_node *node, ls_link *link) {
     ls_time interval = interval_for(node, link, streaming);
     ls_packet packet;
     ls_packet_begin(&packet, node->mesh, link);
-    if (link->has_news || link->contact->told_pulse != node->pulse_version ||
+    /* When turns must wait for the uplink, so do acknowledgements, except those of a download. */
+    bool may_wait =
+        streaming && ls_cadence_skips_turns(&node->cadence) && !link->lanes[LS_BULK].in.owes_ack;
+    if ((link->has_news && !may_wait) || link->contact->told_pulse != node->pulse_version ||
         ls_now(node) - link->sent_at >= interval ||
         (streaming && has_turn_news(node, link->contact))) {
         send_news(node, &packet, streaming);
@@ -207,9 +219,13 @@ static ls_time send_on(ls_node *node, ls_link *link) {
 
 ls_time ls_send_datagrams(ls_node *node) {
     ls_time deadline = ls_now(node) + LONGEST_REST;
-    for (int32_t i = 0; i < node->mesh->link_count; i++) {
-        if (ls_link_is_open(node->mesh->links[i])) {
-            deadline = ls_min(deadline, send_on(node, node->mesh->links[i]));
+    ls_mesh *mesh = node->mesh;
+    ls_cadence_fit(&node->cadence, mesh, node->round.clock.period);
+    mesh->ack_delay = ls_cadence_skips_turns(&node->cadence) ? node->cadence.spacing : 0;
+    for (int32_t i = 0; i < mesh->link_count; i++) {
+        ls_link *link = mesh->links[(i + node->cadence.first_link) % mesh->link_count];
+        if (ls_link_is_open(link)) {
+            deadline = ls_min(deadline, send_on(node, link));
         }
     }
     return deadline;

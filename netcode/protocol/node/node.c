@@ -103,7 +103,7 @@ void ls_node_call(ls_node *node, const ls_address *address, const char *text) {
 void ls_node_set_time(ls_node *node, ls_time now, bool was_listening) {
     ls_time gap = ls_max(now - ls_now(node), 0);
     ls_time usual = ls_max(node->frame_time, node->round.clock.period);
-    node->mesh->now += gap;
+    ls_mesh_set_time(node->mesh, ls_now(node) + gap);
     /* A peer whose game has long been busy is the likelier cause of any silence or lateness. */
     bool game_is_busy = ls_now(node) - LONG_CALLBACK > node->round.game_called_at;
     node->mesh->timely = !game_is_busy && (was_listening || gap <= 3 * usual);

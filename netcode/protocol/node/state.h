@@ -15,6 +15,7 @@
 #include "protocol/pacing/cpu.h"
 #include "protocol/pacing/delay.h"
 #include "protocol/peers/admission.h"
+#include "protocol/peers/cadence.h"
 #include "protocol/peers/liveness.h"
 #include "protocol/peers/probation.h"
 
@@ -140,6 +141,7 @@ struct ls_node {
     ls_admission admission;
     ls_liveness liveness;
     ls_routing routing;
+    ls_cadence cadence;
     ls_rate_limit chat;
     ls_outbox outbox;
     ls_notices notices;

@@ -34,7 +34,7 @@ static ls_delay_input delay_input(const ls_node *node, ls_path_state paths[LS_MA
         .now = ls_now(node),
         .tick = round->clock.tick,
         .period = round->clock.period,
-        .frame_time = node->frame_time,
+        .frame_time = ls_max(node->frame_time, ls_cadence_longest_gap(&node->cadence)),
         .timely = node->mesh->timely,
         .others = others,
         .paths = paths};

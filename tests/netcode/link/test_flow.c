@@ -23,9 +23,12 @@ static void a_flow_delivers_every_byte_through_heavy_loss(void **state) {
         ls_flow_reset(&out, &congestion);
         ls_time now = 0;
         for (; out.acked < TOTAL && now < 60 * LS_SECOND; now += 10 * LS_MILLISECOND) {
-            ls_congestion_advance(&congestion, now, 10 * LS_MILLISECOND);
-            ls_flow_request request = {
-                {out.acked, TOTAL}, 100 + ls_rng_below(&rng, 1000), now, 30 * LS_MILLISECOND};
+            ls_congestion_advance(&congestion, now, 10 * LS_MILLISECOND, 0);
+            ls_flow_request request = {{out.acked, TOTAL},
+                                       100 + ls_rng_below(&rng, 1000),
+                                       now,
+                                       30 * LS_MILLISECOND,
+                                       false};
             for (ls_range range; ls_flow_next(&out, &request, &congestion, &range);) {
                 uint8_t bytes[1100];
                 for (uint64_t at = range.from; at < range.to; at++) {
@@ -63,8 +66,8 @@ static void bytes_that_are_wanted_again_are_sent(void **state) {
     ls_flow_out out = {0};
     ls_congestion_init(&congestion);
     ls_flow_reset(&out, &congestion);
-    ls_congestion_advance(&congestion, 0, 10 * LS_MILLISECOND);
-    ls_flow_request request = {{700, 1000}, 400, 0, LS_SECOND};
+    ls_congestion_advance(&congestion, 0, 10 * LS_MILLISECOND, 0);
+    ls_flow_request request = {{700, 1000}, 400, 0, LS_SECOND, false};
     ls_range range;
     assert_true(ls_flow_next(&out, &request, &congestion, &range));
     request.wanted.from = 0;
@@ -76,6 +79,24 @@ static void bytes_that_are_wanted_again_are_sent(void **state) {
     assert_false(ls_flow_next(&out, &request, &congestion, &range));
     ls_flow_reset(&out, &congestion);
     assert_int_equal(congestion.in_flight, 0);
+}
+
+static void a_flow_that_is_never_acknowledged_slows_to_a_trickle(void **state) {
+    (void)state;
+    ls_congestion congestion;
+    ls_flow_out out = {0};
+    ls_congestion_init(&congestion);
+    ls_flow_reset(&out, &congestion);
+    int late_segments = 0;
+    for (ls_time now = 0; now < 20 * LS_SECOND; now += 10 * LS_MILLISECOND) {
+        ls_congestion_advance(&congestion, now, 10 * LS_MILLISECOND, 0);
+        ls_flow_request request = {{0, 5000}, 1000, now, 50 * LS_MILLISECOND, false};
+        for (ls_range range; ls_flow_next(&out, &request, &congestion, &range);) {
+            late_segments += now >= 10 * LS_SECOND;
+        }
+    }
+    assert_in_range(late_segments, 9, 11);
+    ls_flow_reset(&out, &congestion);
 }
 
 static void a_flow_holds_no_more_than_its_limit_and_believes_no_impossible_ack(void **state) {
@@ -97,6 +118,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_flow_delivers_every_byte_through_heavy_loss),
         cmocka_unit_test(bytes_that_are_wanted_again_are_sent),
+        cmocka_unit_test(a_flow_that_is_never_acknowledged_slows_to_a_trickle),
         cmocka_unit_test(a_flow_holds_no_more_than_its_limit_and_believes_no_impossible_ack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
