@@ -110,9 +110,6 @@ ls_result ls_grid_build(ls_grid *grid, const ls_vec2 *points, uint32_t count) {
 void ls_grid_set_teams(ls_grid *grid, const uint8_t *teams) {
     const uint32_t *order = grid->order;
     uint8_t *ranked = grid->teams;
-    for (uint32_t rank = 0, count = grid->count; rank < count; rank++) {
-        ranked[rank] = teams[order[rank]] % LS_MAX_TEAMS;
-    }
     memset(grid->block_teams, 0, blocks_size(grid));
     const uint32_t columns = grid->cells.stride - 2;
     const uint32_t rows = grid->cells.count / grid->cells.stride - 2;
@@ -125,7 +122,9 @@ void ls_grid_set_teams(ls_grid *grid, const uint8_t *teams) {
                 column + (1 << LS_BLOCK_SHIFT) < columns ? column + (1 << LS_BLOCK_SHIFT) : columns;
             uint64_t present = 0;
             for (uint32_t end = starts[column]; rank < end; rank++) {
-                present |= UINT64_C(1) << ranked[rank];
+                uint8_t team = teams[order[rank]] % LS_MAX_TEAMS;
+                ranked[rank] = team;
+                present |= UINT64_C(1) << team;
             }
             *block |= present;
         }

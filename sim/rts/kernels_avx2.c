@@ -115,6 +115,17 @@ typedef struct {
     __m256i x, y, weight;
 } sums;
 
+/* ls_window_mask for the counts of two windows, in one load. */
+#define LANES(n)                                                                                   \
+    -((n) > 0), -((n) > 1), -((n) > 2), -((n) > 3), -((n) > 4), -((n) > 5), -((n) > 6), -((n) > 7)
+#define MASK(low, high)                                                                            \
+    { LANES(low), LANES(high) }
+#define MASKS(low)                                                                                 \
+    MASK(low, 0), MASK(low, 1), MASK(low, 2), MASK(low, 3), MASK(low, 4), MASK(low, 5),            \
+        MASK(low, 6), MASK(low, 7), MASK(low, 8)
+static _Alignas(32) const int16_t PAIR_MASKS[(LS_WINDOW + 1) * (LS_WINDOW + 1)][2 * LS_WINDOW] = {
+    MASKS(0), MASKS(1), MASKS(2), MASKS(3), MASKS(4), MASKS(5), MASKS(6), MASKS(7), MASKS(8)};
+
 AVX2_INLINE void add_row(const ls_neighbours *all, uint32_t rank, int row, __m256i own_x,
                          __m256i own_y, sums *total) {
     ls_window low = ls_window_of(all, rank, row);
@@ -126,8 +137,7 @@ AVX2_INLINE void add_row(const ls_neighbours *all, uint32_t rank, int row, __m25
     __m256i core = _mm256_subs_epu16(_mm256_set1_epi16(LS_CORE), squared);
     __m256i weight = _mm256_max_epu16(_mm256_subs_epu16(_mm256_set1_epi16(LS_TOUCH), squared),
                                       _mm256_slli_epi16(core, LS_CORE_SHIFT));
-    weight = _mm256_and_si256(weight,
-                              load_halves(ls_window_mask(low.count), ls_window_mask(high.count)));
+    weight = _mm256_and_si256(weight, load(PAIR_MASKS[low.count * (LS_WINDOW + 1) + high.count]));
     total->x = _mm256_add_epi32(total->x, _mm256_madd_epi16(across, weight));
     total->y = _mm256_add_epi32(total->y, _mm256_madd_epi16(down, weight));
     total->weight = _mm256_add_epi16(total->weight, weight); /* three fit in 16 bits, unsigned */

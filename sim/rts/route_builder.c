@@ -88,7 +88,7 @@ static inline uint8_t stored_heading(const ls_route_builder *builder, ls_angle h
 /* A tile is queued for the soonest that it could be reached, which is by a diagonal front. If only
  * one axis has been reached by then, it waits once more, for the time along that axis. Together
  * these stand in for moving a tile up the queue. False if it waits. */
-static bool settle(const ls_route_builder *builder, uint32_t tile) {
+static inline bool settle(const ls_route_builder *builder, uint32_t tile) {
     const ls_terrain *terrain = builder->terrain;
     uint32_t width = (uint32_t)terrain->width;
     uint32_t x = tile % width;

@@ -3,7 +3,7 @@
 #include "rts/rescue.h"
 
 enum {
-    STEER_AHEAD = 8,
+    STEER_AHEAD = 12,
     SPOT_SHIFT = 10,
     JAM_DRAG = LS_FULL_DRIVE * 3 / 4,
     PATIENCE = 4, /* times as long as the walk to a spot would take alone */
@@ -72,11 +72,25 @@ static uint8_t follow_route(const ls_steering *all, uint32_t slot, uint32_t drag
     return (int32_t)ring <= course->spot[0] ? LS_MOTION_REST : LS_MOTION_FILLING;
 }
 
-static inline ls_stride stride_along(const ls_steering *all, ls_angle heading, int32_t speed) {
-    ls_vec2 direction =
-        (heading & 0xff) == 0 ? all->directions[heading >> 8] : ls_vec2_from_angle(heading);
+static inline ls_stride scaled(ls_vec2 direction, int32_t speed) {
     return (ls_stride){(int16_t)ls_fix_mul(direction.x, speed),
                        (int16_t)ls_fix_mul(direction.y, speed)};
+}
+
+static inline ls_stride stride_along(const ls_steering *all, ls_angle heading, int32_t speed) {
+    return scaled((heading & 0xff) == 0 ? all->directions[heading >> 8]
+                                        : (ls_vec2){ls_cos(heading), ls_sin(heading)},
+                  speed);
+}
+
+/* Both strides are worked out, because in a crowd a branch on being held up cannot be predicted. */
+static inline void veer_if_held_up(const ls_steering *all, uint32_t slot, ls_angle heading,
+                                   int32_t speed, uint32_t push) {
+    uint32_t chance = ls_shake(slot << 12 ^ all->clock) >> 16;
+    int32_t veer = LEAST_VEER + (int32_t)(chance * (MOST_VEER - LEAST_VEER) >> 16);
+    ls_stride strides[2] = {all->strides[slot],
+                            scaled(all->directions[(ls_angle)(heading + veer) >> 8], speed)};
+    all->strides[slot] = strides[ls_is_held_up(all, strides[0], push, 3)];
 }
 
 void ls_step_aside(const ls_steering *all, uint32_t slot, uint32_t walker) {
@@ -109,13 +123,10 @@ void ls_steer(const ls_steering *all, uint32_t slot, uint32_t push) {
     if (motion != LS_MOTION_REST) {
         int32_t speed = all->courses[slot].speed;
         speed = cost == 0 ? speed : (speed + cost) / (cost + 1);
-        ls_stride stride = stride_along(all, heading, speed);
-        if (all->gives_way && ls_is_held_up(all, stride, push, 3) && motion != LS_MOTION_CLOSING) {
-            uint32_t chance = ls_shake(slot << 12 ^ all->clock) >> 16;
-            int32_t veer = LEAST_VEER + (int32_t)(chance * (MOST_VEER - LEAST_VEER) >> 16);
-            stride = stride_along(all, (ls_angle)((heading + veer) & 0xff00), speed);
+        all->strides[slot] = stride_along(all, heading, speed);
+        if (push != 0 && all->gives_way && motion != LS_MOTION_CLOSING) {
+            veer_if_held_up(all, slot, heading, speed, push);
         }
-        all->strides[slot] = stride;
     }
 }
 
@@ -130,6 +141,8 @@ void ls_steer_each(const ls_steering *all, const uint32_t *slots, uint32_t count
             if (route < all->routes.count &&
                 ls_tile_is_on_map(&all->terrain, at.x >> 16, at.y >> 16)) {
                 __builtin_prefetch(ls_flow_at(&all->routes, &all->terrain, route, at));
+                __builtin_prefetch(
+                    &all->terrain.tiles[(at.y >> 16) * all->terrain.width + (at.x >> 16)]);
             }
         }
         if (ahead >= STEER_AHEAD) {
