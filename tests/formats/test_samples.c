@@ -100,13 +100,14 @@ static void version_2_opens_under_its_own_rules(void **state) {
     process_free(run);
 }
 
-/* The first release recorded these. In Skirmish's, armies cross under a stream of orders, one
- * joins late with its base on top of other units, and one surrenders. */
+/* Each name ends in the version of its rules. In the first, armies cross under a stream of orders,
+ * one joins late with its base on top of other units, and one surrenders. */
 static void replays_of_the_examples_run_under_their_own_rules(void **state) {
     (void)state;
     static const char *const SAMPLES[][3] = {
         {"tests/formats/examples/skirmish-1.lsr", "skirmish", "b4b488ba496e52c2"},
-        {"tests/formats/examples/scenario-1.lsr", "scenario", "58a4e2ece5eae985"}};
+        {"tests/formats/examples/scenario-1.lsr", "scenario", "58a4e2ece5eae985"},
+        {"tests/formats/examples/skirmish-economy-2.lsr", "skirmish", "b8706f19d3d8282a"}};
     for (size_t i = 0; i < sizeof SAMPLES / sizeof SAMPLES[0]; i++) {
         test_process *run = process_run(0, ARGUMENTS(lockstep_path(), "replay", "verify",
                                                      source_path(SAMPLES[i][0]), "--game",
