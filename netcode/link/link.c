@@ -81,8 +81,21 @@ bool ls_link_has_oversized_message(const ls_link *link, ls_lane_name lane) {
     return ls_read_u32(&oldest) > link->largest_message;
 }
 
+static void move_boundary_past(ls_lane *lane, uint64_t offset) {
+    for (ls_bytes message; lane->boundary < offset && lane->boundary >= lane->outbox.start &&
+                           ls_fifo_record_at(&lane->outbox, &lane->boundary, &message);) {
+    }
+}
+
+void ls_link_retract_bulk(ls_link *link) {
+    ls_lane *lane = &link->lanes[LS_BULK];
+    move_boundary_past(lane, lane->out.next);
+    ls_fifo_truncate(&lane->outbox, lane->boundary);
+}
+
 void ls_link_read_ack(ls_link *link, ls_lane_name lane, ls_reader *reader, ls_time now) {
     ls_lane *own = &link->lanes[lane];
     ls_flow_read_ack(&own->out, reader, own->outbox.end, &link->congestion, now);
+    move_boundary_past(own, own->out.acked);
     ls_fifo_drop(&own->outbox, own->out.acked);
 }

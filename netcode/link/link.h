@@ -40,6 +40,7 @@ typedef enum ls_lane_name {
 
 typedef struct ls_lane {
     ls_fifo outbox;
+    uint64_t boundary; /* in the outbox, between two messages */
     ls_flow_out out;
     ls_flow_in in;
 } ls_lane;
@@ -107,6 +108,8 @@ static inline bool ls_address_equal(const ls_address *a, const ls_address *b) {
 
 /* Queues a message. If that fails the link closes, since a reliable lane cannot skip one. */
 void ls_link_post(ls_link *link, ls_lane_name lane, const ls_buffer *message);
+/* Takes back the messages of the bulk lane of which no byte has been sent. */
+void ls_link_retract_bulk(ls_link *link);
 /* The oldest whole message received, valid until it is popped or more arrive. */
 bool ls_link_peek(const ls_link *link, ls_lane_name lane, ls_bytes *message);
 void ls_link_pop(ls_link *link, ls_lane_name lane);

@@ -10,11 +10,14 @@ void ls_read_upload_request(ls_node *node, ls_link *from, ls_message kind, ls_re
         ls_catch_up_request request;
         ls_catch_up_request_read(reader, &request);
         if (!reader->failed) {
+            /* Old answers would hold the new ones up, for long on a slow link. */
+            ls_link_retract_bulk(from);
             ls_upload_start(upload, &request, ls_now(node));
         }
     } else if (ls_read_varint(reader) != upload->request.id) {
         return;
     } else if (kind == LS_MESSAGE_CATCH_UP_STOP) {
+        ls_link_retract_bulk(from);
         ls_upload_stop(upload);
     } else {
         from->closing |= !ls_upload_take_pages_wanted(upload, ls_read_rest(reader));

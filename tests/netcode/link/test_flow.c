@@ -1,5 +1,5 @@
 /* Flows, apart from any match. */
-#include "link/flow.h"
+#include "link/link.h"
 #include "support/test.h"
 
 #include <lockstep/math.h>
@@ -114,8 +114,31 @@ static void a_flow_holds_no_more_than_its_limit_and_believes_no_impossible_ack(v
     assert_int_equal(out.acked, 0);
 }
 
+static void only_messages_that_have_not_begun_to_go_are_taken_back(void **state) {
+    (void)state;
+    ls_link link;
+    ls_link_init(&link, NULL, 0);
+    ls_lane *lane = &link.lanes[LS_BULK];
+    uint8_t bytes[96] = {0};
+    ls_buffer message = {.data = bytes, .size = sizeof bytes};
+    for (int i = 0; i < 5; i++) {
+        ls_link_post(&link, LS_BULK, &message);
+    }
+    lane->out.next = 230;
+    ls_reader ack = ls_reader_over((ls_bytes){(const uint8_t[]){0xAC, 0x02}, 2});
+    ls_link_read_ack(&link, LS_BULK, &ack, 0);
+    assert_int_equal(lane->outbox.start, 150);
+    ls_link_retract_bulk(&link);
+    assert_int_equal(lane->outbox.end, 300);
+    ls_link_post(&link, LS_BULK, &message);
+    ls_link_retract_bulk(&link);
+    assert_int_equal(lane->outbox.end, 300);
+    ls_link_free(&link);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_messages_that_have_not_begun_to_go_are_taken_back),
         cmocka_unit_test(a_flow_delivers_every_byte_through_heavy_loss),
         cmocka_unit_test(bytes_that_are_wanted_again_are_sent),
         cmocka_unit_test(a_flow_that_is_never_acknowledged_slows_to_a_trickle),
