@@ -117,7 +117,7 @@ static void a_flow_holds_no_more_than_its_limit_and_believes_no_impossible_ack(v
 static void only_messages_that_have_not_begun_to_go_are_taken_back(void **state) {
     (void)state;
     ls_link link;
-    ls_link_init(&link, NULL, 0);
+    ls_link_init(&link, NULL, LS_LARGEST_DATAGRAM, 0);
     ls_lane *lane = &link.lanes[LS_BULK];
     uint8_t bytes[96] = {0};
     ls_buffer message = {.data = bytes, .size = sizeof bytes};
