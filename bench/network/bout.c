@@ -16,7 +16,7 @@ void bout_run(ls_arena *arena, ls_time duration) {
 static bool start_peers(ls_arena *arena, const bout_def *def, ls_error *error) {
     ls_match_def match = def->match;
     match.game = NULL;
-    match.turn_rate = BOUT_RATE;
+    match.turn_rate = match.turn_rate != 0 ? match.turn_rate : BOUT_RATE;
     ls_conditions usual = conditions_of(def->round_trip_ms, def->loss_percent);
     ls_conditions last = conditions_of(def->last_round_trip_ms, def->loss_percent);
     ls_arena_set_links(arena, -1, &usual);
@@ -38,7 +38,8 @@ static bool start_peers(ls_arena *arena, const bout_def *def, ls_error *error) {
 ls_arena *bout_open(bench_run *run, const bout_def *def) {
     ls_arena *arena = malloc(sizeof *arena);
     ls_arena_def arena_def = {.game = def->match.game != NULL ? def->match.game : &input_game,
-                              .machines = def->match.players,
+                              .machines =
+                                  (int32_t)ls_max(def->match.players, def->match.max_players),
                               .seed = def->seed,
                               .frame_rate = BOUT_RATE,
                               .unwitnessed = true};

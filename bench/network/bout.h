@@ -1,4 +1,4 @@
-/* One match on the virtual clock, at 60 turns a second, for measuring. */
+/* One match on the virtual clock, at 60 frames a second, for measuring. */
 #ifndef BENCH_NETWORK_BOUT_H
 #define BENCH_NETWORK_BOUT_H
 
@@ -14,7 +14,7 @@ enum {
 #define BOUT_TURN (LS_SECOND / BOUT_RATE)
 
 typedef struct bout_def {
-    ls_match_def match; /* `game` defaults to input_game */
+    ls_match_def match; /* `game` defaults to input_game, and `turn_rate` to 60 */
     double round_trip_ms;
     double loss_percent;
     double last_round_trip_ms; /* of the last peer's links, if not 0 */

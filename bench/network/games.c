@@ -4,6 +4,7 @@
 
 enum {
     CHANGE_TURNS = 12,
+    CHURN_STRIDE = 64, /* words; less than any page */
     LARGE_WORDS = 2 * 1024 * 1024
 };
 
@@ -51,3 +52,27 @@ static void step_large(ls_world *world, const ls_turn *turn) {
 }
 
 const ls_game large_game = {.name = "large", .init = init_large, .step = step_large, .bot = bot};
+
+static void step_churning(ls_world *world, const ls_turn *turn) {
+    step_large(world, turn);
+    uint64_t *words = ls_world_edit(world, &BULK);
+    for (size_t i = 0; i < LARGE_WORDS; i += CHURN_STRIDE) {
+        words[i]++;
+    }
+}
+
+const ls_game churning_game = {
+    .name = "churning", .init = init_large, .step = step_churning, .bot = bot};
+
+static void step_counting(ls_world *world, const ls_turn *turn) {
+    uint32_t *count = ls_world_edit(world, &STATE);
+    for (size_t i = 0; i < turn->event_count; i++) {
+        *count += turn->events[i].kind == LS_EVENT_MESSAGE;
+    }
+}
+
+const ls_game counting_game = {.name = "counting", .init = init, .step = step_counting};
+
+uint32_t commands_counted(const ls_world *world) {
+    return *(const uint32_t *)ls_world_read(world, &STATE);
+}

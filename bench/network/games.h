@@ -9,5 +9,11 @@ extern const ls_game input_game;
 /* The same, beside 16 MiB of random bytes. `init` leaves them zero and turn 0 fills them, so a
  * joiner has to be sent them all. */
 extern const ls_game large_game;
+/* The same, and every page of those bytes changes on every turn. */
+extern const ls_game churning_game;
+
+/* Only counts the commands that it is given. It has no bot. */
+extern const ls_game counting_game;
+uint32_t commands_counted(const ls_world *world);
 
 #endif

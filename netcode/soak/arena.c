@@ -86,6 +86,7 @@ static void *allocate_counted(void *context, size_t size) {
     ls_arena_peer *peer = context;
     void *memory = ls_allocate_raw(NULL, size);
     peer->live_bytes += memory != NULL ? size : 0;
+    peer->peak_bytes = peer->live_bytes > peer->peak_bytes ? peer->live_bytes : peer->peak_bytes;
     peer->allocations++;
     return memory;
 }

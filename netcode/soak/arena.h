@@ -52,6 +52,7 @@ typedef struct ls_arena_peer {
     ls_rng rng;
 
     size_t live_bytes;
+    size_t peak_bytes;
     size_t allocations;
     size_t world_bytes; /* without the ballast */
     ls_buffer recording;

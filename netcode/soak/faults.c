@@ -378,11 +378,11 @@ static const ls_fault_type TYPES[] = {
      .traits = LS_STANDING, .begin = add_ballast},
     {"uplink", .one_seed_in = 8, .amount = {128, 1024}, .unit = " kbit/s",
      .variants = {"with a queue of 200 ms", "with a queue of 1 s"},
-     .traits = LS_STANDING | LS_NEEDS_SIMNET | LS_BY_NAME_ONLY, .begin = narrow_uplink},
+     .traits = LS_STANDING | LS_NEEDS_SIMNET, .begin = narrow_uplink},
     {"small-datagrams", .one_seed_in = 8, .amount = {400, 1000}, .unit = " bytes",
      .traits = LS_STANDING | LS_NEEDS_SIMNET, .begin = shrink_datagrams},
     {"mtu", .one_seed_in = 8, .amount = {576, 1200}, .unit = " bytes",
-     .traits = LS_STANDING | LS_NEEDS_SIMNET | LS_BY_NAME_ONLY, .begin = shrink_mtu},
+     .traits = LS_STANDING | LS_NEEDS_SIMNET, .begin = shrink_mtu},
 };
 /* clang-format on */
 
