@@ -150,6 +150,17 @@ static bool knows_address(const ls_arena_peer *peer, const ls_arena_peer *other)
     return ls_arena_is_at(other, ls_simnet_last_sender(net, other->machine, peer->machine));
 }
 
+/* The player still seats an earlier life of this peer, so it may be stuck for want of it. */
+static bool awaits_restart(const ls_arena_peer *player, const ls_arena_peer *peer) {
+    for (int32_t seat = 0; seat < player->status.max_players; seat++) {
+        const ls_arena_peer *sitter = ls_seen_in_seat(player, seat);
+        if (sitter != NULL && sitter != peer && sitter->machine == peer->machine) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Neither it nor any player has had a datagram from the other's present address. Nobody owes a call
  * to one who was kicked. */
 ls_excuse ls_excuse_for_straying(const ls_trial *trial, const ls_arena_peer *peer) {
@@ -157,10 +168,13 @@ ls_excuse ls_excuse_for_straying(const ls_trial *trial, const ls_arena_peer *pee
     bool has_others = false;
     for (int32_t machine = 0; machine < trial->schedule.machines; machine++) {
         const ls_arena_peer *other = ls_running_on(trial, machine);
+        if (other == NULL || other->status.player < 0) {
+            continue;
+        }
         /* One that stands where this peer does, or behind, has lost the match too. */
-        if (other == NULL || other->status.player < 0 ||
-            other->status.agreed_turn <= peer->status.agreed_turn ||
-            (ls_is_stuck(trial, other) && !other->finished)) {
+        bool is_lost = other->status.agreed_turn <= peer->status.agreed_turn ||
+                       (ls_is_stuck(trial, other) && !other->finished);
+        if (is_lost && !awaits_restart(other, peer)) {
             continue;
         }
         if (knows_address(peer, other) || (is_wanted && knows_address(other, peer))) {

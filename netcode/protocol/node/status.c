@@ -17,12 +17,13 @@ static void assess_guest(ls_node *node) {
     ls_round *round = &node->round;
     ls_fitness *fitness = &round->fitness;
     int64_t lag = ls_best_agreed(node) - round->frontier.agreed;
+    /* In a pause no turns run, so a pace that has recovered would never show. */
+    bool is_fast_enough = node->epoch.paused || !ls_is_too_slow(node, round->cpu.pace * 9 / 10);
     /* Just after an outage, the lag is not known. */
     bool knows_lag = fitness->wants_seat || round->pulse_at >= round->probation.steady_since;
     bool level = knows_lag && ls_is_sound(node) && round->clock.running && node->peers.live != 0 &&
                  lag <= (fitness->wants_seat ? node->epoch.rules.window : 2) &&
-                 round->download.state != LS_DOWNLOAD_WORLD &&
-                 !ls_is_too_slow(node, round->cpu.pace * 9 / 10);
+                 round->download.state != LS_DOWNLOAD_WORLD && is_fast_enough;
     bool able = level && round->loaded == 100 && !ls_is_spectator(node) && !ls_has_failed(node) &&
                 !ls_has_finished(node);
     bool waited = ls_has_lasted(able, &fitness->level_since, ls_now(node), LINK_PATIENCE);

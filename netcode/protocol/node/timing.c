@@ -86,8 +86,8 @@ static void choose_pace(ls_node *node) {
     ls_round *round = &node->round;
     ls_clock_set_pace(&round->clock, &node->epoch,
                       ls_cpu_match_pace(&round->cpu, &node->epoch, &node->peers));
-    bool slow =
-        ls_is_seated(node) && (ls_is_too_slow(node, round->cpu.pace) || is_stuck_loading(node));
+    bool slow = ls_is_seated(node) && !node->epoch.paused &&
+                (ls_is_too_slow(node, round->cpu.pace) || is_stuck_loading(node));
     bool lasted = ls_has_lasted(slow, &round->slow_since, ls_now(node), SLOW_PATIENCE);
     /* If the faster players go meanwhile, the match needs this one after all. */
     if (lasted || !slow) {

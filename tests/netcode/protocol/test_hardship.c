@@ -323,6 +323,17 @@ static void a_slow_player_stays_when_the_fast_one_leaves_at_that_moment(void **s
     scene_close(stage);
 }
 
+static void a_pause_does_not_keep_out_a_player_who_was_slow(void **state) {
+    (void)state;
+    scene *stage = scene_start(&(scene_def){.match = {.players = 3, .wait_for_away = true}});
+    peer_on(stage, 2)->step_cost = MS(50);
+    scene_await(stage, heard(stage, 2, LS_NOTICE_AWAY) == 1, MS(10000));
+    peer_on(stage, 2)->step_cost = 0;
+    scene_run(stage, MS(10000));
+    assert_playing(stage, 0x7);
+    scene_close(stage);
+}
+
 static void surrendering_against_a_bot_ends_the_match_and_allows_another(void **state) {
     (void)state;
     scene *stage = scene_open(&(scene_def){.match.players = 2, .idle = true, .unwitnessed = true});
@@ -356,6 +367,7 @@ int main(void) {
         cmocka_unit_test(a_flood_of_desync_reports_is_dropped),
         cmocka_unit_test(a_player_whose_seat_was_given_away_is_told_only_of_what_was_lost),
         cmocka_unit_test(a_slow_player_stays_when_the_fast_one_leaves_at_that_moment),
+        cmocka_unit_test(a_pause_does_not_keep_out_a_player_who_was_slow),
         cmocka_unit_test(surrendering_against_a_bot_ends_the_match_and_allows_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
