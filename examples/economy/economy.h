@@ -59,7 +59,7 @@ bool economy_has_room(const ls_world *world, ls_rect site);
 
 /* orders.c */
 void economy_give(ls_world *world, const uint32_t *slots, uint32_t count, ls_order order);
-void economy_obey(ls_world *world, const ls_event *command);
-size_t economy_bot(const ls_world *world, int player, ls_rng *rng, void *command, size_t capacity);
+void economy_obey(ls_world *world, const ls_event *event);
+size_t economy_bot(const ls_world *world, int player, ls_rng *rng, void *bytes, size_t capacity);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "rts/movement/errand.h"
 
+#include <assert.h>
+
 enum {
     LEAD = 4 * LS_FIX_ONE, /* how far along its lane a member aims */
     MOST_CORNERS = 256,
@@ -410,6 +412,7 @@ static uint32_t search_from(const ls_stage *stage, ls_group *group, const ls_mem
 
 /* The middle of the members, or of those that are nearest to it if walls are there. */
 static ls_vec2 middle_of(const ls_stage *stage, const ls_members *members) {
+    assert(members->count > 0);
     int64_t x = 0;
     int64_t y = 0;
     for (uint32_t i = 0; i < members->count; i++) {

@@ -1,5 +1,6 @@
 #include "sim/movement/arena.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 static ls_result init(ls_world *world, const ls_setup *setup) {
@@ -157,6 +158,7 @@ uint32_t arena_spawn(arena *field, ls_vec2 at, ls_body body) {
 
 squad arena_muster(arena *field, ls_vec2 centre, uint32_t count, const ls_body *bodies,
                    uint32_t body_count) {
+    assert(body_count > 0);
     const squad units = {ls_units_read(field->world).slots, count};
     const int32_t side = ls_wide_sqrt((ls_wide){count});
     ls_fix spacing = 0;
