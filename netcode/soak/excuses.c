@@ -82,13 +82,12 @@ static bool holds_history(const ls_trial *trial, const ls_arena_peer *peer) {
     return ls_max(peer->status.agreed_turn, peer->status.turn - peer->def.prediction) >= agreed;
 }
 
-/* Every player in its seats lives or will be restarted, and none had gone on without it. */
+/* Every seat has a player who lives or will be restarted, and none had gone on without it. */
 static bool sees_restarts(const ls_trial *trial, const ls_arena_peer *viewer) {
     for (int32_t seat = 0; seat < viewer->status.max_players; seat++) {
         const ls_arena_peer *sitter = ls_seen_in_seat(viewer, seat);
-        if (sitter != NULL &&
-            (trial->machines[sitter->machine].intent != LS_PLAYS ||
-             sitter->status.players < viewer->status.players || sitter->status.player != seat)) {
+        if (sitter == NULL || trial->machines[sitter->machine].intent != LS_PLAYS ||
+            sitter->status.players < viewer->status.players || sitter->status.player != seat) {
             return false;
         }
     }

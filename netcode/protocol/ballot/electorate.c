@@ -27,12 +27,19 @@ static ls_seats restarted_players(const ls_electorate *electorate) {
     return restarted & peers->silent;
 }
 
+/* A process that went on without us could have seated this player, who would outlive it. */
+static bool has_room_for_absentee(const ls_epoch *epoch) {
+    return epoch->away != 0 ||
+           (epoch->rules.late_join && ls_seat_count(epoch->present) < epoch->rules.max_players);
+}
+
 bool ls_is_ballot_quorum(const ls_electorate *electorate, ls_seats seats) {
     if (!electorate->forking) {
         /* A restarted peer has forgotten its promises, so it can stand in for nobody. But if all
          * who are missing have been restarted, then no other side is left. */
         return ls_epoch_is_quorum(electorate->epoch, seats) ||
-               (electorate->epoch->present & ~seats & ~restarted_players(electorate)) == 0;
+               ((electorate->epoch->present & ~seats & ~restarted_players(electorate)) == 0 &&
+                !has_room_for_absentee(electorate->epoch));
     }
     /* A fork has no earlier decisions to respect, so its quorum is all who are in it. */
     ls_seats side = ls_electors(electorate);

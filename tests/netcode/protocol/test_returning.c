@@ -181,12 +181,27 @@ static void a_match_that_waits_runs_one_turn_without_the_player(void **state) {
     }
 }
 
+/* The old process may have gone on with the player who was away. */
+static void a_restart_makes_no_quorum_while_a_seat_is_away(void **state) {
+    (void)state;
+    scene *stage = scene_start(&(scene_def){.match.players = 3, .round_trip_ms = 20});
+    ls_arena_kill(peer_on(stage, 1));
+    scene_await(stage, status_on(stage, 2).players == 2, MS(5000));
+    uint64_t epoch = parts_on(stage, 2).epoch->number;
+    ls_arena_kill(peer_on(stage, 0));
+    restart(stage, 0, 2, false);
+    scene_run(stage, MS(5000));
+    assert_int_equal(parts_on(stage, 2).epoch->number, epoch);
+    scene_close(stage);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_newcomer_ranks_below_all_who_came_before),
         cmocka_unit_test(rank_is_kept_with_the_seat_and_lost_with_it),
         cmocka_unit_test(the_host_of_two_gets_its_seat_back_after_a_restart),
         cmocka_unit_test(a_minority_goes_on_only_when_all_the_rest_have_been_restarted),
+        cmocka_unit_test(a_restart_makes_no_quorum_while_a_seat_is_away),
         cmocka_unit_test(a_player_who_returns_during_a_pause_is_seated_in_it),
         cmocka_unit_test(a_newcomer_joins_where_the_pause_ends),
         cmocka_unit_test(a_match_that_waits_runs_one_turn_without_the_player),
