@@ -1,5 +1,6 @@
 #include "soak/referee.h"
 
+#include "protocol/catch_up/repair.h"
 #include "soak/excuses.h"
 #include "soak/probe.h"
 #include "soak/trial.h"
@@ -26,6 +27,10 @@ bool ls_referee_corrupt(ls_trial *trial, ls_arena_peer *peer, uint64_t seed, boo
     /* One to a turn, so that a dispute has two sides. */
     while (case_at(referee, corruption.turn) != NULL) {
         corruption.turn++;
+    }
+    /* After more repairs than these in a row, a peer is right to give up. */
+    if (referee->case_count >= LS_MOST_REPAIRS_IN_A_ROW) {
+        return false;
     }
     ls_timeline *timeline = ls_probe_timeline(peer->match);
     if (timeline == NULL || ls_timeline_corrupt(timeline, &corruption, NULL) != LS_OK) {
