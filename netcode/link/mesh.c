@@ -112,12 +112,24 @@ void ls_mesh_free(ls_mesh *mesh) {
     ls_wipe(&mesh->credentials, sizeof mesh->credentials);
 }
 
+static uint64_t first_word(const void *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
 static ls_link *link_on(const ls_mesh *mesh, const ls_path *path) {
     if (path->through != LS_NO_SEAT) {
         return mesh->seats[path->seat];
     }
+    /* Every datagram is held against many links, so most are ruled out by one word. */
+    static const uint8_t ONES[16] = {255, 255, 255, 255, 255, 255, 255, 255};
+    uint64_t mask = first_word(ONES + ls_max(7 - path->address.size, 0));
+    uint64_t wanted = first_word(&path->address);
     for (int32_t i = 0; i < mesh->link_count; i++) {
-        if (ls_address_equal(&mesh->links[i]->address, &path->address)) {
+        const ls_address *address = &mesh->links[i]->address;
+        if (((first_word(address) ^ wanted) & mask) == 0 &&
+            ls_address_equal(address, &path->address)) {
             return mesh->links[i];
         }
     }

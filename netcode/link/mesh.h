@@ -146,6 +146,11 @@ bool ls_mesh_next_segment(ls_mesh *mesh, ls_link *link, ls_flow_out *flow, ls_ra
 /* Ends a link's pass: sends a probe if one is due, and as much of the lanes' long backlogs as
  * congestion allows. True if any is left. */
 bool ls_mesh_send_lanes(ls_mesh *mesh, ls_link *link);
+/* False if that would do nothing, as in most passes. */
+static inline bool ls_link_has_lane_work(const ls_link *link) {
+    return ls_link_backlog(link, LS_CONTROL) > 0 || ls_link_backlog(link, LS_BULK) > 0 ||
+           !ls_path_mtu_is_settled(&link->mtu);
+}
 
 /* Between the mesh's own files. */
 void ls_mesh_transmit(ls_mesh *mesh, const ls_path *path, ls_bytes datagram);

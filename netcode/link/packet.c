@@ -57,7 +57,9 @@ void ls_packet_send(ls_packet *packet) {
                            ls_buffer_bytes(&packet->frames), datagram);
         ls_path path = {.address = link->address, .through = link->through, .seat = link->seat};
         ls_mesh_transmit(mesh, &path, (ls_bytes){datagram, size});
-        ls_path_mtu_sent(&link->mtu, size, mesh->now);
+        if (size > link->mtu.safe / 2) {
+            ls_path_mtu_sent(&link->mtu, size, mesh->now);
+        }
         link->bytes_sent +=
             (int64_t)(size + (link->through == LS_NO_SEAT ? mesh->outlet.overhead : 0));
     }

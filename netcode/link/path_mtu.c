@@ -26,13 +26,6 @@ void ls_path_mtu_sent(ls_path_mtu *mtu, size_t size, ls_time now) {
     }
 }
 
-bool ls_path_mtu_received(ls_path_mtu *mtu, size_t size) {
-    if (size > mtu->safe && size > mtu->to_report) {
-        mtu->to_report = size;
-    }
-    return size > mtu->safe;
-}
-
 void ls_path_mtu_take_report(ls_path_mtu *mtu, size_t size) {
     size = size < mtu->ceiling ? size : mtu->ceiling;
     mtu->size = size > mtu->size ? size : mtu->size;

@@ -26,9 +26,16 @@ typedef struct ls_path_mtu {
 } ls_path_mtu;
 
 void ls_path_mtu_init(ls_path_mtu *mtu, size_t safe, size_t ceiling);
+/* May be left out for a datagram of up to half the safe size. */
 void ls_path_mtu_sent(ls_path_mtu *mtu, size_t size, ls_time now);
 /* True if the other end is now owed a report. */
-bool ls_path_mtu_received(ls_path_mtu *mtu, size_t size);
+static inline bool ls_path_mtu_received(ls_path_mtu *mtu, size_t size) {
+    if (size > mtu->safe && size > mtu->to_report) {
+        mtu->to_report = size;
+    }
+    return size > mtu->safe;
+}
+
 void ls_path_mtu_take_report(ls_path_mtu *mtu, size_t size);
 /* The size of a probe to send now, or 0. `timeout` is how long a report may take. */
 size_t ls_path_mtu_next_probe(ls_path_mtu *mtu, ls_time now, ls_time timeout);

@@ -84,24 +84,25 @@ static void add_pulse(const ls_node *node, ls_packet *packet) {
     packet->link->contact->told_pulse = node->pulse_version;
 }
 
-static void add_turn(ls_node *node, ls_packet *packet, ls_turn_frame frame) {
+static void add_turn(ls_node *node, ls_packet *packet, ls_turn_frame *frame, ls_vote vote) {
     ls_contact *to = packet->link->contact;
     ls_flow_in *theirs = &node->round.inputs.streams[packet->link->seat].in;
-    int64_t vote = ls_own_vote(node);
-    if (vote > 0 && vote <= frame.seal) {
-        frame.parts |= LS_HAS_VOTE;
-        frame.vote = (ls_vote){vote, ls_frontier_checksum(&node->round.frontier, vote)};
+    uint8_t parts = frame->parts;
+    if (vote.turns > 0 && vote.turns <= frame->seal) {
+        frame->parts |= LS_HAS_VOTE;
+        frame->vote = vote;
     }
-    to->told_seal = frame.seal;
-    to->told_vote = vote;
+    to->told_seal = frame->seal;
+    to->told_vote = vote.turns;
     /* A long acknowledgement gets a frame of its own, so that it can go in another datagram. */
     bool apart = theirs->owes_ack && theirs->range_count > 0;
-    frame.parts |= theirs->owes_ack && !apart ? LS_HAS_ACK : 0;
-    ls_buffer *bytes = ls_packet_room(packet, LS_LONGEST_TURN_HEADER + frame.data.size);
-    ls_turn_frame_write(bytes, &frame);
+    frame->parts |= theirs->owes_ack && !apart ? LS_HAS_ACK : 0;
+    ls_buffer *bytes = ls_packet_room(packet, LS_LONGEST_TURN_HEADER + frame->data.size);
+    ls_turn_frame_write(bytes, frame);
+    frame->parts = parts; /* a second copy has only these */
     if (apart) {
         bytes = ls_packet_room(packet, LONGEST_ACK_HEADER + ls_flow_ack_size(theirs));
-        ls_turn_frame_write(bytes, &(ls_turn_frame){.parts = LS_HAS_ACK, .epoch = frame.epoch});
+        ls_turn_frame_write(bytes, &(ls_turn_frame){.parts = LS_HAS_ACK, .epoch = frame->epoch});
     }
     if (theirs->owes_ack) {
         ls_flow_write_ack(theirs, bytes);
@@ -175,16 +176,16 @@ static bool wants_pulse(const ls_node *node, const ls_link *link) {
            (round->clock.running && round->clock.tick < round->frontier.agreed);
 }
 
-static void send_news(ls_node *node, ls_packet *packet, bool streaming) {
+static void send_news(ls_node *node, ls_packet *packet, bool streaming, ls_vote vote) {
     const ls_link *link = packet->link;
-    ls_turn_frame frame = {0};
+    ls_turn_frame frame;
     bool copy = false;
     if (streaming) {
         frame = ls_stream_frame_for(own_stream(node), link->contact->stream.acked,
                                     ls_urgent_room(link));
         frame.epoch = node->epoch.number;
         copy = frame.seal != link->contact->told_seal && wants_copy(node, link);
-        add_turn(node, packet, frame);
+        add_turn(node, packet, &frame, vote);
     }
     if (wants_pulse(node, link)) {
         add_pulse(node, packet);
@@ -199,7 +200,7 @@ static void send_news(ls_node *node, ls_packet *packet, bool streaming) {
 }
 
 /* Returns when this link next needs attention. */
-static ls_time send_on(ls_node *node, ls_link *link) {
+static ls_time send_on(ls_node *node, ls_link *link, ls_vote vote) {
     bool streaming = ls_is_playing(node) && link->seat != LS_NO_SEAT;
     ls_time interval = interval_for(node, link, streaming);
     ls_packet packet;
@@ -210,10 +211,10 @@ static ls_time send_on(ls_node *node, ls_link *link) {
     if ((link->has_news && !may_wait) || link->contact->told_pulse != node->pulse_version ||
         ls_now(node) - link->sent_at >= interval ||
         (streaming && has_turn_news(node, link->contact))) {
-        send_news(node, &packet, streaming);
+        send_news(node, &packet, streaming, vote);
     }
     bool busy = streaming && send_segments(node, &packet);
-    busy |= ls_mesh_send_lanes(node->mesh, link);
+    busy |= ls_link_has_lane_work(link) && ls_mesh_send_lanes(node->mesh, link);
     return busy ? ls_now(node) + LS_MILLISECOND : link->sent_at + interval;
 }
 
@@ -222,10 +223,12 @@ ls_time ls_send_datagrams(ls_node *node) {
     ls_mesh *mesh = node->mesh;
     ls_cadence_fit(&node->cadence, mesh, node->round.clock.period);
     mesh->ack_delay = ls_cadence_skips_turns(&node->cadence) ? node->cadence.spacing : 0;
+    ls_vote vote = {ls_own_vote(node), 0};
+    vote.checksum = vote.turns > 0 ? ls_frontier_checksum(&node->round.frontier, vote.turns) : 0;
     for (int32_t i = 0; i < mesh->link_count; i++) {
         ls_link *link = mesh->links[(i + node->cadence.first_link) % mesh->link_count];
         if (ls_link_is_open(link)) {
-            deadline = ls_min(deadline, send_on(node, link));
+            deadline = ls_min(deadline, send_on(node, link, vote));
         }
     }
     return deadline;

@@ -64,12 +64,12 @@ ls_input_reach ls_inputs_reach(const ls_inputs *inputs, const ls_epoch *epoch, i
     ls_input_reach reach = {.complete = epoch->stop != 0 ? epoch->stop : LS_NEVER,
                             .others_complete = LS_NEVER,
                             .slowest = LS_NO_SEAT};
-    LS_EACH_SEAT (seat, epoch->feeding) {
+    LS_EACH_SEAT (seat, epoch->feeding & ~epoch->present) {
+        reach.valid_from = ls_max(reach.valid_from, inputs->streams[seat].valid_from);
+    }
+    LS_EACH_SEAT (seat, epoch->feeding & epoch->present) {
         const ls_stream *stream = &inputs->streams[seat];
         reach.valid_from = ls_max(reach.valid_from, stream->valid_from);
-        if (!ls_has(epoch->present, seat)) {
-            continue;
-        }
         int64_t sealed = stream->sealed;
         if (ls_has(inputs->held, seat)) {
             sealed = ls_min(sealed, inputs->held_at[seat]);
