@@ -9,7 +9,7 @@
 
 enum {
     PLAYERS = 3,
-    TURNS = 480,
+    TURNS = 720,
     MATCHES = 5,
     JOIN_TURN = 320 /* far enough in that the joiner is sent the world, and not the turns */
 };
