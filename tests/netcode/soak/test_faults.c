@@ -111,8 +111,8 @@ static void a_step_takes_time_and_frames_have_their_own_rate(void **state) {
     scene_run(stage, MS(3000));
     assert_in_range(peer->frames, 59, 61);
     assert_in_range(ls_match_player(peer->match, 1).step_us, 4600, 5000);
-    /* Three steps in a frame, and their checksum leaves after them. */
-    assert_true(seen.most >= MS(15));
+    /* A frame has three steps, and the match sends once they have taken half a turn. */
+    assert_in_range(seen.most, MS(10), MS(15));
     assert_playing(stage, 0x3);
     scene_close(stage);
 }

@@ -32,7 +32,7 @@ model *model_open(const bounds *limits) {
     assert_non_null(match);
     match->bounds = *limits;
     make_epoch(&match->epoch, ls_only(limits->players) - 1);
-    match->epoch.rules.max_players = limits->players + 1;
+    match->epoch.rules.max_players = limits->players + limits->newcomer;
     match->epoch.voters = limits->voters;
     return match;
 }

@@ -92,10 +92,15 @@ static const ls_epoch *draft(council *all, ls_seats cut) {
 
 static void only_restarts_of_all_the_missing_make_up_for_a_quorum(void **state) {
     council *all = convene(state, 0x7);
+    all->epoch.rules.max_players = 3;
     ls_peer_info *first = add_guest(all, 1);
     add_guest(all, 2);
     assert_false(ls_is_ballot_quorum(&all->electorate, 0x1));
     lose(all, 0x6);
+    assert_true(ls_is_ballot_quorum(&all->electorate, 0x1));
+    all->epoch.rules.max_players = 4;
+    assert_false(ls_is_ballot_quorum(&all->electorate, 0x1));
+    all->epoch.rules.late_join = false;
     assert_true(ls_is_ballot_quorum(&all->electorate, 0x1));
     first->status.flags = LS_SPECTATES;
     assert_false(ls_is_ballot_quorum(&all->electorate, 0x1));

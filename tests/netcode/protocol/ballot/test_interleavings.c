@@ -13,7 +13,7 @@
  *   - A cut stream keeps those turns, and its tail has every later turn up to the leave.
  *   - A quorum of the new epoch has run to its floor, or to the turns that it carries.
  *   - Whichever quorum survives, it commits once its network is calm. So do any survivors for whom
- *     all the rest have been restarted.
+ *     all the rest have been restarted, unless a seat is free for a newcomer.
  * The one exception: an epoch or a turn may be lost once all who decided it have been restarted.
  *
  * The bounds are the rows of QUICK, and with the argument `--long` those of LONG. Leaves, kicks,
@@ -297,7 +297,7 @@ static void check_progress(search *all, const world *state) {
     ls_seats alive = running(state);
     ls_seats players = alive & present;
     for (ls_seats some = players; some != 0; some = (some - 1) & players) {
-        if (is_quorum(some, present) || some == players) {
+        if (is_quorum(some, present) || (some == players && !all->match->bounds.newcomer)) {
             require(all, commits_in_calm(all, *state, some | (alive & ~present)),
                     "the survivors commit");
         }
