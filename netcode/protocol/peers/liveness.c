@@ -76,7 +76,8 @@ void ls_liveness_survey(ls_liveness *liveness, const ls_mesh *mesh, const ls_epo
             table->live |= ls_link_is_live(mesh, link) ? ls_only(seat) : 0;
             table->direct |= ls_link_is_direct(mesh, link) ? ls_only(seat) : 0;
         }
-        if (mesh->now - liveness->heard_at[seat] >= patience_for(mesh, epoch, loading, seat, peer) ||
+        if (mesh->now - liveness->heard_at[seat] >=
+                patience_for(mesh, epoch, loading, seat, peer) ||
             ls_has(liveness->departed, seat)) {
             table->silent |= ls_only(seat);
         }

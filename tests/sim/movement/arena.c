@@ -77,7 +77,7 @@ static bool has_sunk(const witness *a, const witness *b) {
     const ls_fix least = (one->radius + other->radius) / 8 * 7;
     return (one->team != other->team || a->status.order == LS_ORDER_HOLD ||
             b->status.order == LS_ORDER_HOLD) &&
-           ls_fix_abs(a->at.x - b->at.x) < least && collide(one, other) &&
+           ls_fix_abs(ls_fix_sub(a->at.x, b->at.x)) < least && collide(one, other) &&
            ls_vec2_distance(a->at, b->at) < least &&
            ls_vec2_distance(a->before, b->before) >= least;
 }
@@ -102,7 +102,7 @@ static const char *judge(const arena *field, witness *all, uint32_t count, uint3
                        ls_fix_max(body->speed, LS_FIX_ONE / 16) * 5 / 4) {
                 return "A body has jumped.";
             } else if (terrain.changes == changes &&
-                       ls_fix_abs(unit->at.x - unit->before.x) < body->radius &&
+                       ls_fix_abs(ls_fix_sub(unit->at.x, unit->before.x)) < body->radius &&
                        !ls_terrain_cast(&terrain, unit->before, unit->at, NULL)) {
                 return "A body has gone through a wall.";
             }

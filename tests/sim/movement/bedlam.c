@@ -27,8 +27,8 @@ static ls_body any_body(arena *field) {
     body.radius =
         arena_between(field, LS_MIN_BODY_RADIUS,
                       arena_between(field, 0, 19) == 0 ? LS_MAX_BODY_RADIUS : LS_FIX_HALF);
-    body.speed = ls_fix_clamp(arena_between(field, -CM(2), CM(52)), 0, LS_MAX_BODY_SPEED) >>
-                 arena_between(field, 0, 2);
+    body.speed = ls_fix_clamp(arena_between(field, -CM(2), CM(52)), 0, LS_MAX_BODY_SPEED);
+    body.speed >>= arena_between(field, 0, 2);
     body.mass =
         (uint16_t)(arena_between(field, 0, 9) == 0 ? arena_between(field, 1, UINT16_MAX) : 0);
     body.team = (uint8_t)(arena_between(field, 0, 5) == 0);
