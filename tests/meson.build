@@ -30,7 +30,7 @@ foreach program : test_programs
       folder / 'test_' + fs.name(program['name']) + '.c', program.get('sources', []),
       c_args: program.get('c_args', []),
       dependencies: [netcode_internal, test_support] + program.get('dependencies', [])),
-    suite: folder.split('/'),
+    suite: folder.split('/') + program.get('suites', []),
     args: program.get('args', []),
     depends: program.get('depends', []),
     timeout: 300)

@@ -32,7 +32,7 @@ test('examples/skirmish/fingerprint',
     '../sim/movement/fingerprint.c', '../sim/movement/scenes.c',
     include_directories: include_directories('..'),
     dependencies: [skirmish_dependency, sim_internal]),
-  suite: ['examples', 'skirmish'],
+  suite: ['examples', 'skirmish', 'long'],
   timeout: 300)
 
 if sdl.found()

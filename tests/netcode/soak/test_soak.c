@@ -2,6 +2,13 @@
 #include "netcode/soak/counts.h"
 #include "tug/tug.h"
 
+/* A seed costs five times as much under the sanitizers. The plain build runs them all. */
+#ifdef __SANITIZE_ADDRESS__
+#define SEED_COUNT 40
+#else
+#define SEED_COUNT 200
+#endif
+
 static ls_soak_result soak(const ls_match_def *match, uint64_t seed) {
     return soak_passing(&(ls_soak_def){.match = match, .seed = seed, .faults = LS_FAULTS_ALL});
 }
@@ -9,20 +16,20 @@ static ls_soak_result soak(const ls_match_def *match, uint64_t seed) {
 static void seeds_with_all_faults_pass(void **state) {
     (void)state;
     ls_soak_result sum = {0};
-    for (uint64_t seed = 1; seed <= 200; seed++) {
+    for (uint64_t seed = 1; seed <= SEED_COUNT; seed++) {
         ls_soak_result result = soak(&(ls_match_def){.game = &tug_game, .players = 4}, seed);
         sum.repairs += result.repairs;
         sum.absences += result.absences;
         sum.turns += result.turns;
     }
     /* The faults do strike, and few of them end a match. */
-    assert_true(sum.repairs > 100 && sum.absences > 100);
-    assert_true(sum.turns > 190 * 1800);
+    assert_true(sum.repairs > SEED_COUNT / 2 && sum.absences > SEED_COUNT / 2);
+    assert_true(sum.turns > SEED_COUNT * 1800 * 95 / 100);
 }
 
 static void large_commands_and_other_sizes_of_match_pass(void **state) {
     (void)state;
-    for (uint64_t seed = 1; seed <= 40; seed++) {
+    for (uint64_t seed = 1; seed <= SEED_COUNT / 5; seed++) {
         soak(&(ls_match_def){.game = &ledger_game, .players = 1 + (int32_t)seed % 7, .turns = 1200},
              seed);
     }
