@@ -22,6 +22,10 @@ subdir('formats')
 subdir('docs')
 subdir('fuzz')
 
+# CI leaves the suite `long` out of its run under the sanitizers.
+long_programs = ['sim/movement/scenes', 'sim/rts/traffic', 'netcode/protocol/ballot/interleavings',
+  'tools/check/check', 'examples/skirmish/game', 'examples/skirmish/computer']
+
 fs = import('fs')
 foreach program : test_programs
   folder = fs.parent(program['name'])
@@ -30,7 +34,7 @@ foreach program : test_programs
       folder / 'test_' + fs.name(program['name']) + '.c', program.get('sources', []),
       c_args: program.get('c_args', []),
       dependencies: [netcode_internal, test_support] + program.get('dependencies', [])),
-    suite: folder.split('/') + program.get('suites', []),
+    suite: folder.split('/') + (program['name'] in long_programs ? ['long'] : []),
     args: program.get('args', []),
     depends: program.get('depends', []),
     timeout: 300)

@@ -4,6 +4,7 @@
 
 #include "rts/arguments.h"
 
+/* NOLINTNEXTLINE(misc-redundant-expression): that they are the same is the point. */
 _Static_assert(LS_MAX_UNITS == LS_MAX_CONTAINER_ITEMS && LS_NO_UNIT_SLOT == LS_NO_ITEM,
                "units are slots");
 

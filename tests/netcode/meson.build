@@ -31,7 +31,6 @@ endforeach
 test_programs += {'name': 'netcode/protocol/ballot/decisions'}
 test_programs += {
   'name': 'netcode/protocol/ballot/interleavings',
-  'suites': ['long'],
   'sources': files('protocol/ballot/pool.c', 'protocol/ballot/process.c'),
 }
 test_programs += {'name': 'netcode/protocol/catch_up/transfers', 'sources': files('ledger.c')}
