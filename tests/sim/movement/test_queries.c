@@ -47,8 +47,8 @@ static double radius_of(const arena *field, uint32_t slot, const ls_body_filter 
 }
 
 static double distance_to_box(ls_vec2 point, ls_vec2 low, ls_vec2 high) {
-    return hypot(point.x - ls_fix_clamp(point.x, low.x, high.x),
-                 point.y - ls_fix_clamp(point.y, low.y, high.y));
+    return hypot((double)point.x - ls_fix_clamp(point.x, low.x, high.x),
+                 (double)point.y - ls_fix_clamp(point.y, low.y, high.y));
 }
 
 static void ask_about_areas(arena *field) {
@@ -88,8 +88,8 @@ SCENE_TEST(area_queries_know_sizes, scattered, 2) {
 
 /* How far along the flight the projectile first touches the body; infinite if never. */
 static double first_touch(const ls_sweep *sweep, ls_vec2 centre, double reach) {
-    const double x = centre.x - sweep->from.x;
-    const double y = centre.y - sweep->from.y;
+    const double x = (double)centre.x - sweep->from.x;
+    const double y = (double)centre.y - sweep->from.y;
     const double angle = atan2(sweep->to.y - sweep->from.y, sweep->to.x - sweep->from.x);
     const double along = x * cos(angle) + y * sin(angle);
     const double across = y * cos(angle) - x * sin(angle);
