@@ -114,7 +114,8 @@ void ls_mana_end_body(mana_program *program) {
     check_frame(program, body->local_words + body->most_temporaries);
     uint32_t moved = settle_clear(program);
     if (symbol != NULL && symbol->kind == SYMBOL_ACTION && !symbol->used) {
-        /* Of a module that nobody extends: checked, but no actor has room for its variables. */
+        /* A module's action that no actor has: checked, but none may have room for its variables.
+         */
         cut(image, body->entry, image->code_count - body->entry - 1);
     }
     for (uint32_t at = body->entry; at < image->code_count; at++) {

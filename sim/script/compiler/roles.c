@@ -55,6 +55,20 @@ static void add_member(mana_program *program, mana_symbol *role, mana_symbol *me
     }
 }
 
+/* The names of a role's own actions are filed under its node, before any module's are taken. */
+static void note_own_actions(mana_program *program, mana_symbol *role) {
+    for (const mana_node *node = role->node->list; node != NULL; node = node->next) {
+        if (node->kind == NODE_ACTION) {
+            ls_mana_put(program->context, role->node, (uintptr_t)node->name, role);
+        }
+    }
+}
+
+static bool is_replaced(mana_program *program, const mana_symbol *role, const mana_symbol *member) {
+    return member->kind == SYMBOL_ACTION &&
+           ls_mana_get(program->context, role->node, (uintptr_t)member->name) != NULL;
+}
+
 static void extend(mana_program *program, mana_symbol *role, const mana_node *node, int depth) {
     mana_symbol *module = ls_mana_resolve(program, node->a);
     if (module == NULL) {
@@ -73,7 +87,9 @@ static void extend(mana_program *program, mana_symbol *role, const mana_node *no
     declare_members(program, module, depth + 1);
     ls_mana_spend(program->context, 16 * module->members.count);
     for (uint32_t i = 0; i < module->members.count; i++) {
-        add_member(program, role, module->members.items[i], node->a);
+        if (!is_replaced(program, role, module->members.items[i])) {
+            add_member(program, role, module->members.items[i], node->a);
+        }
     }
     role->words = module->words > role->words ? module->words : role->words;
 }
@@ -104,6 +120,7 @@ static void declare_members(mana_program *program, mana_symbol *role, int depth)
         return;
     }
     role->begun = true;
+    note_own_actions(program, role);
     mana_scope *outer = program->scope;
     program->scope = role->scope;
     for (const mana_node *node = role->node->list; node != NULL; node = node->next) {

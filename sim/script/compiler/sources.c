@@ -54,6 +54,18 @@ mana_name *ls_mana_resolve_path(mana_context *context, const mana_name *from, co
     return ls_mana_intern(context, joined, size > root ? size - 1 : size);
 }
 
+/* A CR ends a line too, unless it only leads up to an LF. */
+static void convert_line_ends(char *text, size_t size) {
+    bool before_lf = false;
+    for (size_t at = size; at-- > 0;) {
+        if (text[at] != '\r') {
+            before_lf = text[at] == '\n';
+        } else if (!before_lf) {
+            text[at] = '\n';
+        }
+    }
+}
+
 mana_source *ls_mana_open(mana_context *context, mana_name *path, const void *text, size_t size,
                           ls_error *why) {
     const ls_script_source *host = &context->source;
@@ -73,7 +85,8 @@ mana_source *ls_mana_open(mana_context *context, mana_name *path, const void *te
         ls_mana_give_up(context, "the program's sources are larger than 4 MiB");
     }
     context->bytes_read += (uint32_t)size;
-    const char *copy = ls_mana_copy_text(context, &context->arena, text, size);
+    char *copy = ls_mana_copy_text(context, &context->arena, text, size);
+    convert_line_ends(copy, size);
     size_t skipped = strncmp(copy, UTF8_BOM, strlen(UTF8_BOM)) == 0 ? strlen(UTF8_BOM) : 0;
     mana_source *source = MANA_NEW(context, mana_source);
     *source = (mana_source){path, copy + skipped, (uint32_t)(size - skipped), path};

@@ -146,6 +146,32 @@ static void modules_bring_their_own_variables_and_constants(void **state) {
         "(9)2 4 9 (9)");
 }
 
+static void an_own_action_takes_the_place_of_a_modules(void **state) {
+    (void)state;
+    assert_prints("module Base { int mN; action main() { request(1, self->greet()); }"
+                  "  action greet() { mN = 1; print(\"base \"); } }"
+                  "module Loud { extend Base; action greet() { print(\"loud \"); } }"
+                  "module Other { action greet() { print(\"other \"); } }"
+                  "actor Plain { extend Base; }"
+                  "actor Early { action greet() { print(\"early%d \", mN); } extend Base; }"
+                  "actor Second { extend Loud; }"
+                  "actor Both { extend Loud; extend Other; action greet() { print(\"both \"); } }"
+                  "actor Still { extend Base; action main() { } }",
+                  "both loud early0 base ");
+}
+
+static void a_cr_ends_a_line(void **state) {
+    (void)state;
+    assert_prints("// one\ractor A {\r// two\raction main() { print(\"ran\"); }\r}\r", "ran");
+    ls_compilation *compilation =
+        rig_compile(&(rig){.source = "// one\r\r// three\r\n// four\r\r\n int g = oops;\r"});
+    const ls_diagnostic *found = ls_compilation_diagnostic(compilation, 0);
+    assert_int_equal(found->line, 5);
+    assert_int_equal(found->column, 10);
+    assert_string_equal(found->source_line, " int g = oops;");
+    ls_compilation_destroy(compilation);
+}
+
 static void a_request_says_whether_it_was_accepted(void **state) {
     (void)state;
     assert_prints("actor B { action go() { } action quit() { halt(); } }"
@@ -258,6 +284,8 @@ int main(void) {
         cmocka_unit_test(the_conditional_runs_one_side_and_unifies_types),
         cmocka_unit_test(namespaces),
         cmocka_unit_test(modules_bring_their_own_variables_and_constants),
+        cmocka_unit_test(an_own_action_takes_the_place_of_a_modules),
+        cmocka_unit_test(a_cr_ends_a_line),
         cmocka_unit_test(a_request_says_whether_it_was_accepted),
         cmocka_unit_test(actions_take_arguments),
         cmocka_unit_test(await_and_with_are_still_free_as_names),
