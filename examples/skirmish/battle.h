@@ -62,6 +62,12 @@ void skirmish_judge(const skirmish_battle *battle);
 
 /* commands.c: ignores whatever is not a valid command. */
 void skirmish_obey(const skirmish_battle *battle, int32_t army, const void *command, size_t size);
+/* Each of these appends words to `text`, and nothing for what is not valid. */
+void skirmish_describe(const ls_world *world, const void *command, size_t size, char *text,
+                       size_t capacity);
+bool skirmish_describe_selection(const ls_world *world, const char *verb, const void *selection,
+                                 size_t size, char *text, size_t capacity);
+void skirmish_describe_point(const char *preposition, ls_vec2 point, char *text, size_t capacity);
 
 /* combat.c */
 /* Double against the kind that it beats. */
@@ -80,6 +86,8 @@ void town_lay_deposits(const skirmish_battle *battle);
 
 /* economy/commands.c: obeys up to the first that is not valid. */
 void town_obey(const skirmish_battle *battle, int32_t army, const void *commands, size_t size);
+void town_describe(const ls_world *world, const void *commands, size_t size, char *text,
+                   size_t capacity);
 
 /* economy/bot.c */
 size_t town_bot(const ls_world *world, int player, ls_rng *rng, void *commands, size_t capacity);

@@ -1,6 +1,7 @@
 /* A command is COMMAND_BUILD and a kind, or an order, a goal and a selection. */
 #include "battle.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -113,4 +114,43 @@ void skirmish_obey(const skirmish_battle *battle, int32_t army, const void *comm
     brief.route = free_a_route(&brief);
     ls_route_request(battle->world, (uint32_t)(army * battle->rules->routes + brief.route), goal);
     ls_selection_read(battle->world, bytes + ORDER_HEADER, size - ORDER_HEADER, dispatch, &brief);
+}
+
+static void count_unit(void *context, uint32_t slot) {
+    (void)slot;
+    ++*(int *)context;
+}
+
+bool skirmish_describe_selection(const ls_world *world, const char *verb, const void *selection,
+                                 size_t size, char *text, size_t capacity) {
+    int count = 0;
+    if (ls_selection_read(world, selection, size, count_unit, &count) != LS_OK) {
+        return false;
+    }
+    size_t used = strlen(text);
+    snprintf(text + used, capacity - used, "%s%d unit%s: %s", used > 0 ? "; " : "", count,
+             count == 1 ? "" : "s", verb);
+    return true;
+}
+
+void skirmish_describe_point(const char *preposition, ls_vec2 point, char *text, size_t capacity) {
+    size_t used = strlen(text);
+    snprintf(text + used, capacity - used, " %s (%d, %d)", preposition, (int)(point.x / LS_FIX_ONE),
+             (int)(point.y / LS_FIX_ONE));
+}
+
+void skirmish_describe(const ls_world *world, const void *command, size_t size, char *text,
+                       size_t capacity) {
+    static const char *const verbs[] = {"stop", "move", "attack"};
+    const uint8_t *bytes = command;
+    if (size == 2 && bytes[0] == COMMAND_BUILD && bytes[1] < KIND_BASE) {
+        snprintf(text, capacity, "build %ss", skirmish_traits_of(bytes[1])->name);
+    } else if (size > ORDER_HEADER && bytes[0] <= ORDER_ATTACK &&
+               skirmish_describe_selection(world, verbs[bytes[0]], bytes + ORDER_HEADER,
+                                           size - ORDER_HEADER, text, capacity) &&
+               bytes[0] != ORDER_NONE) {
+        ls_vec2 goal;
+        memcpy(&goal, bytes + 1, sizeof goal);
+        skirmish_describe_point("towards", goal, text, capacity);
+    }
 }

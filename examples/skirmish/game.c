@@ -132,10 +132,18 @@ static void step(ls_world *world, const ls_turn *turn) {
     }
 }
 
+static void describe(const ls_world *world, const ls_event *command, char *text, size_t capacity) {
+    if (command->kind == LS_EVENT_MESSAGE) {
+        (skirmish_read(world).rules->economy ? town_describe : skirmish_describe)(
+            world, command->data, command->size, text, capacity);
+    }
+}
+
 const ls_game skirmish_game = {.name = "skirmish",
                                .version = 1,
                                .create = create,
                                .destroy = destroy,
                                .init = init,
                                .step = step,
-                               .bot = skirmish_bot};
+                               .bot = skirmish_bot,
+                               .describe = describe};

@@ -79,12 +79,16 @@ static void ended(void *context) {
     ls_records_stop(&((ls_match *)context)->records);
 }
 
+static void noticed(void *context, const ls_notice *notice) {
+    ls_records_add_notice(&((ls_match *)context)->records, notice);
+}
+
 static ls_result create_node(ls_match *match, ls_node_def *own, const ls_match_rig *rig,
                              ls_error *error) {
     match->stopwatch = rig != NULL ? rig->stopwatch : match->endpoint.clock;
     match->observer = rig != NULL ? rig->observer : (ls_observer){0};
-    own->hooks = (ls_node_hooks){match,       read_stopwatch, pump,       took_world,
-                                 agreed_turn, aside,          went_wrong, ended};
+    own->hooks = (ls_node_hooks){match, read_stopwatch, pump,  took_world, agreed_turn,
+                                 aside, went_wrong,     ended, noticed};
     own->passphrase = ls_endpoint_passphrase(&match->endpoint);
     own->keeps_identity |= rig != NULL;
     match->records.node = match->node = ls_node_create(own, &match->endpoint.mesh);

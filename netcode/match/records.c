@@ -98,6 +98,19 @@ void ls_records_add_aside(ls_records *records, const ls_event *event) {
     }
 }
 
+void ls_records_add_notice(ls_records *records, const ls_notice *notice) {
+    bool is_desync = notice->kind == LS_NOTICE_DESYNC;
+    if (records->recorder != NULL && (is_desync || notice->kind == LS_NOTICE_REPAIRED)) {
+        ls_note note = {.kind = is_desync ? LS_NOTE_DESYNC : LS_NOTE_REPAIR,
+                        .turn = notice->turn,
+                        .player = notice->player,
+                        .value = notice->value};
+        ls_text_format(note.text, sizeof note.text, "%s", notice->text);
+        ls_error error;
+        check(records, ls_recorder_add_note(records->recorder, &note, &error), &error);
+    }
+}
+
 void ls_records_flush(ls_records *records, ls_time now) {
     if (records->recorder != NULL && now - records->flushed_at >= FLUSH_INTERVAL) {
         ls_error error;

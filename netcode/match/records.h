@@ -25,6 +25,7 @@ void ls_records_start(ls_records *records);
 void ls_records_add_jump(ls_records *records);
 void ls_records_add_turn(ls_records *records, int64_t turn, ls_bytes events, uint64_t checksum);
 void ls_records_add_aside(ls_records *records, const ls_event *event);
+void ls_records_add_notice(ls_records *records, const ls_notice *notice);
 void ls_records_keep_evidence(ls_records *records, int64_t turn, ls_receiver *right);
 void ls_records_stop(ls_records *records);
 

@@ -20,7 +20,10 @@ void ls_arena_violate(ls_arena *arena, int32_t invariant, const ls_arena_peer *p
     va_start(arguments, format);
     ls_text_vformat(text, sizeof text, format, arguments);
     va_end(arguments);
-    int64_t ms = ls_arena_now(arena) / LS_MILLISECOND;
+    arena->broken_invariant = invariant;
+    arena->broken_peer = peer->machine;
+    arena->broken_at = ls_arena_now(arena);
+    int64_t ms = arena->broken_at / LS_MILLISECOND;
     ls_error_set(&arena->violation, LS_ERROR_DESYNC,
                  "Invariant %d broke on peer %d at %" PRId64 ".%03d s: %s", invariant,
                  peer->machine, ms / 1000, (int)(ms % 1000), text);

@@ -103,6 +103,8 @@ struct ls_arena {
     ls_arena_peer bystander;
     ls_timeline *bystanders_timeline;
     ls_error violation; /* the first */
+    int32_t broken_invariant, broken_peer;
+    ls_time broken_at;
 };
 
 /* The arena must stay where it is. */

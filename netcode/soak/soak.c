@@ -10,6 +10,10 @@ static void on_notice(void *context, ls_arena_peer *peer, const ls_notice *notic
     ls_trial *trial = context;
     ls_soak_result *result = &trial->result;
     bool own = notice->player == peer->status.player;
+    if (trial->def.on_notice != NULL) {
+        trial->def.on_notice(trial->def.context, ls_arena_now(&trial->arena), peer->machine, notice,
+                             own);
+    }
     ls_referee_notice(trial, peer, notice);
     trial->has_lost_player |= notice->kind == LS_NOTICE_AWAY || notice->kind == LS_NOTICE_LEFT;
     ls_attendance_notice(trial, peer, notice);
@@ -243,6 +247,9 @@ static ls_result run(ls_trial *trial, ls_error *error) {
     }
     sum_up(trial);
     result = ls_arena_free(&trial->arena, error);
+    trial->result.broken_invariant = trial->arena.broken_invariant;
+    trial->result.broken_peer = trial->arena.broken_peer;
+    trial->result.broken_at_us = trial->arena.broken_at;
     if (trial->failure.code != LS_OK) {
         return LS_FAIL(error, trial->failure.code, "%s", trial->failure.text);
     }

@@ -24,6 +24,7 @@ typedef enum ls_chunk_kind {
     LS_CHUNK_JUMP = 'J',
     LS_CHUNK_ROSTER = 'R',
     LS_CHUNK_ASIDE = 'A',
+    LS_CHUNK_NOTE = 'N',
     LS_CHUNK_START_POINT = 'P', /* another engine's snapshot, kept for export */
     LS_CHUNK_ANNEX = 'X',       /* whatever else an export needs to be exact */
     LS_CHUNK_END = 'E'

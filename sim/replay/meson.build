@@ -1,6 +1,7 @@
 sim_sources += files(
   '../base/compress.c',
   'format.c',
+  'note.c',
   'playhead.c',
   'reader.c',
   'recorder.c',

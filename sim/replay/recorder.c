@@ -183,6 +183,13 @@ ls_result ls_recorder_add_aside(ls_recorder *recorder, const ls_event *event, ls
     return outcome(recorder, error);
 }
 
+ls_result ls_recorder_add_note(ls_recorder *recorder, const ls_note *note, ls_error *error) {
+    if (is_recording(recorder)) {
+        ls_note_write(&recorder->writer, note);
+    }
+    return outcome(recorder, error);
+}
+
 ls_result ls_recorder_flush(ls_recorder *recorder, ls_error *error) {
     if (is_recording(recorder)) {
         end_run(recorder);
@@ -205,6 +212,11 @@ ls_result ls_recorder_close(ls_recorder *recorder, ls_error *error) {
     if (is_recording(recorder)) {
         write_waiting_jump(recorder);
         end_run(recorder);
+        ls_note ending;
+        if (ls_note_of_ending(recorder->timeline, &ending) &&
+            ls_timeline_checksum(recorder->timeline) == recorder->checksum) {
+            ls_note_write(&recorder->writer, &ending);
+        }
         ls_replay_write_chunk(&recorder->writer, LS_CHUNK_END, recorder->turns, (ls_bytes){0});
     }
     if (recorder->spool != NULL) {

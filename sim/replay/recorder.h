@@ -4,6 +4,7 @@
 #ifndef LS_REPLAY_RECORDER_H
 #define LS_REPLAY_RECORDER_H
 
+#include "replay/note.h"
 #include "timeline/driver.h"
 
 typedef struct ls_recorder ls_recorder;
@@ -31,6 +32,8 @@ ls_result ls_recorder_add_roster(ls_recorder *recorder, int64_t turns, ls_bytes 
 /* An event from outside the turns, such as chat, which a replay shows after the newest turn
  * recorded. A transient one is left out. */
 ls_result ls_recorder_add_aside(ls_recorder *recorder, const ls_event *event, ls_error *error);
+/* The recorder notes the match's end by itself. */
+ls_result ls_recorder_add_note(ls_recorder *recorder, const ls_note *note, ls_error *error);
 
 /* Sends all that was added on its way to the file. The match calls it twice a second. */
 ls_result ls_recorder_flush(ls_recorder *recorder, ls_error *error);

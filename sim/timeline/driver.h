@@ -52,6 +52,8 @@ int64_t ls_timeline_oldest(const ls_timeline *timeline);
 uint64_t ls_timeline_checksum_at(const ls_timeline *timeline, int64_t turns);
 /* The events of a turn in history, valid until the next run, rollback or load; else none. */
 ls_bytes ls_timeline_events_of(const ls_timeline *timeline, int64_t turn);
+/* Adds to `bytes`, by region, how many the newest turn changed, if history has that turn. */
+void ls_timeline_count_changes(const ls_timeline *timeline, uint64_t bytes[LS_MAX_REGIONS]);
 
 /* False: detection only. Rolling back, probing, saving and loading are LS_ERROR_UNSUPPORTED. */
 bool ls_timeline_can_restore(const ls_timeline *timeline);

@@ -2,6 +2,7 @@
  * bytes, and that selection. People and computers alike are obeyed through here. */
 #include "realm.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -178,19 +179,28 @@ static void demolish(const briefing *brief) {
     }
 }
 
+/* Gives the size of the first command with its selection, or 0 if its head is not valid. */
+static size_t read_head(const uint8_t *bytes, size_t size, town_command *command) {
+    uint16_t selection_size;
+    if (size < HEAD_SIZE) {
+        return 0;
+    }
+    memcpy(command, bytes, sizeof *command);
+    memcpy(&selection_size, bytes + sizeof *command, sizeof selection_size);
+    bool valid = selection_size <= size - HEAD_SIZE && command->verb < VERB_COUNT &&
+                 command->product < KIND_COUNT;
+    return valid ? HEAD_SIZE + (size_t)selection_size : 0;
+}
+
 void town_obey(const skirmish_battle *battle, int32_t army, const void *commands, size_t size) {
     town_realm realm = town_open(battle);
     const skirmish_instance *instance = ls_world_context(battle->world);
     const uint8_t *bytes = commands;
-    for (int count = 0; count < TOWN_MOST_COMMANDS && size >= HEAD_SIZE; count++) {
+    for (int count = 0; count < TOWN_MOST_COMMANDS; count++) {
         briefing brief = {.realm = &realm, .army = army, .slots = instance->slots};
-        uint16_t selection_size;
-        memcpy(&brief.command, bytes, sizeof brief.command);
-        memcpy(&selection_size, bytes + sizeof brief.command, sizeof selection_size);
-        if (selection_size > size - HEAD_SIZE || brief.command.verb >= VERB_COUNT ||
-            brief.command.product >= KIND_COUNT ||
-            ls_selection_read(battle->world, bytes + HEAD_SIZE, selection_size, enlist, &brief) !=
-                LS_OK) {
+        size_t length = read_head(bytes, size, &brief.command);
+        if (length == 0 || ls_selection_read(battle->world, bytes + HEAD_SIZE, length - HEAD_SIZE,
+                                             enlist, &brief) != LS_OK) {
             return;
         }
         uint8_t verb = brief.command.verb;
@@ -198,7 +208,40 @@ void town_obey(const skirmish_battle *battle, int32_t army, const void *commands
          : verb == VERB_TRAIN    ? train
          : verb == VERB_DEMOLISH ? demolish
                                  : direct)(&brief);
-        bytes += HEAD_SIZE + selection_size;
-        size -= HEAD_SIZE + selection_size;
+        bytes += length;
+        size -= length;
+    }
+}
+
+void town_describe(const ls_world *world, const void *commands, size_t size, char *text,
+                   size_t capacity) {
+    static const char *const verbs[VERB_COUNT] = {"stop",  "hold",  "go",      "attack",
+                                                  "place", "train", "demolish"};
+    const uint8_t *bytes = commands;
+    for (int count = 0; count < TOWN_MOST_COMMANDS; count++) {
+        town_command command;
+        size_t length = read_head(bytes, size, &command);
+        if (length == 0) {
+            return;
+        }
+        uint8_t verb = command.verb;
+        bool makes = verb == VERB_PLACE || verb == VERB_TRAIN;
+        char words[48];
+        snprintf(words, sizeof words, "%s%s%s%s", command.queued ? "then " : "", verbs[verb],
+                 makes ? " " : "", makes ? skirmish_traits_of(command.product)->name : "");
+        if (!skirmish_describe_selection(world, words, bytes + HEAD_SIZE, length - HEAD_SIZE, text,
+                                         capacity)) {
+            return;
+        }
+        bool aims = verb == VERB_SEND || verb == VERB_ATTACK;
+        if (aims && command.target.bits != 0) {
+            size_t used = strlen(text);
+            snprintf(text + used, capacity - used, "%s unit %lu", verb == VERB_SEND ? " to" : "",
+                     (unsigned long)command.target.bits);
+        } else if (aims || verb == VERB_PLACE) {
+            skirmish_describe_point(aims ? "towards" : "at", command.point, text, capacity);
+        }
+        bytes += length;
+        size -= length;
     }
 }

@@ -110,6 +110,11 @@ typedef struct ls_soak_def {
      * the game cannot take is left out of ALL and OTHER, and is otherwise LS_ERROR_UNSUPPORTED. An
      * unknown name is LS_ERROR_NOT_FOUND. */
     const char *fault_names;
+
+    /* Optional: every notice of every peer, which is numbered as in ls_soak_sample. `is_own`: the
+     * notice is about that peer's own player. */
+    void (*on_notice)(void *context, int64_t time_us, int32_t peer, const ls_notice *notice,
+                      bool is_own);
 } ls_soak_def;
 
 typedef struct ls_soak_result {
@@ -130,6 +135,9 @@ typedef struct ls_soak_result {
     int32_t faults[LS_MAX_FAULT_KINDS];       /* how often each kind struck */
     uint64_t faults_left_out; /* a bit for each kind that the game or the transport cannot take */
     int32_t excused[LS_MAX_EXCUSES]; /* how often each excuse was needed */
+    int32_t broken_invariant;        /* its number in the list above; 0 if all held */
+    int32_t broken_peer;
+    int64_t broken_at_us;
 } ls_soak_result;
 
 LS_API ls_result ls_soak_run_sized(const ls_soak_def *def, ls_soak_result *result, ls_error *error,

@@ -10,6 +10,7 @@ void ls_node_notify(ls_node *node, ls_notice notice, const char *format, ...) {
     ls_log(&node->def.logger, notice.code < LS_OK ? LS_LOG_WARNING : LS_LOG_INFO, "%s",
            notice.text);
     ls_notices_add(&node->notices, &notice);
+    node->def.hooks.noticed(node->def.hooks.context, &notice);
 }
 
 void ls_node_fail(ls_node *node, const ls_error *error) {

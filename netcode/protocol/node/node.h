@@ -29,6 +29,8 @@ typedef struct ls_node_hooks {
     void (*went_wrong)(void *context, int64_t turn, ls_receiver *right);
     /* No more turns will be agreed on this timeline. */
     void (*ended)(void *context);
+    /* A notice has been queued for the application. */
+    void (*noticed)(void *context, const ls_notice *notice);
 } ls_node_hooks;
 
 /* This peer's own settings. The strings must outlive the node. */

@@ -91,6 +91,11 @@ typedef struct ls_game {
     /* A hash of those objects, on every turn. Without `save` and `load`, desyncs are detected but
      * not repaired, nobody joins after the first 20 s, and no turn ever runs twice. */
     uint64_t (*checksum)(const ls_world *world);
+
+    /* For tools: puts a command (a message or an operation) into words, as snprintf would. `world`
+     * is the one that it is about to run on. `text` arrives empty, and may be left so. As in
+     * `step`, the command may be anything that a peer sent. */
+    void (*describe)(const ls_world *world, const ls_event *command, char *text, size_t capacity);
 } ls_game;
 
 #define LS_GAME_EXPORT_VERSION 1
