@@ -9,6 +9,17 @@ cli_text = declare_dependency(
     dependencies: [sim_internal, cc.find_library('m', required: false)]),
   include_directories: include_directories('.'))
 
+# What pages hold of our own CSS and JavaScript. Each file becomes a macro that lists its lines.
+embedded = configuration_data()
+foreach name, path : {'PAGE_CSS': 'cli/page.css'}
+  text = import('fs').read(path).strip().replace('\r', '')
+  foreach special : ['\\', '"', '?']
+    text = text.replace(special, '\\' + special)
+  endforeach
+  embedded.set(name, '"' + text.replace('\n', '", "') + '"')
+endforeach
+configure_file(output: 'embedded.h', configuration: embedded)
+
 subdir('play')
 subdir('lan')
 subdir('check')

@@ -45,9 +45,9 @@ static void html_text_stays_text(void **state) {
     (void)state;
     char text[128] = "";
     FILE *file = fmemopen(text, sizeof text, "w");
-    html_write_text(file, "<b a='\"'>&\x01");
+    html_write_text(file, "<b a='\"'>&\x01\xef\xbf\xbf");
     fclose(file);
-    assert_string_equal(text, "&#60;b a=&#39;&#34;&#39;&#62;&#38;?");
+    assert_string_equal(text, "&#60;b a=&#39;&#34;&#39;&#62;&#38;??");
 }
 
 static void plots_span_the_axes_and_leave_gaps(void **state) {
@@ -62,10 +62,34 @@ static void plots_span_the_axes_and_leave_gaps(void **state) {
         assert_null(strstr(text, "nan"));
         assert_contains(text, "</svg>");
         if (count > 0) {
-            assert_contains(text, "\"M76.0 270.0");
-            assert_contains(text, "M660.0 40.0");
+            assert_contains(text, "d=\"M0.00 230.0h0L33.33 115.0M100.00 0.0h0\"");
             assert_contains(text, "&#60;one&#62;");
         }
+    }
+}
+
+static void a_timeline_and_a_plot_share_an_axis_with_exact_labels(void **state) {
+    (void)state;
+    const double x[] = {1, 2}, y[] = {-0.3, 0.3};
+    const plot_mark mark = {&PLOT_DESYNC, .x = 1.75, .text = "<why>"};
+    const plot charts[] = {
+        {"lines", .series = &(plot_series){"y", x, y, 2}, .series_count = 1},
+        {"lanes", .lanes = (const char *const[]){"<Ada>"}, .lane_count = 1},
+    };
+    for (size_t i = 0; i < 2; i++) {
+        char text[8192] = "";
+        FILE *file = fmemopen(text, sizeof text, "w");
+        plot chart = charts[i];
+        chart.x_to = 3.5;
+        chart.marks = &mark;
+        chart.mark_count = 1;
+        plot_write_figure(file, &chart);
+        fclose(file);
+        assert_contains(text, "<text x=\"14.29%\"");
+        assert_contains(text, "\"minor\">0.5</text>");
+        assert_contains(text, "<text x=\"50.00%\"");
+        assert_contains(text, "<title>&#60;why&#62;</title>");
+        assert_contains(text, i == 0 ? "\"end\">0</text>" : "&#60;Ada&#62;");
     }
 }
 
@@ -101,6 +125,7 @@ int main(void) {
         cmocka_unit_test(json_can_be_spelled_as_javascript_does),
         cmocka_unit_test(html_text_stays_text),
         cmocka_unit_test(plots_span_the_axes_and_leave_gaps),
+        cmocka_unit_test(a_timeline_and_a_plot_share_an_axis_with_exact_labels),
         cmocka_unit_test(an_output_replaces_a_file_only_when_committed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
