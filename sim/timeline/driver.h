@@ -22,6 +22,10 @@ typedef struct ls_pump {
 /* ls_timeline_create, for a match. */
 ls_timeline *ls_timeline_create_pumped(const ls_timeline_def *def, ls_pump pump, ls_error *error);
 
+/* Keeps history so short that the timeline takes at most six times its world, and one time more
+ * for each turn that may be predicted. Transfers and snapshots in progress count too. */
+void ls_timeline_limit_memory(ls_timeline *timeline, int32_t predicted_turns);
+
 /* The timeline's own copies. */
 const ls_game *ls_timeline_game(const ls_timeline *timeline);
 const ls_setup *ls_timeline_setup(const ls_timeline *timeline);

@@ -120,10 +120,13 @@ bool ls_timeline_execute(ls_timeline *timeline, ls_execution how, bool *saved) {
     return true;
 }
 
-/* Whether one more turn like the last would take history past its budget. */
-static bool is_history_full(const ls_timeline *timeline) {
+/* Whether one more turn like the last would take history past its budget, or the pool past a limit.
+ * The limit yields to two turns: one runs while the other is voted on, or is drawn from. */
+static bool is_history_full(const ls_timeline *timeline, size_t pool_limit) {
     const ls_history *history = &timeline->history;
-    return history->size + history->last_size > timeline->history_bytes;
+    return history->size + history->last_size > timeline->history_bytes ||
+           (ls_page_pool_held(&timeline->world.pool) + history->last_size > pool_limit &&
+            history->turns - history->oldest >= 2);
 }
 
 /* What a rollback to the settled count needs is never dropped. */
@@ -132,8 +135,8 @@ static void trim_history(ls_timeline *timeline) {
     int64_t needed = timeline->game.save == NULL
                          ? timeline->settled
                          : ls_timeline_restorable(timeline, timeline->settled);
-    while (history->oldest < needed &&
-           (needed - history->oldest > timeline->history_turns || is_history_full(timeline))) {
+    while (history->oldest < needed && (needed - history->oldest > timeline->history_turns ||
+                                        is_history_full(timeline, timeline->pool_for_settled))) {
         ls_history_drop_oldest(history, &timeline->world);
     }
 }
@@ -148,7 +151,8 @@ static ls_result check_runnable(ls_timeline *timeline, ls_error *error) {
         return LS_FAIL(error, LS_ERROR_STATE, "The match is over after %" PRId64 " turns.",
                        history->turns);
     }
-    if (is_history_full(timeline) && history->turns > timeline->settled) {
+    if (is_history_full(timeline, timeline->pool_for_unsettled) &&
+        history->turns > timeline->settled) {
         return LS_FAIL(error, LS_FULL, "History is full of turns that are not yet settled.");
     }
     return ls_timeline_require(timeline, false, error);
@@ -196,7 +200,7 @@ ls_result ls_timeline_run(ls_timeline *timeline, ls_bytes events, uint32_t flags
     ls_history_end(history, world);
     timeline->restorable = saved ? history->turns : timeline->restorable;
     pass_on_effects(timeline, how.skipping);
-    if (is_history_full(timeline)) {
+    if (is_history_full(timeline, timeline->pool_for_settled)) {
         trim_history(timeline);
     }
     return LS_OK;

@@ -25,6 +25,9 @@ struct ls_timeline {
     int64_t restorable; /* the newest count at which the game saved */
     int64_t history_turns;
     size_t history_bytes;
+    /* What history may fill the world's pool to, with settled turns and with any. */
+    size_t pool_for_settled;
+    size_t pool_for_unsettled;
     bool broken; /* the game's objects do not match the world; only a load mends that */
     bool has_context;
     ls_image base;         /* the world at 0 */

@@ -9,7 +9,8 @@ enum {
     DEFAULT_HISTORY_TURNS = 8,
     SPARE_MEMORY = 384 * 1024, /* pages made but not yet used, and the timeline itself */
     DEFAULT_HISTORY_WORLDS = 16,
-    SMALLEST_DEFAULT_HISTORY = 64 * 1024 * 1024
+    SMALLEST_DEFAULT_HISTORY = 64 * 1024 * 1024,
+    POOL_ALLOWANCE = 2 * 1024 * 1024
 };
 
 static void start_empty(ls_timeline *timeline, const ls_timeline_def *def) {
@@ -78,6 +79,7 @@ static ls_result commit_base(ls_timeline *timeline, ls_error *error) {
 static void choose_limits(ls_timeline *timeline, const ls_timeline_def *def) {
     timeline->history_turns = def->history_turns == 0 ? DEFAULT_HISTORY_TURNS : def->history_turns;
     timeline->history_bytes = def->history_bytes;
+    timeline->pool_for_settled = timeline->pool_for_unsettled = SIZE_MAX;
     if (def->history_bytes == 0) {
         uint64_t bytes = (uint64_t)timeline->world.size * DEFAULT_HISTORY_WORLDS;
         bytes = bytes < SMALLEST_DEFAULT_HISTORY ? SMALLEST_DEFAULT_HISTORY : bytes;
@@ -88,6 +90,18 @@ static void choose_limits(ls_timeline *timeline, const ls_timeline_def *def) {
         2 * timeline->world.page_count * (LS_ALIGNMENT + sizeof(ls_slot)) + SPARE_MEMORY;
     size_t half = timeline->history_bytes / 2;
     timeline->history_bytes -= overhead < half ? overhead : half;
+}
+
+static size_t times_the_world(const ls_timeline *timeline, int32_t times) {
+    times -= timeline->game.save != NULL; /* for the buffer that it writes to */
+    uint64_t bytes = (uint64_t)timeline->world.size * (uint64_t)times + POOL_ALLOWANCE;
+    return bytes < SIZE_MAX ? (size_t)bytes : SIZE_MAX;
+}
+
+/* The live world is the sixth. Settled turns leave room for one more, which a repair needs. */
+void ls_timeline_limit_memory(ls_timeline *timeline, int32_t predicted_turns) {
+    timeline->pool_for_settled = times_the_world(timeline, 4);
+    timeline->pool_for_unsettled = times_the_world(timeline, 5 + predicted_turns);
 }
 
 static ls_result start(ls_timeline *timeline, const ls_timeline_def *def, ls_pump pump,

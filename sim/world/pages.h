@@ -26,6 +26,7 @@ typedef struct ls_page_pool {
     struct ls_block *blocks;
     ls_page *free[LS_PAGE_CLASSES];
     size_t made[LS_PAGE_CLASSES];
+    size_t taken[LS_PAGE_CLASSES];
 } ls_page_pool;
 
 extern const uint8_t ls_zero_page[LS_PAGE_SIZE];
@@ -37,6 +38,11 @@ void ls_page_pool_free(ls_page_pool *pool);
 
 static inline size_t ls_page_size(uint32_t size_class) {
     return (size_t)LS_SMALLEST_PAGE << size_class;
+}
+
+/* What the whole pages in use take. A region has at most one smaller page. */
+static inline size_t ls_page_pool_held(const ls_page_pool *pool) {
+    return pool->taken[LS_PAGE_CLASSES - 1] * (LS_ALIGNMENT + LS_PAGE_SIZE);
 }
 
 /* NULL stands for a page of zeros. */
@@ -51,6 +57,7 @@ static inline ls_page *ls_page_take(ls_page_pool *pool, uint32_t size_class, uin
     }
     ls_page *page = pool->free[size_class];
     pool->free[size_class] = page->next_free;
+    pool->taken[size_class]++;
     page->references = 1;
     *bytes = (uint8_t *)page + LS_ALIGNMENT;
     return page;
@@ -66,6 +73,7 @@ static inline void ls_page_drop(ls_page_pool *pool, ls_page *page) {
     if (page != NULL && --page->references == 0) {
         page->next_free = pool->free[page->size_class];
         pool->free[page->size_class] = page;
+        pool->taken[page->size_class]--;
     }
 }
 

@@ -57,7 +57,7 @@ typedef struct ls_match_def {
     int32_t prediction;        /* turns that may be run on a guess. Default 0 */
     int32_t budget_us;         /* time that one update spends on catching up, beyond the turns that
                                   are due and one more. Default 8000 */
-    size_t history_bytes;      /* see ls_timeline_def */
+    size_t history_bytes;      /* as in ls_timeline_def; 0: what keeps a peer within 6 worlds */
 
     /* The match. Only the host's values count; joiners learn them. */
     int32_t players;        /* starts when this many are in and ready. Default 2 */

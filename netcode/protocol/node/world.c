@@ -34,6 +34,9 @@ static ls_result create_timeline(ls_node *node, ls_bytes resumed, ls_error *erro
     if (timeline == NULL) {
         return error->code;
     }
+    if (node->def.history_bytes == 0) {
+        ls_timeline_limit_memory(timeline, node->def.prediction);
+    }
     result = resumed.size > 0 ? ls_timeline_load(timeline, resumed, error) : LS_OK;
     if (result == LS_OK) {
         node->round.timeline = timeline;
