@@ -93,6 +93,7 @@ static void restart_agreement(ls_node *node) {
 }
 
 static void adopt(ls_node *node, const ls_epoch *next) {
+    ls_admission_follow(&node->admission, &node->epoch, next);
     if (node->epoch.number != 0 && next->round != node->epoch.round) {
         begin_round(node);
     }

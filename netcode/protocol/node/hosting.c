@@ -10,7 +10,18 @@ void ls_open_lobby(ls_node *node, int32_t seat) {
     ls_commit_draft(node);
 }
 
-/* The senior of those who are left reopens the lobby, once nobody needs the last turns from it. */
+/* Those who have said goodbye, or have been silent for as long as a match would wait. */
+static ls_seats gone_players(const ls_node *node) {
+    ls_seats gone = 0;
+    LS_EACH_SEAT (seat, node->peers.silent) {
+        ls_time silence = ls_liveness_silence(&node->liveness, seat, ls_now(node));
+        gone |= silence >= node->epoch.rules.alone_ms * LS_MILLISECOND ? ls_only(seat) : 0;
+    }
+    return gone;
+}
+
+/* The senior of those who are left reopens the lobby, once nobody needs the last turns from it. It
+ * needs a quorum, or else both sides of an outage would open one. */
 static bool should_reopen(const ls_node *node) {
     const ls_peer_table *peers = &node->peers;
     const ls_epoch *epoch = &node->epoch;
@@ -23,12 +34,14 @@ static bool should_reopen(const ls_node *node) {
         return seat != LS_NO_SEAT &&
                epoch->seats[seat].owner.incarnation == node->own.id.incarnation;
     }
-    if (!ls_is_seated(node) || ls_epoch_senior(epoch, peers->live) != peers->self) {
+    ls_seats gone = gone_players(node);
+    if (!ls_is_seated(node) || ls_epoch_senior(epoch, epoch->present & ~gone) != peers->self ||
+        !ls_epoch_is_quorum(epoch, peers->live | gone)) {
         return false;
     }
     LS_EACH_SEAT (seat, ls_live_others(peers)) {
         if (peers->seats[seat]->pulse.agreed < node->round.frontier.agreed ||
-            peers->seats[seat]->status.round > node->epoch.round) {
+            peers->seats[seat]->status.epoch > epoch->number) {
             return false;
         }
     }

@@ -13,6 +13,12 @@ void ls_admission_init(ls_admission *admission, const ls_game *game, uint64_t sc
     ls_text_format(admission->game.game, sizeof admission->game.game, "%s", game->name);
 }
 
+void ls_admission_follow(ls_admission *admission, const ls_epoch *last, const ls_epoch *next) {
+    if (next->match_id != last->match_id) {
+        admission->last_match_id = next->round != last->round ? last->match_id : 0;
+    }
+}
+
 void ls_admission_introduce(const ls_admission *admission, const ls_epoch *epoch, bool spectates,
                             ls_buffer *to) {
     ls_introduction own = admission->game;
@@ -81,7 +87,8 @@ ls_result ls_admission_judge(const ls_admission *admission, const ls_mesh *mesh,
     if (result != LS_OK) {
         return result;
     }
-    if (epoch == NULL || (theirs.match_id != 0 && theirs.match_id != epoch->match_id)) {
+    if (epoch == NULL || (theirs.match_id != 0 && theirs.match_id != epoch->match_id &&
+                          theirs.match_id != admission->last_match_id)) {
         return LS_FAIL(refusal, LS_ERROR_NOT_FOUND, "That match is no longer played here.");
     }
     if (ls_epoch_bans(epoch, &(ls_peer_id){.identity = *identity})) {

@@ -7,11 +7,15 @@
 typedef struct ls_admission {
     ls_introduction game;   /* without the match's id */
     const char *passphrase; /* or NULL */
+    uint64_t last_match_id; /* of the match before a rematch, whose players may yet call; or 0 */
     bool has_salt;          /* this peer hosts, or a match has answered it */
 } ls_admission;
 
 void ls_admission_init(ls_admission *admission, const ls_game *game, uint64_t schema_hash,
                        const char *passphrase);
+
+/* Before a peer goes from one epoch to another. */
+void ls_admission_follow(ls_admission *admission, const ls_epoch *last, const ls_epoch *next);
 
 void ls_admission_introduce(const ls_admission *admission, const ls_epoch *epoch, bool spectates,
                             ls_buffer *to);

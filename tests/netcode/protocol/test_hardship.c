@@ -334,6 +334,45 @@ static void a_pause_does_not_keep_out_a_player_who_was_slow(void **state) {
     scene_close(stage);
 }
 
+static scene *finish_among_three(void) {
+    scene *stage = scene_start(&(scene_def){
+        .match = {.players = 3, .turns = 120, .alone_ms = 20000}, .unwitnessed = true});
+    scene_run(stage, MS(1500));
+    return stage;
+}
+
+static void return_to_lobby(const scene *stage, int32_t first) {
+    for (int32_t peer = first; peer < 3; peer++) {
+        assert_int_equal(ls_match_return_to_lobby(match_on(stage, peer)), LS_OK);
+    }
+}
+
+static void an_outage_between_two_matches_leaves_one_lobby(void **state) {
+    (void)state;
+    for (int32_t victim = 0; victim < 3; victim++) {
+        scene *stage = finish_among_three();
+        scene_set_links(stage, victim, 0, 100);
+        scene_run(stage, MS(2000));
+        return_to_lobby(stage, 0);
+        scene_run(stage, MS(14000));
+        scene_set_links(stage, victim, 0, 0);
+        for (int32_t peer = 0; peer < 3; peer++) {
+            scene_await(stage, heard(stage, peer, LS_NOTICE_FINISHED) == 2, MS(8000));
+        }
+        scene_close(stage);
+    }
+}
+
+static void a_dead_senior_holds_up_the_next_lobby_no_longer_than_a_match(void **state) {
+    (void)state;
+    scene *stage = finish_among_three();
+    ls_arena_kill(peer_on(stage, 0));
+    return_to_lobby(stage, 1);
+    scene_await(stage, status_on(stage, 1).players == 2, MS(20500));
+    assert_int_equal(status_on(stage, 1).host, status_on(stage, 1).player);
+    scene_close(stage);
+}
+
 static void surrendering_against_a_bot_ends_the_match_and_allows_another(void **state) {
     (void)state;
     scene *stage = scene_open(&(scene_def){.match.players = 2, .idle = true, .unwitnessed = true});
@@ -368,6 +407,8 @@ int main(void) {
         cmocka_unit_test(a_player_whose_seat_was_given_away_is_told_only_of_what_was_lost),
         cmocka_unit_test(a_slow_player_stays_when_the_fast_one_leaves_at_that_moment),
         cmocka_unit_test(a_pause_does_not_keep_out_a_player_who_was_slow),
+        cmocka_unit_test(an_outage_between_two_matches_leaves_one_lobby),
+        cmocka_unit_test(a_dead_senior_holds_up_the_next_lobby_no_longer_than_a_match),
         cmocka_unit_test(surrendering_against_a_bot_ends_the_match_and_allows_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
