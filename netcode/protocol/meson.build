@@ -13,6 +13,7 @@ netcode_sources += files(
   'node/adoption.c', 'node/announce.c', 'node/ballots.c', 'node/commands.c', 'node/contacts.c',
   'node/datagrams.c', 'node/describe.c', 'node/downloads.c', 'node/goodbye.c', 'node/hooks.c',
   'node/hosting.c', 'node/inbox.c', 'node/inspect.c', 'node/membership.c', 'node/node.c',
-  'node/notices.c', 'node/publish.c', 'node/repairs.c', 'node/requests.c', 'node/round.c',
+  'node/notices.c', 'node/opinions.c', 'node/publish.c', 'node/repairs.c', 'node/requests.c',
+  'node/round.c',
   'node/runner.c', 'node/status.c', 'node/survey.c', 'node/timing.c', 'node/uploads.c',
   'node/world.c')

@@ -5,6 +5,7 @@
 /* What the protocol promises, at the least. */
 #define LEADERS_PATIENCE (300 * LS_MILLISECOND) /* for a report, and three round trips more */
 #define HARMLESS_LAG (500 * LS_MILLISECOND)     /* nobody loses its vote for less */
+#define WATCHERS_LAG (LEADERS_PATIENCE / 2)     /* leaves a spectator time to answer */
 #define REGAINING_A_VOTE LS_SECOND              /* of play, once level */
 
 static void note_voteless(ls_trial *trial, int32_t machine) {
@@ -27,6 +28,15 @@ void ls_attendance_update(ls_trial *trial, const ls_arena_peer *peer) {
     if (status->player < 0 || catches_up) {
         attendee->absent_at = now;
     }
+    bool watches =
+        peer->def.spectate && status->phase != LS_PHASE_CATCHING_UP && status->turn > 0 &&
+        attendance->most_run - status->turn <= WATCHERS_LAG * trial->match.turn_rate / LS_SECOND;
+    if (peer->def.spectate || trial->machines[peer->machine].intent == LS_SURRENDERS) {
+        attendee->watched_at = now;
+    }
+    attendee->watching_since = !watches                        ? 0
+                               : attendee->watching_since != 0 ? attendee->watching_since
+                                                               : now;
     if (status->player < 0) {
         attendee->lagging_since = 0;
         return;
@@ -141,6 +151,18 @@ static bool may_be_unheard(const ls_trial *trial, int32_t machine, int32_t culpr
     return false;
 }
 
+/* It needs its links to all the players, since any of them may be its source of turns. */
+static bool can_break_tie(const ls_trial *trial, int32_t machine, ls_time since) {
+    ls_time watching_since = trial->attendance.machines[machine].watching_since;
+    for (int32_t player = 0; player < trial->schedule.machines; player++) {
+        if (has_sat_since(trial, player, since) && was_link_poor(trial, machine, player, since)) {
+            return false;
+        }
+    }
+    return watching_since != 0 && watching_since < since - REGAINING_A_VOTE &&
+           ls_running_on(trial, machine) != NULL && trial->match.spectator_delay_ms == 0;
+}
+
 ls_dispute ls_attendance_sides(const ls_trial *trial, const ls_arena_peer *culprit, ls_time since) {
     ls_dispute sides = {.is_steady = is_steady(trial, culprit->machine, since)};
     if (has_sat_since(trial, culprit->machine, since)) {
@@ -151,6 +173,9 @@ ls_dispute ls_attendance_sides(const ls_trial *trial, const ls_arena_peer *culpr
         if (machine == culprit->machine) {
             continue;
         }
+        sides.is_watched |=
+            trial->attendance.machines[machine].watched_at > ls_max(since - LS_SECOND, 0);
+        sides.has_tie_breaker |= can_break_tie(trial, machine, since);
         if (is_steady(trial, machine, since)) {
             bool unheard = may_be_unheard(trial, machine, culprit->machine, since);
             *(unheard ? &sides.hindered : &sides.heard) |= seat;

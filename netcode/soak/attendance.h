@@ -10,8 +10,10 @@
 typedef struct ls_attendee {
     int32_t seat;
     ls_time seated_at;
-    ls_time absent_at;     /* without a seat, or catching up */
-    ls_time lagging_since; /* while it is behind the others, else 0 */
+    ls_time absent_at;      /* without a seat, or catching up */
+    ls_time watched_at;     /* as a spectator of any kind */
+    ls_time watching_since; /* as a spectator that is level, else 0 */
+    ls_time lagging_since;  /* while it is behind the others, else 0 */
     /* It may lose its vote for being wrong or far behind, and needs a ballot to get it back. */
     int64_t voteless_until; /* a turn */
     ls_time voteless_at;

@@ -55,8 +55,7 @@ ls_result ls_choose_faults(const ls_soak_def *def, const ls_game *game, ls_fault
     *choice = (ls_fault_choice){.types = ls_fault_type_at(0)};
     uint64_t all = 0;
     for (; ls_fault_type_at(choice->type_count) != NULL; choice->type_count++) {
-        bool in_all = (choice->types[choice->type_count].traits & LS_BY_NAME_ONLY) == 0;
-        all |= (uint64_t)in_all << choice->type_count;
+        all |= UINT64_C(1) << choice->type_count;
     }
     /* LS_FAULTS_ALL less a few bits still means "whatever the game can take". */
     if ((def->faults & LS_FAULT_OTHER) != 0) {

@@ -351,8 +351,7 @@ static const ls_fault_type TYPES[] = {
     {"prediction", .traits = LS_NEEDS_RESTORE},
     {.name = "viewers"},
 
-    {"kick", .one_seed_in = 6, .variants = {NULL, "with a ban"}, .traits = LS_BY_NAME_ONLY,
-     .begin = kick},
+    {"kick", .one_seed_in = 6, .variants = {NULL, "with a ban"}, .begin = kick},
     {"surrender", .one_seed_in = 6, .begin = surrender},
     {"speed", .one_seed_in = 6, .duration_ms = {500, 3000}, .amount = {25, 300}, .unit = "%",
      .begin = change_speed, .end = allow_normal_speed},
@@ -362,7 +361,7 @@ static const ls_fault_type TYPES[] = {
      .begin = wait_for_away},
     {"play-on", .one_seed_in = 16, .traits = LS_NEEDS_RESTORE, .begin = kill_quorum},
     {"rematch", .one_seed_in = 16, .traits = LS_STANDING, .begin = ask_rematch},
-    {"hasty-rematch", .one_seed_in = 16, .traits = LS_STANDING | LS_BY_NAME_ONLY,
+    {"hasty-rematch", .one_seed_in = 16, .traits = LS_STANDING,
      .begin = ask_hasty_rematch},
     {"lobby", .one_seed_in = 5, .duration_ms = {500, 3000}, .traits = LS_STANDING,
      .begin = trouble_lobby},

@@ -20,11 +20,10 @@ enum {
     LS_NEEDS_RESTORE = 1 << 0, /* a game that can be saved and loaded */
     LS_NEEDS_BOT = 1 << 1,
     LS_NEEDS_SIMNET = 1 << 2,
-    LS_BY_NAME_ONLY = 1 << 3, /* not in `all`, since the protocol is known to fail it */
-    LS_STANDING = 1 << 4,     /* it begins before any peer does, and never ends */
-    LS_IN_LOBBY = 1 << 5,     /* it can strike in the lobby too */
-    LS_AMBUSH = 1 << 6,       /* it may wait for a ballot or a transfer */
-    LS_ADDS_PLAYER = 1 << 7,  /* on a machine of its own */
+    LS_STANDING = 1 << 4,    /* it begins before any peer does, and never ends */
+    LS_IN_LOBBY = 1 << 5,    /* it can strike in the lobby too */
+    LS_AMBUSH = 1 << 6,      /* it may wait for a ballot or a transfer */
+    LS_ADDS_PLAYER = 1 << 7, /* on a machine of its own */
     LS_ADDS_SPECTATOR = 1 << 8,
     LS_HOLDS_UP = 1 << 9 /* its machine may answer late, or never */
 };

@@ -19,7 +19,8 @@ bool ls_verdict_is_quorum(uint64_t some, uint64_t all) {
 
 /* Against one rival, a stray fault heals on the rerun, and the culprit takes the rival's side. */
 static bool wins_against(const ls_dispute *dispute, uint64_t rivals) {
-    return rivals == 0 || (dispute->sticky && count_of(rivals) == 1 && dispute->culprit < rivals);
+    return rivals == 0 || (dispute->sticky && count_of(rivals) == 1 && dispute->culprit < rivals &&
+                           !dispute->has_tie_breaker);
 }
 
 /* A verdict needs reports from a quorum. The unsteady may fill it up without a vote. */
@@ -48,5 +49,5 @@ ls_verdict_due ls_verdict_for(const ls_dispute *dispute) {
 bool ls_verdict_must_win(const ls_dispute *dispute) {
     ls_verdict_due due = ls_verdict_for(dispute);
     return dispute->sticky && dispute->is_steady && dispute->unsteady == 0 &&
-           (due == LS_CULPRIT_IS_ALONE || due == LS_CULPRIT_WINS_TIE);
+           (due == LS_CULPRIT_IS_ALONE || (due == LS_CULPRIT_WINS_TIE && !dispute->is_watched));
 }

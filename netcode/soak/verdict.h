@@ -1,5 +1,6 @@
-/* Who must win when one player's world is corrupted: the larger side, and in a tie the side with
- * the senior player. This restates the rule, and shares no code with the protocol.
+/* Who must win when one player's world is corrupted: the larger side, and in a tie the side with a
+ * spectator, or else with the senior player. This restates the rule, and shares no code with the
+ * protocol.
  *
  * Sets of seats have a bit for each, in the order of rank with the senior lowest. */
 #ifndef LS_SOAK_VERDICT_H
@@ -13,9 +14,11 @@ typedef struct ls_dispute {
     bool sticky;      /* a rerun gives the wrong world again */
     bool is_steady;   /* the culprit was seated, level and undisturbed throughout */
     /* The other players. */
-    uint64_t heard;    /* they voted, and nothing kept their reports from the leader */
-    uint64_t hindered; /* they voted, but their reports may have come too late */
-    uint64_t unsteady; /* they were coming, going or behind, and may have had no vote */
+    uint64_t heard;       /* they voted, and nothing kept their reports from the leader */
+    uint64_t hindered;    /* they voted, but their reports may have come too late */
+    uint64_t unsteady;    /* they were coming, going or behind, and may have had no vote */
+    bool is_watched;      /* a spectator was there */
+    bool has_tie_breaker; /* one that was level, and that nothing kept from the culprit */
 } ls_dispute;
 
 typedef enum ls_verdict_due {

@@ -82,6 +82,13 @@ static void gather(const ls_proposer *proposer, const ls_proposer_input *input, 
     const ls_electorate *electorate = &input->electorate;
     ls_ballot_id ours = id_of(proposer, electorate);
     promises->from = 0;
+    promises->opinion_count = 0;
+    for (int32_t i = 0; i < electorate->peers->guest_count; i++) {
+        const ls_peer_info *guest = electorate->peers->guests[i];
+        if (ls_can_give_opinion(guest, electorate->epoch)) {
+            promises->opinions[promises->opinion_count++] = guest->opinion;
+        }
+    }
     LS_EACH_SEAT (seat, electorate->epoch->present) {
         ls_promise *promise = &promises->of[seat];
         ls_reader reader = ls_reader_over(input->promises[seat]);
@@ -118,6 +125,16 @@ static bool all_have_rerun(const ls_promises *promises, int64_t turn) {
     return true;
 }
 
+static bool awaits_spectator(const ls_epoch *epoch, const ls_promises *promises,
+                             const ls_common_prefix *prefix) {
+    for (int32_t i = 0; i < promises->opinion_count; i++) {
+        if (promises->opinions[i].turns != prefix->end.turns + 1) {
+            return ls_judge(epoch, promises, prefix).is_tie;
+        }
+    }
+    return false;
+}
+
 static void begin_proposal(ls_proposer *proposer, const ls_electorate *electorate) {
     ls_ballot_id id = id_of(proposer, electorate);
     ls_ballot_begin_message(&proposer->message, LS_MESSAGE_PROPOSAL, &id);
@@ -132,7 +149,8 @@ static ls_proposer_action propose_afresh(ls_proposer *proposer, const ls_propose
         if (prefix.end.turns != proposer->prepare.rerun) {
             return prepare(proposer, electorate, prefix.end.turns);
         }
-        if (!all_have_rerun(promises, prefix.end.turns) && !overdue) {
+        if (!overdue && (!all_have_rerun(promises, prefix.end.turns) ||
+                         awaits_spectator(electorate->epoch, promises, &prefix))) {
             return LS_PROPOSER_WAIT;
         }
     }

@@ -56,9 +56,26 @@ static ls_seats backers_of(const ls_promises *promises, ls_seats voters, ls_vote
     return backers;
 }
 
-static bool beats(const ls_epoch *epoch, ls_seats side, ls_seats other) {
-    int32_t lead = ls_seat_count(side) - ls_seat_count(other);
-    return lead > 0 || (lead == 0 && !ls_has(other, ls_epoch_senior(epoch, side | other)));
+typedef struct side {
+    ls_vote result;
+    ls_seats players;
+    int32_t spectators;
+} side;
+
+static side side_of(const ls_promises *promises, ls_seats voters, ls_vote result) {
+    side made = {result, backers_of(promises, voters, result), 0};
+    for (int32_t i = 0; i < promises->opinion_count; i++) {
+        const ls_vote *opinion = &promises->opinions[i];
+        made.spectators += opinion->turns == result.turns && opinion->checksum == result.checksum;
+    }
+    return made;
+}
+
+static bool beats(const ls_epoch *epoch, const side *one, const side *other) {
+    int32_t lead = ls_seat_count(one->players) - ls_seat_count(other->players);
+    lead = lead != 0 ? lead : one->spectators - other->spectators;
+    int32_t senior = ls_epoch_senior(epoch, one->players | other->players);
+    return lead > 0 || (lead == 0 && !ls_has(other->players, senior));
 }
 
 static bool ran_other_events(const ls_promises *promises, const ls_verdict *verdict, int64_t turn) {
@@ -76,20 +93,23 @@ ls_judgement ls_judge(const ls_epoch *epoch, const ls_promises *promises,
                       const ls_common_prefix *prefix) {
     assert(prefix->differ_next);
     ls_judgement judgement = {0};
-    ls_seats best = 0;
+    side best = {0};
     LS_EACH_SEAT (seat, prefix->voters) {
-        ls_vote result = vote_of(promises, seat, prefix->end.turns + 1);
-        ls_seats backers = backers_of(promises, prefix->voters, result);
-        if (backers != 0 && (best == 0 || beats(epoch, backers, best))) {
-            judgement.result = result;
-            best = backers;
+        side own =
+            side_of(promises, prefix->voters, vote_of(promises, seat, prefix->end.turns + 1));
+        if (own.players == 0 || own.players == best.players) {
+            continue;
         }
+        int32_t lead = ls_seat_count(own.players) - ls_seat_count(best.players);
+        judgement.is_tie = lead == 0 || (lead < 0 && judgement.is_tie);
+        best = best.players == 0 || beats(epoch, &own, &best) ? own : best;
     }
+    judgement.result = best.result;
     ls_verdict *verdict = &judgement.verdict;
     verdict->winners = holders_of(promises, prefix->voters, judgement.result);
     verdict->outvoted = prefix->voters & ~verdict->winners;
     assert(verdict->winners != 0 && verdict->outvoted != 0);
     verdict->events_differ = ran_other_events(promises, verdict, prefix->end.turns);
-    judgement.unhealed = verdict->outvoted & ~best;
+    judgement.unhealed = verdict->outvoted & ~best.players;
     return judgement;
 }

@@ -35,6 +35,7 @@ bool ls_contact_open(ls_node *node, ls_link *link) {
                             .epoch.allocator = allocator,
                             .ballot.allocator = allocator,
                             .promise.allocator = allocator,
+                            .dispute.allocator = allocator,
                             .stream.allocator = allocator};
     ls_peer_init(&contact->peer, link);
     ls_flow_reset(&contact->stream, &link->congestion);
@@ -65,6 +66,7 @@ void ls_contact_close(ls_node *node, ls_link *link) {
     ls_buffer_free(&contact->epoch);
     ls_buffer_free(&contact->ballot);
     ls_buffer_free(&contact->promise);
+    ls_buffer_free(&contact->dispute);
     ls_release(node->allocator, contact, sizeof *contact);
     link->contact = NULL;
 }

@@ -72,8 +72,9 @@ static void start(ls_node *node) {
     }
     ls_download_start(download, &input, best->serial, ls_is_broken(node), &node->message);
     ls_link_post(best, LS_CONTROL, &node->message);
-    ls_log(&node->def.logger, LS_LOG_DEBUG, "Asking player %d for %s from turn %" PRId64 ".",
-           best->seat, ls_is_broken(node) ? "a world" : "turns", input.agreed);
+    ls_log(&node->def.logger, LS_LOG_DEBUG, "Asking %s for %s from turn %" PRId64 ".",
+           best->seat != LS_NO_SEAT ? ls_label_of(&node->epoch, best->seat).text : "a guest",
+           ls_is_broken(node) ? "a world" : "turns", input.agreed);
 }
 
 static void change_source(ls_node *node) {

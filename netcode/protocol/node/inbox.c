@@ -159,6 +159,12 @@ static void read_message(ls_node *node, ls_link *from, ls_bytes message) {
     case LS_MESSAGE_PROMISE:
         keep(from, &contact->promise, message);
         break;
+    case LS_MESSAGE_DISPUTE:
+        keep(from, &contact->dispute, ls_read_rest(&reader));
+        break;
+    case LS_MESSAGE_OPINION:
+        contact->peer.info.opinion = ls_opinion_read(&reader);
+        break;
     case LS_MESSAGE_DESYNC_REPORT:
         read_desync_report(node, from, &reader);
         break;

@@ -12,6 +12,7 @@
 #include "protocol/node/hooks.h"
 #include "protocol/node/hosting.h"
 #include "protocol/node/inbox.h"
+#include "protocol/node/opinions.h"
 #include "protocol/node/publish.h"
 #include "protocol/node/repairs.h"
 #include "protocol/node/round.h"
@@ -157,6 +158,7 @@ static void play(ls_node *node) {
     ls_seal_turns(node, true);
     ls_reconcile(node);
     ls_run_download(node);
+    ls_answer_disputes(node);
     ls_run_due_turns(node);
     ls_rerun_for_ballot(node);
     ls_run_bots(node);
@@ -197,6 +199,7 @@ void ls_node_send(ls_node *node) {
     if (ls_is_playing(node) && !is_busy(node)) {
         ls_answer_ballots(node);
         ls_lead_ballot(node);
+        ls_ask_spectators(node);
     }
     ls_publish(node);
     node->deadline = ls_send_datagrams(node);

@@ -29,6 +29,7 @@ typedef struct ls_contact {
     ls_buffer epoch;
     ls_buffer ballot; /* a PREPARE or a PROPOSAL */
     ls_buffer promise;
+    ls_buffer dispute;
     bool has_told_failure;
     ls_rate_limit reports;
 
@@ -39,6 +40,8 @@ typedef struct ls_contact {
     uint64_t told_ballot;
     uint64_t told_promise;
     bool told_failure;
+
+    uint64_t told_dispute; /* opinions.c: a version of the ballot */
 
     /* datagrams.c */
     ls_flow_out stream; /* this peer's, on its way there */

@@ -96,3 +96,28 @@ ls_tail ls_holdings_tail(const ls_holdings *holdings, ls_seats cut, int32_t seat
     }
     return ls_tail_read(&reader);
 }
+
+void ls_dispute_begin(ls_buffer *to, int64_t first, int64_t count) {
+    ls_message_begin(to, LS_MESSAGE_DISPUTE);
+    ls_write_varint(to, (uint64_t)first);
+    ls_write_varint(to, (uint64_t)count);
+}
+
+void ls_disputed_turns_read(ls_reader *reader, ls_disputed_turns *turns) {
+    turns->first = ls_read_turn(reader);
+    turns->count = (int64_t)ls_read_bounded(reader, LS_MOST_UNAGREED_TURNS);
+    turns->events = ls_read_blobs(reader, turns->count);
+}
+
+void ls_opinion_write(ls_buffer *to, ls_vote opinion) {
+    ls_message_begin(to, LS_MESSAGE_OPINION);
+    ls_write_varint(to, (uint64_t)opinion.turns);
+    ls_write_u64(to, opinion.checksum);
+}
+
+ls_vote ls_opinion_read(ls_reader *reader) {
+    ls_vote opinion;
+    opinion.turns = ls_read_turn(reader);
+    opinion.checksum = ls_read_u64(reader);
+    return opinion;
+}

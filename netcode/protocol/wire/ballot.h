@@ -2,13 +2,15 @@
  *
  *     PREPARE   proposer: a number, the seats to cut, perhaps a turn to run again
  *     PROMISE   each acceptor: what it has accepted, its checksums, the tails of those seats
- *     PROPOSAL  proposer: the next epoch. An acceptance shows in the acceptor's status */
+ *     PROPOSAL  proposer: the next epoch. An acceptance shows in the acceptor's status
+ *     DISPUTE   proposer, to spectators: the turns from its last agreed to a disputed one
+ *     OPINION   each spectator: its checksum after them */
 #ifndef LS_PROTOCOL_WIRE_BALLOT_H
 #define LS_PROTOCOL_WIRE_BALLOT_H
 
-#include "protocol/wire/message.h"
+#include "protocol/wire/frames.h"
 
-/* Starts all three messages. A PROPOSAL is this and an epoch. */
+/* Starts the first three messages. A PROPOSAL is this and an epoch. */
 typedef struct ls_ballot_id {
     uint64_t epoch;
     uint64_t number; /* the proposer's seat, modulo LS_MAX_SEATS */
@@ -61,5 +63,18 @@ uint64_t ls_holdings_checksum(const ls_holdings *holdings, int64_t turns);
 ls_carried_turns ls_holdings_turns(const ls_holdings *holdings, int64_t from, int64_t to);
 /* The tail of one of the seats in `cut`. */
 ls_tail ls_holdings_tail(const ls_holdings *holdings, ls_seats cut, int32_t seat);
+
+typedef struct ls_disputed_turns {
+    int64_t first;
+    int64_t count;
+    ls_bytes events; /* a blob for each */
+} ls_disputed_turns;
+
+/* The caller appends the blobs. */
+void ls_dispute_begin(ls_buffer *to, int64_t first, int64_t count);
+void ls_disputed_turns_read(ls_reader *reader, ls_disputed_turns *turns);
+
+void ls_opinion_write(ls_buffer *to, ls_vote opinion);
+ls_vote ls_opinion_read(ls_reader *reader);
 
 #endif

@@ -21,6 +21,7 @@ typedef struct ls_peer_info {
     ls_profile profile;
     uint64_t ready_for; /* the version of the settings that `ready` speaks of; 0 for any */
     ls_pulse pulse;
+    ls_vote opinion; /* a spectator's, of the last disputed turn that it was sent */
 } ls_peer_info;
 
 typedef struct ls_peer_table {
@@ -44,6 +45,12 @@ static inline bool ls_says(const ls_peer_info *peer, uint64_t flag) {
 
 static inline bool ls_is_in_epoch(const ls_peer_info *peer, const ls_epoch *epoch) {
     return peer->status.epoch == epoch->number;
+}
+
+/* A spectator who is kept behind must not see the present turn. */
+static inline bool ls_can_give_opinion(const ls_peer_info *peer, const ls_epoch *epoch) {
+    return ls_says(peer, LS_SPECTATES) && peer->status.round == epoch->round &&
+           peer->status.loaded == 100 && epoch->rules.spectator_delay_ms == 0;
 }
 
 #endif

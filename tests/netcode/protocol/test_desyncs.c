@@ -137,6 +137,69 @@ static void a_tie_goes_to_the_side_of_the_senior(void **state) {
     }
 }
 
+static void a_spectator_breaks_a_tie_unless_it_is_kept_behind(void **state) {
+    (void)state;
+    static const struct {
+        int32_t culprit, round_trip_ms, loss_percent, delay_ms;
+    } CASES[] = {{0, 0, 0, 0}, {1, 0, 0, 0}, {0, 150, 5, 0}, {0, 0, 0, 500}};
+    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
+        scene *stage = scene_start(&(scene_def){
+            .match = {.players = 2, .late_join = true, .spectator_delay_ms = CASES[i].delay_ms},
+            .round_trip_ms = CASES[i].round_trip_ms,
+            .loss_percent = CASES[i].loss_percent});
+        scene_join(stage, 2, 1, &(ls_match_def){.spectate = true});
+        scene_run(stage, MS(3000));
+        corrupt(stage, CASES[i].culprit, "units[5].hp", true);
+        scene_run(stage, MS(3000));
+        for (int32_t peer = 0; peer < 3; peer++) {
+            assert_int_equal(hp_on(stage, peer, 5) == 94, CASES[i].delay_ms == 0);
+        }
+        assert_playing(stage, 0x7);
+        scene_close(stage);
+    }
+}
+
+enum {
+    HEAP_BYTES = 2 << 20
+};
+
+static const ls_region HEAP = {.name = "heap", .item_size = sizeof(uint64_t)};
+
+static void churning_step(ls_world *world, const ls_turn *turn) {
+    ledger_game.step(world, turn);
+    uint64_t *words = ls_world_edit(world, &HEAP);
+    for (size_t i = 0; i < HEAP_BYTES / sizeof *words; i += 512) {
+        words[i] = (uint64_t)turn->number + i + 2;
+    }
+}
+
+static ls_result churning_init(ls_world *world, const ls_setup *setup) {
+    ls_result result = ledger_game.init(world, setup);
+    result = result != LS_OK ? result : ls_world_add(world, &HEAP, HEAP_BYTES / sizeof(uint64_t));
+    if (result == LS_OK) {
+        memset(ls_world_edit(world, &HEAP), 1, HEAP_BYTES);
+    }
+    return result;
+}
+
+static void a_world_that_changes_wholly_takes_six_times_its_size_even_in_a_repair(void **state) {
+    (void)state;
+    ls_game game = ledger_game;
+    game.init = churning_init;
+    game.step = churning_step;
+    scene *stage =
+        scene_start(&(scene_def){.match = {.game = &game, .players = 2}, .unwitnessed = true});
+    corrupt(stage, 1, "units[5].hp", true);
+    scene_await(stage, status_on(stage, 0).repairs == 1, MS(2000));
+    assert_contains(last_heard(stage, 0, LS_NOTICE_DESYNC)->text, "units[5].hp");
+    assert_playing(stage, 0x3);
+    for (int32_t peer = 0; peer < 2; peer++) {
+        assert_in_range(peer_on(stage, peer)->peak_bytes, 4 * HEAP_BYTES,
+                        6 * HEAP_BYTES + (4 << 20));
+    }
+    scene_close(stage);
+}
+
 static void a_fault_that_keeps_returning_is_named_once_and_given_up(void **state) {
     (void)state;
     ls_game game;
@@ -281,6 +344,8 @@ int main(void) {
         cmocka_unit_test(each_peer_in_turn_is_repaired_while_the_others_play_on),
         cmocka_unit_test(a_rerun_finds_the_culprit_even_among_two),
         cmocka_unit_test(a_tie_goes_to_the_side_of_the_senior),
+        cmocka_unit_test(a_spectator_breaks_a_tie_unless_it_is_kept_behind),
+        cmocka_unit_test(a_world_that_changes_wholly_takes_six_times_its_size_even_in_a_repair),
         cmocka_unit_test(a_fault_that_keeps_returning_is_named_once_and_given_up),
         cmocka_unit_test(a_cache_outside_the_world_ends_a_joiner_with_a_clear_error),
         cmocka_unit_test(a_game_that_declined_to_save_is_repaired_from_an_older_world),
