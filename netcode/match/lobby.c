@@ -28,11 +28,6 @@ static ls_result edit_profile(ls_match *match, ls_profile **profile) {
     return *profile != NULL ? LS_OK : LS_ERROR_STATE;
 }
 
-static ls_result as_host_of_new_match(ls_match *match) {
-    REQUIRE(ls_match_enter(match));
-    return ls_node_check_new_lobby(match->node, &match->error);
-}
-
 static ls_result as_player(ls_match *match) {
     REQUIRE(ls_match_enter(match));
     return ls_node_check_player(match->node, &match->error);
@@ -78,7 +73,8 @@ ls_result ls_match_set_ready(ls_match *match, bool ready) {
 }
 
 ls_result ls_match_set_settings(ls_match *match, const void *settings, size_t size, uint64_t seed) {
-    REQUIRE(as_host_of_new_match(match));
+    REQUIRE(ls_match_enter(match));
+    REQUIRE(ls_node_check_new_lobby(match->node, &match->error));
     REQUIRE(ls_check_settings(settings, size, &match->error));
     ls_node_set_settings(match->node, (ls_bytes){settings, size}, seed);
     return LS_OK;
@@ -86,10 +82,19 @@ ls_result ls_match_set_settings(ls_match *match, const void *settings, size_t si
 
 ls_result ls_match_add_bot(ls_match *match, const char *name, int32_t team, int32_t *number) {
     name = name != NULL ? name : "";
-    REQUIRE(as_host_of_new_match(match));
+    REQUIRE(ls_match_enter(match));
     REQUIRE(ls_check_name(name, &match->error));
     REQUIRE(in_range(match, "A team", team, 0, LS_MAX_TEAM));
     return ls_node_add_bot(match->node, name, team, number, &match->error);
+}
+
+ls_result ls_match_assign_seat(ls_match *match, int32_t number, const char *name) {
+    REQUIRE(ls_match_enter(match));
+    REQUIRE(ls_check_name(name, &match->error));
+    if (name[0] == '\0') {
+        return LS_FAIL(&match->error, LS_ERROR_ARGUMENT, "A seat is assigned to a name.");
+    }
+    return ls_node_assign_seat(match->node, number, name, &match->error);
 }
 
 ls_result ls_match_start(ls_match *match) {

@@ -90,7 +90,7 @@ static ls_result create_node(ls_match *match, ls_node_def *own, const ls_match_r
     own->hooks = (ls_node_hooks){match, read_stopwatch, pump,  took_world, agreed_turn,
                                  aside, went_wrong,     ended, noticed};
     own->passphrase = ls_endpoint_passphrase(&match->endpoint);
-    own->keeps_identity |= rig != NULL;
+    own->keeps_identity |= rig != NULL && !rig->is_anonymous;
     match->records.node = match->node = ls_node_create(own, &match->endpoint.mesh);
     match->records.allocator = &match->allocator;
     match->records.replay_buffer = match->observer.recording;
@@ -107,12 +107,10 @@ static ls_result start_hosting(ls_match *match, const ls_match_def *def, const l
     ls_epoch *lobby = ls_node_draft_lobby(match->node, rules);
     lobby->rules.seed = rules->seed != 0 ? rules->seed : ls_entropy_id(&own->entropy);
     if (def->resume_path != NULL) {
-        lobby->rules.players = def->players;
-        result = ls_host_resumed(match->node, lobby, &own->identity.public_key, def->resume_path,
-                                 def->resume_turn, error);
+        result = ls_host_resumed(match->node, lobby, &own->identity.public_key, def, error);
     } else {
         lobby->settings = (ls_bytes){def->settings, def->settings_size};
-        ls_node_host(match->node, 0, (ls_bytes){0});
+        ls_node_host(match->node, (ls_claim){0}, (ls_bytes){0});
     }
     const ls_error *failure = ls_node_failure(match->node);
     return result == LS_OK && failure->code != LS_OK

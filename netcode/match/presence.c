@@ -1,6 +1,8 @@
 /* How a match lets itself be found: on the LAN, and in a room at a relay. */
 #include "match/state.h"
 
+#include "protocol/roster/claims.h"
+
 static bool takes_calls(const ls_node *node) {
     return ls_node_epoch(node)->number > 0 && !ls_node_is_gone(node) &&
            ls_node_failure(node)->code == LS_OK;
@@ -23,7 +25,7 @@ static void answer_finders(ls_match *match) {
                     .max_players = epoch->rules.max_players,
                     .needs_passphrase = def->passphrase != NULL,
                     .started = epoch->started,
-                    .open = ls_epoch_check_room(epoch, &(ls_key){{0}}, NULL) == LS_OK},
+                    .open = ls_epoch_check_room(epoch, &(ls_key){{0}}, NULL, NULL) == LS_OK},
         .protocol = LS_PROTOCOL_VERSION,
         .schema_hash = def->schema_hash,
         .content_hash = def->game.content_hash,

@@ -31,7 +31,7 @@ static void add_roster(ls_records *records) {
     }
     records->recorded_epoch = epoch->number;
     ls_buffer roster = {.allocator = records->allocator};
-    ls_roster_write(&roster, epoch);
+    ls_roster_write(&roster, records->node);
     ls_error error;
     check(records,
           roster.failed ? LS_FAIL_MEMORY(&error)

@@ -1,17 +1,14 @@
-/* Rosters in replays, and lobbies made from them.
- *
- * A roster is a version byte, then for each seat that has had a tenure: its number, state,
- * identity, profile, and the turns of its join and its leave. */
+/* Rosters in replays and saves, and lobbies made from them. docs/replay-format.md has the bytes. */
 #ifndef LS_MATCH_RESUME_H
 #define LS_MATCH_RESUME_H
 
 #include "protocol/node/node.h"
 
-void ls_roster_write(ls_buffer *to, const ls_epoch *epoch);
+/* The seats as they stand from the agreed turn on. */
+void ls_roster_write(ls_buffer *to, const ls_node *node);
 
-/* Hosts the node's drafted lobby, with the setup, the seats and the world that the replay has after
- * so many turns; 0 for all of them. */
-ls_result ls_host_resumed(ls_node *node, ls_epoch *lobby, const ls_key *identity, const char *path,
-                          int64_t turns, ls_error *error);
+/* Hosts the node's drafted lobby, with the setup, the seats and the world of `def->resume_path`. */
+ls_result ls_host_resumed(ls_node *node, ls_epoch *lobby, const ls_key *identity,
+                          const ls_match_def *def, ls_error *error);
 
 #endif

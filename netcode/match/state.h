@@ -21,6 +21,7 @@ typedef struct ls_match_rig {
     ls_time (*stopwatch)(void *context);
     ls_key seed;
     ls_key identity_seed;
+    bool is_anonymous; /* that identity does not count as kept in a file */
     ls_observer observer;
 } ls_match_rig;
 

@@ -1,5 +1,5 @@
 netcode_sources += files(
-  'roster/epoch.c', 'roster/lobby.c',
+  'roster/claims.c', 'roster/epoch.c', 'roster/lobby.c',
   'wire/ballot.c', 'wire/catch_up.c', 'wire/control.c', 'wire/epoch_codec.c', 'wire/frames.c',
   'turns/assembly.c', 'turns/frontier.c', 'turns/inputs.c', 'turns/outbox.c', 'turns/stream.c',
   'turns/votes.c',

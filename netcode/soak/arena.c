@@ -200,6 +200,7 @@ static ls_match *open_match(ls_arena_peer *peer, int32_t call, ls_error *error) 
         .stopwatch = stopwatch_of,
         .seed = key_from(ls_rng_next(&arena->rng)),
         .identity_seed = key_from((uint64_t)peer->machine),
+        .is_anonymous = arena->def.anonymous,
         .observer = {peer, ls_witness_took_world, arena->def.records ? &peer->recording : NULL},
     };
     return ls_match_open(&def, call < 0 ? NULL : address, &rig, error);

@@ -74,6 +74,7 @@ typedef struct ls_arena_def {
     bool use_enet;
     bool unwitnessed; /* for measuring the library alone */
     bool records;
+    bool anonymous; /* peers start as if they had no identity file */
     ls_logger logger;
     void *context;
     void (*on_notice)(void *context, ls_arena_peer *peer, const ls_notice *notice);

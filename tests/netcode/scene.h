@@ -14,7 +14,7 @@
 
 enum {
     SCENE_MACHINES = 20,
-    SCENE_NOTICE_KINDS = LS_NOTICE_PLAYER_FAILED + 1
+    SCENE_NOTICE_KINDS = 64
 };
 
 typedef struct scene_def {

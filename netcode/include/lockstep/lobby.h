@@ -21,13 +21,20 @@ LS_API ls_result ls_match_set_ready(ls_match *match, bool ready);
 LS_API ls_result ls_match_set_settings(ls_match *match, const void *settings, size_t size,
                                        uint64_t seed);
 /* Seats a bot, which the game's `bot` plays on the senior player's machine, whoever that is at the
- * time. `number`, if not NULL, receives the seat. LS_ERROR_MATCH_FULL if there is none. */
+ * time. `number`, if not NULL, receives the seat. LS_ERROR_MATCH_FULL if there is none. In a
+ * resumed lobby and during play, the bot takes over the lowest seat that ls_match_kick has freed,
+ * with its team. */
 LS_API ls_result ls_match_add_bot(ls_match *match, const char *name, int32_t team, int32_t *number);
+/* In a resumed lobby: gives a saved seat to the player of this name, whatever its identity, now or
+ * when it calls. If that player has another seat, it changes places with this one's holder. */
+LS_API ls_result ls_match_assign_seat(ls_match *match, int32_t number, const char *name);
 /* Starts with those who are in. LS_ERROR_STATE names a player who is not ready. */
 LS_API ls_result ls_match_start(ls_match *match);
 
 /* The host, at any time; a bot can be kicked only in the lobby. A ban holds the player's identity,
- * so it stops only those who keep one. The newest 32 are remembered. */
+ * so it stops only those who keep one. The newest 32 are remembered.
+ * Kicking a seat whose player is away or has left, or any seat of a resumed lobby, frees it: the
+ * next newcomer takes over its army, even without `late_join`, or ls_match_add_bot does. */
 LS_API ls_result ls_match_kick(ls_match *match, int32_t player, bool ban);
 
 /* With `manual_load`: how far this peer has loaded. Turn 0 waits until all say 100. */

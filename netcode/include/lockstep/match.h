@@ -182,6 +182,10 @@ typedef struct ls_player {
     int64_t agreed_turn;
     int64_t bytes_sent;
     int64_t bytes_received;
+    /* Whose army this was in the save, or when the host freed the seat; else empty. An empty seat
+     * has one only while it is freed. */
+    char former_name[LS_NAME_SIZE];
+    bool has_identity; /* its player keeps one in a file, and a saved seat waits for that */
 } ls_player;
 
 /* Why a datagram, or something in one, was dropped. */
@@ -221,10 +225,15 @@ typedef enum ls_notice_kind {
     LS_NOTICE_EVENT, /* a transient or ignorable event, in `event` */
     LS_NOTICE_RECORDING_STOPPED,
     LS_NOTICE_BUNDLE, /* the evidence of a desync has been written, unless `code` says otherwise */
-    LS_NOTICE_OVERFLOW,     /* `value` notices were dropped, because too many lay unread */
-    LS_NOTICE_RELAY,        /* this peer is in its room, or `code` says why not; it keeps trying */
-    LS_NOTICE_RECONNECTED,  /* after LS_ERROR_ALONE, the match goes on */
-    LS_NOTICE_PLAYER_FAILED /* another player's match has ended in an error; the text has it */
+    LS_NOTICE_OVERFLOW,      /* `value` notices were dropped, because too many lay unread */
+    LS_NOTICE_RELAY,         /* this peer is in its room, or `code` says why not; it keeps trying */
+    LS_NOTICE_RECONNECTED,   /* after LS_ERROR_ALONE, the match goes on */
+    LS_NOTICE_PLAYER_FAILED, /* another player's match has ended in an error; the text has it */
+    LS_NOTICE_SAVED, /* a save of `turn` turns is on the disk, unless `code` says otherwise; `value`
+                        is 1 for an autosave */
+    LS_NOTICE_SEAT,  /* the seat `player` is freed, or may have changed hands. With a `code`: no
+                        saved seat has this peer's name, and it waits */
+    LS_NOTICE_SEAT_WANTED /* to the host: a caller waits like that. The text is its name alone */
 } ls_notice_kind;
 
 typedef struct ls_notice {

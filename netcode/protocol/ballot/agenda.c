@@ -1,5 +1,7 @@
 #include "protocol/ballot/agenda.h"
 
+#include "protocol/roster/claims.h"
+
 enum {
     COMPLAINT_SILENCES = 2
 };
@@ -88,12 +90,15 @@ static bool can_begin_tenure(const ls_epoch *epoch, const ls_epoch *next, int32_
                                      (record->from < floor || is_unplayed));
 }
 
-static int32_t seat_for_newcomer(const ls_epoch *epoch, const ls_epoch *next, int64_t floor) {
-    int32_t seat = ls_epoch_free_seat(next, floor);
-    if (seat != LS_NO_SEAT) {
-        return seat;
+static int32_t seat_for_newcomer(const ls_epoch *epoch, const ls_epoch *next, const char *name,
+                                 int64_t floor) {
+    ls_seats seats = ls_seats_for_newcomer(next, name);
+    LS_EACH_SEAT (seat, seats) {
+        if (next->seats[seat].tenure == 0 || next->seats[seat].until < floor) {
+            return seat;
+        }
     }
-    seat = ls_epoch_free_seat(next, LS_NEVER);
+    int32_t seat = ls_lowest_seat(seats);
     return seat != LS_NO_SEAT && can_begin_tenure(epoch, next, seat, floor) ? seat : LS_NO_SEAT;
 }
 
@@ -104,10 +109,9 @@ int32_t ls_seat_for_guest(const ls_electorate *electorate, const ls_epoch *next,
         ls_epoch_bans(next, &guest->id)) {
         return LS_NO_SEAT;
     }
-    int32_t seat = ls_epoch_seat_of(next, &guest->id.identity);
+    int32_t seat = ls_claim_kept_seat(next, &guest->id.identity, guest->profile.name).seat;
     if (seat == LS_NO_SEAT) {
-        return next->rules.late_join ? seat_for_newcomer(electorate->epoch, next, floor)
-                                     : LS_NO_SEAT;
+        return seat_for_newcomer(electorate->epoch, next, guest->profile.name, floor);
     }
     return ls_has(next->away, seat) && can_begin_tenure(electorate->epoch, next, seat, floor)
                ? seat

@@ -29,7 +29,7 @@ static ls_seats restarted_players(const ls_electorate *electorate) {
 
 /* A process that went on without us could have seated this player, who would outlive it. */
 static bool has_room_for_absentee(const ls_epoch *epoch) {
-    return epoch->away != 0 ||
+    return (epoch->away | epoch->freed) != 0 ||
            (epoch->rules.late_join && ls_seat_count(epoch->present) < epoch->rules.max_players);
 }
 

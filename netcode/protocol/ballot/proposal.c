@@ -1,6 +1,7 @@
 #include "protocol/ballot/proposal.h"
 
 #include "protocol/ballot/agenda.h"
+#include "protocol/roster/claims.h"
 
 #include <assert.h>
 
@@ -59,12 +60,30 @@ static void kick(const ls_epoch *epoch, const ls_request *request, ls_epoch *nex
         record->state = LS_SEAT_EMPTY;
         /* A leave that is already on its way keeps its cause, which is part of the event. */
         record->cause = ls_has(epoch->present, seat) ? LS_LEAVE_KICKED : record->cause;
-        ls_epoch_ban(next, &record->owner, ls_has(request->ban, seat));
+        /* The owner of a saved seat that never came has no process to put out. */
+        if (record->owner.incarnation != 0 || ls_has(request->ban, seat)) {
+            ls_epoch_ban(next, &record->owner, ls_has(request->ban, seat));
+        }
+    }
+    LS_EACH_SEAT (seat, request->to_free) {
+        ls_seat_record *record = &next->seats[seat];
+        if (record->state == LS_SEAT_EMPTY && record->tenure != 0) {
+            record->freed = true;
+            ls_name_of(next, seat, record->former_name);
+        }
     }
     ls_epoch_derive(next);
 }
 
-static void grant_requests(const ls_electorate *electorate, ls_epoch *next) {
+/* A bot has no stream, so the seat's last one must be wholly below the floor. */
+static void seat_bot(const ls_request *request, int64_t from, ls_epoch *next) {
+    int32_t seat = ls_lowest_seat(request->bot & next->freed);
+    if (seat != LS_NO_SEAT && next->seats[seat].until < next->floor) {
+        ls_epoch_seat_bot(next, seat, (const char *)request->bot_name, 0, from);
+    }
+}
+
+static void grant_requests(const ls_electorate *electorate, int64_t joins_at, ls_epoch *next) {
     LS_EACH_SEAT (seat, electorate->peers->live) {
         const ls_request *request = ls_open_request(electorate, seat);
         if (request == NULL) {
@@ -76,6 +95,7 @@ static void grant_requests(const ls_electorate *electorate, ls_epoch *next) {
                 continue;
             }
             kick(electorate->epoch, request, next);
+            seat_bot(request, joins_at, next);
         }
         if (request->pause != 0) {
             next->paused = request->pause == LS_REQUEST_PAUSE;
@@ -123,12 +143,17 @@ static ls_seats seat_guests(const ls_electorate *electorate, int64_t from, ls_ep
         if (seat == LS_NO_SEAT) {
             continue;
         }
-        /* One who returns keeps its team and info, and its name unless it gives another. */
-        ls_profile profile = ls_has(next->away, seat) ? next->seats[seat].profile : guest->profile;
-        if (guest->profile.name[0] != '\0') {
-            memcpy(profile.name, guest->profile.name, sizeof profile.name);
+        /* An army keeps its team and info, and one who returns its name unless it gives another. */
+        ls_profile profile = guest->profile;
+        if (ls_has(next->away | next->freed, seat)) {
+            ls_profile own = {.ready = profile.ready, .lasting = profile.lasting};
+            memcpy(own.name, profile.name, sizeof own.name);
+            profile = ls_profile_for_seat(&next->seats[seat], &own);
         }
+        bool guessed =
+            ls_claim_kept_seat(next, &guest->id.identity, guest->profile.name).is_a_guess;
         begin_tenure(next, seat, &guest->id, &profile, from);
+        next->seats[seat].guessed = guessed;
         next->seats[seat].request_granted = guest->status.request.number;
         seated |= ls_only(seat);
     }
@@ -163,13 +188,13 @@ void ls_draft_proposal(const ls_electorate *electorate, const ls_promises *promi
     ls_epoch_draft(electorate->epoch, next);
     ls_seats voters = ls_fit_voters(electorate) & ~raise_floor(electorate->epoch, promises, next);
     cut_seats(electorate, promises, terms->cut, next);
-    grant_requests(electorate, next);
+    int64_t joins_at = first_unrun_turn(electorate->epoch, terms->sealed, next->floor);
+    grant_requests(electorate, joins_at, next);
     if (electorate->forking) {
         fork_match(next, terms->fork_id);
     }
     voters &= next->present;
-    voters |= seat_guests(electorate,
-                          first_unrun_turn(electorate->epoch, terms->sealed, next->floor), next);
+    voters |= seat_guests(electorate, joins_at, next);
     wait_for_the_away(next, terms->cut);
     next->voters = ls_epoch_is_quorum(next, voters) ? voters : next->present;
 }

@@ -1,5 +1,7 @@
 #include "protocol/node/announce.h"
 
+#include "protocol/roster/claims.h"
+
 #include <inttypes.h>
 
 void ls_node_notify(ls_node *node, ls_notice notice, const char *format, ...) {
@@ -62,8 +64,9 @@ static void announce_seat(ls_node *node, const ls_epoch *next, int32_t seat) {
     bool same_stay =
         last->started ? was->tenure == is->tenure : was->owner.incarnation == is->owner.incarnation;
     bool stays = same_stay && was->state == is->state;
-    if (!stays && (was->state == LS_SEAT_PRESENT ||
-                   (was->state == LS_SEAT_AWAY && same_stay && is->state == LS_SEAT_EMPTY))) {
+    if (!stays &&
+        (was->state == LS_SEAT_PRESENT || (was->state == LS_SEAT_AWAY && same_stay &&
+                                           is->state == LS_SEAT_EMPTY && next->started))) {
         ls_leave_cause cause = same_stay && next->started ? is->cause
                                : next->started            ? LS_LEAVE_AWAY
                                                           : LS_LEAVE_QUIT;
@@ -79,7 +82,7 @@ static void announce_seat(ls_node *node, const ls_epoch *next, int32_t seat) {
             ls_node_notify(node, notice, "%s has left the lobby.", ls_label_of(last, seat).text);
         }
     }
-    if (!stays && is->state == LS_SEAT_PRESENT) {
+    if (!stays && (is->state == LS_SEAT_PRESENT || (is->state == LS_SEAT_BOT && last->started))) {
         ls_notice notice = {.kind = LS_NOTICE_JOINED, .turn = is->from, .player = seat};
         if (next->started) {
             ls_node_notify(node, notice, "%s joins at turn %" PRId64 ".",
@@ -88,6 +91,45 @@ static void announce_seat(ls_node *node, const ls_epoch *next, int32_t seat) {
             ls_node_notify(node, notice, "%s is in the lobby.", ls_label_of(next, seat).text);
         }
     }
+}
+
+/* Tells of each army that may not be played by the one who had it. A peer that has just come is
+ * told only of its own. */
+static void announce_holder(ls_node *node, const ls_epoch *next, int32_t seat) {
+    const ls_seat_record *was = &node->epoch.seats[seat];
+    const ls_seat_record *is = &next->seats[seat];
+    bool is_news = node->epoch.number == 0 ? seat == ls_epoch_seat_held_by(next, &node->own.id)
+                                           : was->state != is->state || was->freed != is->freed ||
+                                                 was->owner.incarnation != is->owner.incarnation;
+    if (!is_news || is->former_name[0] == '\0') {
+        return;
+    }
+    ls_notice notice = {.kind = LS_NOTICE_SEAT, .turn = next->floor, .player = seat};
+    bool is_taken = ls_has(next->present | next->bots, seat);
+    if (is->freed) {
+        ls_node_notify(node, notice, "Seat %d, which was %s's, is free for a friend or a bot.",
+                       seat, is->former_name);
+    } else if (is_taken && ls_seats_named(next, ls_only(seat), is->former_name) == 0) {
+        ls_node_notify(node, notice, "%s has the seat that was %s's.", ls_label_of(next, seat).text,
+                       is->former_name);
+    } else if (is_taken && is->guessed) {
+        ls_node_notify(node, notice,
+                       "%s may be in another player's seat: no name tells the saved ones apart.",
+                       ls_label_of(next, seat).text);
+    }
+}
+
+void ls_announce_unseated(ls_node *node) {
+    char names[LS_TEXT_SIZE] = "";
+    ls_append_names(&node->epoch, ls_seats_kept_by_name(&node->epoch), names, sizeof names);
+    ls_node_notify(node,
+                   (ls_notice){.kind = LS_NOTICE_SEAT,
+                               .code = LS_ERROR_NOT_FOUND,
+                               .turn = node->epoch.floor,
+                               .player = LS_NO_SEAT},
+                   "No saved seat has this player's name. It waits for the host to give it one, or "
+                   "can take one of these names: %s.",
+                   names);
 }
 
 static void announce_pause(ls_node *node, const ls_epoch *next) {
@@ -110,6 +152,9 @@ void ls_announce_epoch(ls_node *node, const ls_epoch *next) {
     const ls_epoch *last = &node->epoch;
     for (int32_t seat = 0; last->number != 0 && seat < next->rules.max_players; seat++) {
         announce_seat(node, next, seat);
+    }
+    for (int32_t seat = 0; seat < next->rules.max_players; seat++) {
+        announce_holder(node, next, seat);
     }
     if (!next->started) {
         ls_node_notify(node, (ls_notice){.kind = LS_NOTICE_LOBBY, .player = LS_NO_SEAT},

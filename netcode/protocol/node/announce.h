@@ -16,6 +16,8 @@ ls_label ls_label_of(const ls_epoch *epoch, int32_t seat);
 
 /* All that differs from the present epoch. */
 void ls_announce_epoch(ls_node *node, const ls_epoch *next);
+/* This peer is in a resumed lobby, where no seat goes by its name. */
+void ls_announce_unseated(ls_node *node);
 void ls_announce_spectator(ls_node *node, const ls_link *link, bool arrives);
 /* `seat` is the one whose world was wrong: LS_NO_SEAT for this peer, if it has none. */
 void ls_announce_desync(ls_node *node, int32_t seat, const ls_desync_report *report);

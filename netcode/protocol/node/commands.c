@@ -15,6 +15,10 @@ bool ls_runs_bots(const ls_node *node) {
     return ls_is_playing(node) && ls_epoch_host(&node->epoch) == node->peers.self;
 }
 
+bool ls_bot_has_joined(const ls_node *node, int32_t seat) {
+    return node->round.inputs.streams[node->peers.self].sealed >= node->epoch.seats[seat].from;
+}
+
 static bool has_command_room(ls_node *node) {
     if (node->round.command == NULL) {
         node->round.command = ls_allocate_raw(node->allocator, LS_MAX_COMMAND_SIZE);
@@ -45,6 +49,9 @@ void ls_run_bots(ls_node *node) {
     }
     round->bots_ran_at = round->frontier.run;
     LS_EACH_SEAT (seat, node->epoch.bots) {
+        if (!ls_bot_has_joined(node, seat)) {
+            continue;
+        }
         size_t size = node->def.game.bot(ls_timeline_world(round->timeline), seat, &round->bot_rng,
                                          round->command, LS_MAX_COMMAND_SIZE);
         if (size > 0) {

@@ -18,6 +18,15 @@ int32_t ls_node_seat(const ls_node *node) {
     return node->peers.self;
 }
 
+int32_t ls_node_last_seat(const ls_node *node) {
+    for (int32_t seat = 0; !ls_is_seated(node) && seat < node->epoch.rules.max_players; seat++) {
+        if (node->epoch.seats[seat].owner.incarnation == node->own.id.incarnation) {
+            return seat;
+        }
+    }
+    return node->peers.self;
+}
+
 bool ls_node_leads(const ls_node *node) {
     return ls_keeps_the_clock(node);
 }
@@ -174,9 +183,13 @@ void ls_node_describe_player(const ls_node *node, int32_t seat, ls_player *playe
     const ls_seat_record *record = &node->epoch.seats[seat];
     const ls_link *link = node->mesh->seats[seat];
     *player = (ls_player){.state = record->state, .through = LS_NO_SEAT};
+    if (record->state != LS_SEAT_EMPTY || record->freed) {
+        memcpy(player->former_name, record->former_name, sizeof player->former_name);
+    }
     if (record->state == LS_SEAT_EMPTY) {
         return;
     }
+    player->has_identity = record->profile.lasting;
     player->team = record->profile.team;
     player->info = record->profile.info;
     player->info_size = record->profile.info_size;

@@ -4,9 +4,9 @@
 #include "protocol/node/announce.h"
 #include "protocol/roster/lobby.h"
 
-void ls_open_lobby(ls_node *node, int32_t seat) {
-    node->draft.host = seat;
-    ls_lobby_seat(&node->draft, seat, &node->own.id, &node->own.profile);
+void ls_open_lobby(ls_node *node, ls_claim claim) {
+    node->draft.host = claim.seat;
+    ls_lobby_seat(&node->draft, claim, &node->own.id, &node->own.profile);
     ls_commit_draft(node);
 }
 
@@ -55,15 +55,46 @@ static void reopen(ls_node *node) {
     uint64_t match_id = ls_entropy_id(entropy);
     ls_lobby_reopen(lobby, match_id, ls_entropy_id(entropy),
                     (ls_bytes){setup->settings, setup->settings_size});
-    ls_open_lobby(node, ls_epoch_free_seat(lobby, LS_NEVER));
+    ls_open_lobby(node, (ls_claim){.seat = ls_epoch_free_seat(lobby, LS_NEVER)});
 }
 
-static int32_t seat_for(const ls_epoch *lobby, const ls_peer_info *guest) {
-    bool applies = guest->has_profile && ls_says(guest, LS_WANTS_SEAT) &&
-                   guest->status.leaving == 0 &&
-                   (guest->status.epoch == 0 || guest->status.round == lobby->round) &&
-                   !ls_epoch_bans(lobby, &guest->id);
-    return applies ? ls_lobby_seat_for(lobby, &guest->id.identity) : LS_NO_SEAT;
+static bool applies(const ls_epoch *lobby, const ls_peer_info *guest) {
+    return guest->has_profile && ls_says(guest, LS_WANTS_SEAT) && guest->status.leaving == 0 &&
+           (guest->status.epoch == 0 || guest->status.round == lobby->round) &&
+           !ls_epoch_bans(lobby, &guest->id);
+}
+
+/* It was let in for a seat that goes by name, and has none of those names. */
+static bool is_unseated(const ls_epoch *lobby, const ls_peer_info *guest) {
+    const ls_key *identity = &guest->id.identity;
+    return ls_seats_kept_by_name(lobby) != 0 && applies(lobby, guest) &&
+           ls_epoch_seat_of(lobby, identity) == LS_NO_SEAT &&
+           ls_lobby_seat_for(lobby, identity, guest->profile.name).seat == LS_NO_SEAT;
+}
+
+static void report_unseated_guests(ls_node *node) {
+    for (int32_t i = 0; i < node->mesh->link_count; i++) {
+        const ls_link *link = node->mesh->links[i];
+        if (!ls_link_is_live(node->mesh, link) || !is_unseated(&node->epoch, ls_info_of(link))) {
+            continue;
+        }
+        ls_contact *contact = link->contact;
+        const char *name = ls_info_of(link)->profile.name;
+        if (!contact->is_unseated || strcmp(contact->unseated_name, name) != 0) {
+            contact->is_unseated = true;
+            memcpy(contact->unseated_name, name, LS_NAME_SIZE);
+            ls_node_notify(node, (ls_notice){.kind = LS_NOTICE_SEAT_WANTED, .player = LS_NO_SEAT},
+                           "%s", name);
+        }
+    }
+}
+
+static void report_own_wait(ls_node *node) {
+    bool waits = !node->epoch.started && is_unseated(&node->epoch, &node->own);
+    if (waits && !node->round.is_unseated) {
+        ls_announce_unseated(node);
+    }
+    node->round.is_unseated = waits;
 }
 
 /* Drafts on the first change, since an epoch is too large to copy on every update. */
@@ -90,7 +121,8 @@ static void update_seats(ls_node *node, const ls_epoch *lobby) {
         if (ls_has(peers->silent, seat)) {
             ls_lobby_vacate(edit(node, &lobby), seat);
         } else if (peer != NULL && peer->has_profile) {
-            ls_profile profile = profile_of(node, lobby, peer);
+            ls_profile own = profile_of(node, lobby, peer);
+            ls_profile profile = ls_lobby_profile(lobby, seat, &own);
             if (!ls_profile_equal(&profile, &lobby->seats[seat].profile)) {
                 edit(node, &lobby)->seats[seat].profile = profile;
             }
@@ -101,10 +133,10 @@ static void update_seats(ls_node *node, const ls_epoch *lobby) {
     ls_table_list_guests(&node->peers, node->mesh);
     for (int32_t i = 0; i < peers->guest_count; i++) {
         const ls_peer_info *guest = peers->guests[i];
-        int32_t seat = seat_for(lobby, guest);
-        if (seat != LS_NO_SEAT) {
+        ls_claim claim = ls_lobby_seat_for(lobby, &guest->id.identity, guest->profile.name);
+        if (claim.seat != LS_NO_SEAT && applies(lobby, guest)) {
             ls_profile profile = profile_of(node, lobby, guest);
-            ls_lobby_seat(edit(node, &lobby), seat, &guest->id, &profile);
+            ls_lobby_seat(edit(node, &lobby), claim, &guest->id, &profile);
         }
     }
     if (lobby == &node->draft) {
@@ -140,9 +172,11 @@ void ls_serve_lobby(ls_node *node) {
         reopen(node);
     }
     if (!ls_hosts_lobby(node)) {
+        report_own_wait(node);
         return;
     }
     update_seats(node, &node->epoch);
+    report_unseated_guests(node);
     const ls_epoch *lobby = &node->epoch;
     ls_error error;
     if (!lobby->rules.manual_start && node->peers.live == lobby->present &&

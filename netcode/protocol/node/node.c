@@ -15,6 +15,7 @@
 #include "protocol/node/opinions.h"
 #include "protocol/node/publish.h"
 #include "protocol/node/repairs.h"
+#include "protocol/node/requests.h"
 #include "protocol/node/round.h"
 #include "protocol/node/runner.h"
 #include "protocol/node/status.h"
@@ -83,7 +84,7 @@ ls_epoch *ls_node_draft_lobby(ls_node *node, const ls_rules *rules) {
     return lobby;
 }
 
-void ls_node_host(ls_node *node, int32_t seat, ls_bytes world) {
+void ls_node_host(ls_node *node, ls_claim claim, ls_bytes world) {
     node->admission.has_salt = true;
     ls_write_bytes(&node->resumed_world, world.data, world.size);
     if (node->resumed_world.failed) {
@@ -91,7 +92,7 @@ void ls_node_host(ls_node *node, int32_t seat, ls_bytes world) {
         return;
     }
     node->draft.match_id = ls_entropy_id(&node->mesh->credentials.entropy);
-    ls_open_lobby(node, seat);
+    ls_open_lobby(node, claim);
 }
 
 void ls_node_call(ls_node *node, const ls_address *address, const char *text) {
@@ -135,6 +136,7 @@ void ls_node_serve(ls_node *node) {
     if (!is_busy(node)) {
         ls_check_own_place(node);
         ls_serve_lobby(node);
+        ls_request_bots(node);
     }
     if (node->epoch.started) {
         ls_node_run_clock(node);

@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 #include "link/mesh.h"
-#include "protocol/roster/epoch.h"
+#include "protocol/roster/claims.h"
 #include "timeline/transfer.h"
 
 typedef struct ls_node ls_node;
@@ -61,9 +61,9 @@ void ls_node_destroy(ls_node *node);
 
 /* An empty lobby, for the caller to complete before it calls ls_node_host. */
 ls_epoch *ls_node_draft_lobby(ls_node *node, const ls_rules *rules);
-/* Opens that lobby, with this peer in `seat`. `world` is a snapshot to resume from, or empty. The
- * mesh must have its salt. */
-void ls_node_host(ls_node *node, int32_t seat, ls_bytes world);
+/* Opens that lobby, with this peer in that seat. `world` is a snapshot to resume from, or empty.
+ * The mesh must have its salt. */
+void ls_node_host(ls_node *node, ls_claim claim, ls_bytes world);
 /* Calls this address whenever no player is in reach. `text` names it in errors, unless NULL. */
 void ls_node_call(ls_node *node, const ls_address *address, const char *text);
 
@@ -92,6 +92,8 @@ const ls_epoch *ls_node_epoch(const ls_node *node);
 /* NULL before the start. */
 ls_timeline *ls_node_timeline(const ls_node *node);
 int32_t ls_node_seat(const ls_node *node);
+/* The same, or the seat that this process has left and nobody has taken since. */
+int32_t ls_node_last_seat(const ls_node *node);
 /* It is the senior of the players in its reach, in a match that has started. */
 bool ls_node_leads(const ls_node *node);
 int64_t ls_node_agreed(const ls_node *node);

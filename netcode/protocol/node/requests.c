@@ -31,6 +31,9 @@ ls_result ls_node_send_command(ls_node *node, const ls_event *event, uint64_t *i
         return LS_FAIL(error, LS_ERROR_ARGUMENT, "Player %d cannot send an event for player %d.",
                        node->peers.self, event->player);
     }
+    if (event->player != node->peers.self && !ls_bot_has_joined(node, event->player)) {
+        return LS_FAIL(error, LS_FULL, "That bot has yet to join; try again later.");
+    }
     if (ls_outbox_is_full(&node->outbox)) {
         return LS_FAIL(error, LS_FULL, "Too many commands are waiting; try again later.");
     }
@@ -113,10 +116,9 @@ static ls_result check_lobby(const ls_node *node, ls_error *error) {
 
 ls_result ls_node_check_new_lobby(const ls_node *node, ls_error *error) {
     ls_result result = check_lobby(node, error);
-    return result != LS_OK
-               ? result
-               : allowed_if(!ls_lobby_is_resuming(&node->epoch),
-                            "A resumed match keeps the settings and the bots that it had.", error);
+    return result != LS_OK ? result
+                           : allowed_if(!ls_lobby_is_resuming(&node->epoch),
+                                        "A resumed match keeps the settings that it had.", error);
 }
 
 void ls_node_set_settings(ls_node *node, ls_bytes settings, uint64_t seed) {
@@ -125,19 +127,13 @@ void ls_node_set_settings(ls_node *node, ls_bytes settings, uint64_t seed) {
     ls_update_lobby(node);
 }
 
-ls_result ls_node_add_bot(ls_node *node, const char *name, int32_t team, int32_t *seat,
-                          ls_error *error) {
-    assert(ls_node_check_new_lobby(node, NULL) == LS_OK);
-    int32_t free_seat = ls_epoch_free_seat(&node->epoch, LS_NEVER);
-    if (free_seat == LS_NO_SEAT) {
-        return LS_FAIL(error, LS_ERROR_MATCH_FULL, "Every seat is taken.");
+ls_result ls_node_assign_seat(ls_node *node, int32_t seat, const char *name, ls_error *error) {
+    ls_result result = check_lobby(node, error);
+    result = result != LS_OK ? result : ls_lobby_assign(ls_begin_draft(node), seat, name, error);
+    if (result == LS_OK) {
+        ls_commit_draft(node);
     }
-    ls_lobby_seat_bot(ls_begin_draft(node), free_seat, name, team);
-    ls_commit_draft(node);
-    if (seat != NULL) {
-        *seat = free_seat;
-    }
-    return LS_OK;
+    return result;
 }
 
 ls_result ls_node_start(ls_node *node, ls_error *error) {
@@ -155,18 +151,81 @@ static ls_request *renew_request(ls_node *node) {
     return request;
 }
 
+static bool is_host(const ls_node *node) {
+    return ls_is_seated(node) && ls_epoch_host(&node->epoch) == node->peers.self;
+}
+
+static bool has_open_request(const ls_node *node) {
+    return node->round.request.number > node->epoch.seats[node->peers.self].request_granted;
+}
+
+/* With those that this host has asked to have freed. */
+static ls_seats freed_seats(const ls_node *node) {
+    return node->epoch.freed | (has_open_request(node) ? node->round.request.to_free : 0);
+}
+
+static int32_t seat_for_bot(const ls_node *node) {
+    ls_seats freed = freed_seats(node) & ~node->round.bots_wanted;
+    bool is_new = !node->epoch.started && !ls_lobby_is_resuming(&node->epoch);
+    return is_new ? ls_epoch_free_seat(&node->epoch, LS_NEVER) : ls_lowest_seat(freed);
+}
+
+ls_result ls_node_add_bot(ls_node *node, const char *name, int32_t team, int32_t *seat,
+                          ls_error *error) {
+    if (!is_host(node) || (node->epoch.started && !is_active_player(node))) {
+        return LS_FAIL(error, LS_ERROR_STATE,
+                       "Only the host can add a bot, in a lobby or in play.");
+    }
+    int32_t chosen = seat_for_bot(node);
+    if (chosen == LS_NO_SEAT) {
+        return node->epoch.setup.size > 0
+                   ? LS_FAIL(error, LS_ERROR_STATE,
+                             "A bot can only take over an absent player's seat now; kick that "
+                             "seat first.")
+                   : LS_FAIL(error, LS_ERROR_MATCH_FULL, "Every seat is taken.");
+    }
+    if (node->epoch.started) {
+        node->round.bots_wanted |= ls_only(chosen);
+        memset(node->round.bot_names[chosen], 0, LS_NAME_SIZE);
+        ls_text_format(node->round.bot_names[chosen], LS_NAME_SIZE, "%s", name);
+    } else {
+        ls_epoch_seat_bot(ls_begin_draft(node), chosen, name, team, 0);
+        ls_commit_draft(node);
+    }
+    if (seat != NULL) {
+        *seat = chosen;
+    }
+    return LS_OK;
+}
+
+void ls_request_bots(ls_node *node) {
+    ls_round *round = &node->round;
+    if (round->bots_wanted == 0 || !is_host(node) || has_open_request(node)) {
+        return;
+    }
+    round->bots_wanted &= node->epoch.freed;
+    LS_EACH_SEAT (seat, round->bots_wanted) {
+        if (node->epoch.seats[seat].until < round->frontier.agreed) {
+            ls_request *request = renew_request(node);
+            request->bot = ls_only(seat);
+            memcpy(request->bot_name, round->bot_names[seat], LS_NAME_SIZE);
+            return;
+        }
+    }
+}
+
 static void kick_from_lobby(ls_node *node, int32_t player, bool ban) {
     ls_epoch *lobby = ls_begin_draft(node);
-    if (ls_has(lobby->present, player)) {
+    if (ls_has(lobby->present, player) || (ban && ls_has(lobby->away, player))) {
         ls_epoch_ban(lobby, &lobby->seats[player].owner, ban);
     }
-    ls_lobby_vacate(lobby, player);
+    ls_lobby_free(lobby, player);
     ls_commit_draft(node);
 }
 
 ls_result ls_node_kick(ls_node *node, int32_t player, bool ban, ls_error *error) {
     const ls_epoch *epoch = &node->epoch;
-    if (!ls_is_seated(node) || ls_epoch_host(epoch) != node->peers.self) {
+    if (!is_host(node)) {
         return LS_FAIL(error, LS_ERROR_STATE, "Only the host can kick a player.");
     }
     if (player < 0 || player >= LS_MAX_SEATS) {
@@ -174,14 +233,15 @@ ls_result ls_node_kick(ls_node *node, int32_t player, bool ban, ls_error *error)
                        "A player's number must be from 0 to %d, and is %d.", LS_MAX_SEATS - 1,
                        player);
     }
-    ls_seats others = epoch->started ? epoch->away : ls_lobby_is_resuming(epoch) ? 0 : epoch->bots;
-    if (!ls_has(ls_without(epoch->present, node->peers.self) | others, player)) {
+    if (epoch->seats[player].tenure == 0 || player == node->peers.self ||
+        ls_has(epoch->freed | (epoch->started ? epoch->bots : 0), player)) {
         return LS_FAIL(error, LS_ERROR_ARGUMENT, "Seat %d has nobody who can be kicked.", player);
     }
     if (epoch->started) {
         ls_request *request = renew_request(node);
-        request->kick |= ls_only(player);
+        request->kick |= ls_only(player) & (epoch->present | epoch->away);
         request->ban |= ban ? ls_only(player) : 0;
+        request->to_free |= ls_only(player) & ~epoch->present;
     } else {
         kick_from_lobby(node, player, ban);
     }

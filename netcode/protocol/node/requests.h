@@ -15,11 +15,14 @@ ls_result ls_node_set_ready(ls_node *node, bool ready, ls_error *error);
 void ls_node_set_loaded(ls_node *node, int32_t percent);
 void ls_node_set_prediction(ls_node *node, int32_t turns);
 
-/* LS_OK for the host of a lobby that is not resumed, which the next two need. */
+/* LS_OK for the host of a lobby that is not resumed, which the next one needs. */
 ls_result ls_node_check_new_lobby(const ls_node *node, ls_error *error);
 void ls_node_set_settings(ls_node *node, ls_bytes settings, uint64_t seed);
 ls_result ls_node_add_bot(ls_node *node, const char *name, int32_t team, int32_t *seat,
                           ls_error *error);
+/* Each pass, in play: asks a ballot for the next bot that the host has added. */
+void ls_request_bots(ls_node *node);
+ls_result ls_node_assign_seat(ls_node *node, int32_t seat, const char *name, ls_error *error);
 ls_result ls_node_start(ls_node *node, ls_error *error);
 ls_result ls_node_kick(ls_node *node, int32_t player, bool ban, ls_error *error);
 

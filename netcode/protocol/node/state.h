@@ -33,6 +33,10 @@ typedef struct ls_contact {
     bool has_told_failure;
     ls_rate_limit reports;
 
+    /* hosting.c: the name under which it was last reported as wanting a seat */
+    bool is_unseated;
+    char unseated_name[LS_NAME_SIZE];
+
     /* publish.c: the versions that it has been sent. */
     uint64_t told_status;
     uint64_t told_profile;
@@ -123,6 +127,10 @@ typedef struct ls_round {
     /* requests.c */
     ls_request request;
     int32_t loaded;
+    ls_seats bots_wanted; /* by this host, in seats that it has freed during play */
+    char bot_names[LS_MAX_SEATS][LS_NAME_SIZE];
+
+    bool is_unseated; /* hosting.c: the application has been told so */
 } ls_round;
 
 typedef struct ls_totals {

@@ -3,6 +3,7 @@
 #include "protocol/node/announce.h"
 #include "protocol/node/status.h"
 #include "protocol/node/timing.h"
+#include "protocol/roster/claims.h"
 
 #define LONGEST_CALL (8 * LS_SECOND)
 #define LONGEST_HOST_SILENCE (120 * LS_SECOND)
@@ -62,7 +63,7 @@ static void check_first_call(ls_node *node) {
 static void check_seat(ls_node *node) {
     const ls_key *identity = &node->own.id.identity;
     ls_error refusal;
-    if (ls_epoch_check_room(&node->epoch, identity, &refusal) != LS_OK) {
+    if (ls_epoch_check_room(&node->epoch, identity, node->own.profile.name, &refusal) != LS_OK) {
         ls_node_fail(node, &refusal);
         return;
     }

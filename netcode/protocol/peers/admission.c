@@ -1,6 +1,7 @@
 #include "protocol/peers/admission.h"
 
 #include "base/error.h"
+#include "protocol/roster/claims.h"
 
 #include <inttypes.h>
 
@@ -99,7 +100,7 @@ ls_result ls_admission_judge(const ls_admission *admission, const ls_mesh *mesh,
         return LS_OK;
     }
     return theirs.spectates ? check_spectator_room(mesh, epoch, identity, refusal)
-                            : ls_epoch_check_room(epoch, identity, refusal);
+                            : ls_epoch_check_room(epoch, identity, NULL, refusal);
 }
 
 ls_result ls_admission_take_answer(ls_admission *admission, ls_credentials *own,

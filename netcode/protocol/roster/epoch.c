@@ -1,6 +1,6 @@
 #include "protocol/roster/epoch.h"
 
-#include "base/error.h"
+#include "base/text.h"
 
 bool ls_profile_equal(const ls_profile *a, const ls_profile *b) {
     return strcmp(a->name, b->name) == 0 && a->team == b->team && a->ready == b->ready &&
@@ -8,13 +8,15 @@ bool ls_profile_equal(const ls_profile *a, const ls_profile *b) {
 }
 
 void ls_epoch_derive(ls_epoch *epoch) {
-    epoch->present = epoch->away = epoch->bots = epoch->latecomers = epoch->feeding = 0;
+    epoch->present = epoch->away = epoch->bots = epoch->freed = 0;
+    epoch->latecomers = epoch->feeding = 0;
     for (int32_t seat = 0; seat < epoch->rules.max_players; seat++) {
         const ls_seat_record *record = &epoch->seats[seat];
         ls_seats bit = ls_only(seat);
         epoch->present |= record->state == LS_SEAT_PRESENT ? bit : 0;
         epoch->away |= record->state == LS_SEAT_AWAY ? bit : 0;
         epoch->bots |= record->state == LS_SEAT_BOT ? bit : 0;
+        epoch->freed |= record->freed ? bit : 0;
         epoch->latecomers |= record->arrival != 0 ? bit : 0;
         if (record->tenure != 0 && record->state != LS_SEAT_BOT && record->until >= epoch->floor) {
             epoch->feeding |= bit;
@@ -47,6 +49,16 @@ void ls_name_of(const ls_epoch *epoch, int32_t seat, char name[LS_NAME_SIZE]) {
     }
 }
 
+ls_seats ls_seats_named(const ls_epoch *epoch, ls_seats seats, const char *name) {
+    ls_seats named = 0;
+    LS_EACH_SEAT (seat, seats) {
+        char own[LS_NAME_SIZE];
+        ls_name_of(epoch, seat, own);
+        named |= strcmp(own, name) == 0 ? ls_only(seat) : 0;
+    }
+    return named;
+}
+
 int32_t ls_epoch_seat_of(const ls_epoch *epoch, const ls_key *identity) {
     LS_EACH_SEAT (seat, epoch->present | epoch->away) {
         if (ls_key_equal(&epoch->seats[seat].owner.identity, identity)) {
@@ -73,15 +85,6 @@ int32_t ls_epoch_free_seat(const ls_epoch *epoch, int64_t floor) {
     return LS_NO_SEAT;
 }
 
-int32_t ls_epoch_unowned_seat(const ls_epoch *epoch) {
-    LS_EACH_SEAT (seat, epoch->started ? 0 : epoch->away) {
-        if (!epoch->seats[seat].profile.lasting) {
-            return seat;
-        }
-    }
-    return LS_NO_SEAT;
-}
-
 bool ls_epoch_bans(const ls_epoch *epoch, const ls_peer_id *peer) {
     for (int32_t i = 0; i < epoch->ban_count; i++) {
         const ls_peer_id *ban = &epoch->bans[i];
@@ -102,28 +105,11 @@ void ls_epoch_ban(ls_epoch *epoch, const ls_peer_id *peer, bool for_good) {
         (ls_peer_id){peer->identity, for_good ? 0 : peer->incarnation};
 }
 
-ls_result ls_epoch_check_room(const ls_epoch *epoch, const ls_key *identity, ls_error *refusal) {
-    if (ls_epoch_seat_of(epoch, identity) != LS_NO_SEAT ||
-        ls_epoch_unowned_seat(epoch) != LS_NO_SEAT) {
-        return LS_OK;
-    }
-    if (ls_epoch_free_seat(epoch, LS_NEVER) == LS_NO_SEAT) {
-        return LS_FAIL(
-            refusal, LS_ERROR_MATCH_FULL, "The match is full: all %d of its seats are taken%s.",
-            epoch->rules.max_players, epoch->away != 0 ? ", or kept for players who are away" : "");
-    }
-    if (epoch->started && !epoch->rules.late_join) {
-        return LS_FAIL(refusal, LS_ERROR_REFUSED,
-                       "The match has started, and its host did not allow late joins.");
-    }
-    return LS_OK;
-}
-
 void ls_epoch_seat(ls_epoch *epoch, int32_t seat, const ls_peer_id *owner,
                    const ls_profile *profile, int64_t from) {
     int64_t arrival = ls_has(epoch->away, seat) ? epoch->seats[seat].arrival : from;
     const ls_seat_record *former = &epoch->seats[seat];
-    epoch->seats[seat] = (ls_seat_record){
+    ls_seat_record record = {
         .state = LS_SEAT_PRESENT,
         .owner = *owner,
         .profile = *profile,
@@ -134,5 +120,21 @@ void ls_epoch_seat(ls_epoch *epoch, int32_t seat, const ls_peer_id *owner,
         .former_tenure = former->tenure,
         .former_until = former->until,
     };
+    if (former->freed || former->state == LS_SEAT_AWAY) {
+        memcpy(record.former_name, former->former_name, LS_NAME_SIZE);
+    }
+    /* A lobby changes who plays an army, and the game sees nobody leave or join. */
+    record.resumed = former->resumed && !epoch->started;
+    epoch->seats[seat] = record;
+    ls_epoch_derive(epoch);
+}
+
+void ls_epoch_seat_bot(ls_epoch *epoch, int32_t seat, const char *name, int32_t team,
+                       int64_t from) {
+    ls_seat_record *record = &epoch->seats[seat];
+    ls_profile profile = {.team = record->freed ? record->profile.team : team, .ready = true};
+    ls_text_format(profile.name, LS_NAME_SIZE, "%s", name);
+    ls_epoch_seat(epoch, seat, &(ls_peer_id){0}, &profile, from);
+    record->state = LS_SEAT_BOT;
     ls_epoch_derive(epoch);
 }

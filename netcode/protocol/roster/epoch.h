@@ -105,6 +105,10 @@ typedef struct ls_seat_record {
     uint64_t former_tenure;
     int64_t former_until;
     ls_earlier_tenure earlier;
+    /* Whose army this was in the save, or when the host freed the seat; else empty. */
+    char former_name[LS_NAME_SIZE];
+    bool guessed; /* its player had no name that told this seat from another */
+    bool freed;   /* empty, and open to a newcomer or a bot even without late joins */
 } ls_seat_record;
 
 /* On the turn before the floor, the voters' checksums differed. */
@@ -143,6 +147,7 @@ typedef struct ls_epoch {
     ls_seats present;
     ls_seats away;
     ls_seats bots;
+    ls_seats freed;
     ls_seats latecomers;
     ls_seats feeding; /* players whose tenure reaches the floor or beyond */
 } ls_epoch;
@@ -182,20 +187,20 @@ int32_t ls_epoch_host(const ls_epoch *epoch);
 
 /* Its own name, or "Player N". */
 void ls_name_of(const ls_epoch *epoch, int32_t seat, char name[LS_NAME_SIZE]);
+/* Those of these seats for which ls_name_of gives this name. */
+ls_seats ls_seats_named(const ls_epoch *epoch, ls_seats seats, const char *name);
 /* The seat, present or away, that this identity holds; or LS_NO_SEAT. */
 int32_t ls_epoch_seat_of(const ls_epoch *epoch, const ls_key *identity);
 /* The present seat that this very process holds, or LS_NO_SEAT. */
 int32_t ls_epoch_seat_held_by(const ls_epoch *epoch, const ls_peer_id *peer);
 /* The lowest empty seat whose last leave lies before `floor`, or LS_NO_SEAT. */
 int32_t ls_epoch_free_seat(const ls_epoch *epoch, int64_t floor);
-/* In a resumed lobby, the lowest kept seat whose owner cannot prove who it was. */
-int32_t ls_epoch_unowned_seat(const ls_epoch *epoch);
 bool ls_epoch_bans(const ls_epoch *epoch, const ls_peer_id *peer);
 void ls_epoch_ban(ls_epoch *epoch, const ls_peer_id *peer, bool for_good);
-/* Why this identity can have no seat, or LS_OK. */
-ls_result ls_epoch_check_room(const ls_epoch *epoch, const ls_key *identity, ls_error *refusal);
 /* Begins a tenure, in the epoch being drafted. */
 void ls_epoch_seat(ls_epoch *epoch, int32_t seat, const ls_peer_id *owner,
                    const ls_profile *profile, int64_t from);
+/* The same for a bot. In a freed seat it keeps the army's team. */
+void ls_epoch_seat_bot(ls_epoch *epoch, int32_t seat, const char *name, int32_t team, int64_t from);
 
 #endif

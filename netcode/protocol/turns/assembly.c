@@ -75,7 +75,7 @@ int64_t ls_assemble(const ls_inputs *inputs, const ls_epoch *epoch, int64_t turn
                 add_events(epoch, player, player, batch_of(inputs, epoch, player, turn), events);
             continue;
         }
-        LS_EACH_SEAT (owner, epoch->feeding) {
+        LS_EACH_SEAT (owner, turn >= epoch->seats[player].from ? epoch->feeding : 0) {
             add_events(epoch, owner, player, batch_of(inputs, epoch, owner, turn), events);
         }
     }

@@ -41,7 +41,8 @@ void ls_peer_status_read(ls_reader *reader, ls_peer_status *status) {
     memcpy(status, words, sizeof words);
     if (status->leaving > LS_LEAVE_KICKED || status->loaded > 100 ||
         status->disputed > LS_LARGEST_TURN || status->promised > LS_LARGEST_NUMBER ||
-        status->request.speed > LS_FASTEST_SPEED) {
+        status->request.speed > LS_FASTEST_SPEED ||
+        memchr(status->request.bot_name, 0, LS_NAME_SIZE) == NULL) {
         ls_reader_fail(reader);
     }
 }

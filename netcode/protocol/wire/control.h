@@ -42,6 +42,9 @@ typedef struct ls_request {
     uint64_t speed; /* percent, or 0 */
     ls_seats kick;
     ls_seats ban;
+    ls_seats to_free; /* for a newcomer or a bot, once they are empty */
+    ls_seats bot;     /* one freed seat to give to a bot, or none */
+    uint64_t bot_name[LS_NAME_SIZE / sizeof(uint64_t)]; /* text, filled up with zeros */
 } ls_request;
 
 /* A peer's own state, sent whole whenever it changes. Decisions follow from these states and never

@@ -139,6 +139,8 @@ static void write_seat(ls_buffer *to, const ls_seat_record *record) {
     write_number(to, record->arrival);
     write_number(to, record->from);
     ls_write_u8(to, record->resumed);
+    ls_write_text(to, record->former_name);
+    ls_write_u8(to, record->guessed);
     ls_write_varint(to, record->request_granted);
     ls_write_varint(to, record->former_tenure);
     write_number(to, record->former_until);
@@ -150,6 +152,9 @@ static void write_seat(ls_buffer *to, const ls_seat_record *record) {
         write_number(to, record->until);
         ls_write_u8(to, (uint8_t)record->cause);
         ls_tail_write(to, &record->tail);
+    }
+    if (record->state == LS_SEAT_EMPTY) {
+        ls_write_u8(to, record->freed);
     }
 }
 
@@ -167,6 +172,8 @@ static void read_seat(ls_reader *reader, ls_seat_record *record) {
     record->arrival = ls_read_turn(reader);
     record->from = ls_read_turn(reader);
     record->resumed = read_flag(reader);
+    ls_read_text(reader, record->former_name, sizeof record->former_name);
+    record->guessed = read_flag(reader);
     record->request_granted = ls_read_varint(reader);
     record->former_tenure = ls_read_varint(reader);
     record->former_until = ls_read_turn(reader);
@@ -180,6 +187,7 @@ static void read_seat(ls_reader *reader, ls_seat_record *record) {
         record->cause = (ls_leave_cause)read_between(reader, LS_LEAVE_AWAY, LS_LEAVE_KICKED);
         record->tail = ls_tail_read(reader);
     }
+    record->freed = record->state == LS_SEAT_EMPTY && read_flag(reader);
 }
 
 void ls_epoch_write(ls_buffer *to, const ls_epoch *epoch) {

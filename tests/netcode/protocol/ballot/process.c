@@ -32,7 +32,12 @@ model *model_open(const bounds *limits) {
     assert_non_null(match);
     match->bounds = *limits;
     make_epoch(&match->epoch, ls_only(limits->players) - 1);
-    match->epoch.rules.max_players = limits->players + limits->newcomer;
+    match->epoch.rules.max_players = limits->players + (limits->newcomer != NO_NEWCOMER);
+    if (limits->newcomer == FRIEND) {
+        match->epoch.rules.late_join = false;
+        match->epoch.seats[limits->players].freed = true;
+        ls_epoch_derive(&match->epoch);
+    }
     match->epoch.voters = limits->voters;
     return match;
 }

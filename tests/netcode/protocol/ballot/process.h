@@ -14,15 +14,21 @@ enum {
     MOST_PROCESSES = 2 * MOST_PLAYERS
 };
 
+typedef enum newcomer_kind {
+    NO_NEWCOMER,
+    LATE_JOINER,
+    FRIEND /* for a seat that the host has freed, in a match without late joins */
+} newcomer_kind;
+
 typedef struct bounds {
     int32_t players;
     ls_seats voters;
-    int32_t turns;    /* that each may run */
-    int32_t ballots;  /* that may be opened, by all together */
-    int32_t restarts; /* likewise */
-    bool newcomer;    /* one more peer wants a seat */
-    ls_seats faulty;  /* a voter whose last turn gives another checksum */
-    bool heals;       /* but not when it is run again */
+    int32_t turns;          /* that each may run */
+    int32_t ballots;        /* that may be opened, by all together */
+    int32_t restarts;       /* likewise */
+    newcomer_kind newcomer; /* one more peer wants a seat */
+    ls_seats faulty;        /* a voter whose last turn gives another checksum */
+    bool heals;             /* but not when it is run again */
 } bounds;
 
 /* Messages and epochs are numbers too. All members have one type, so there is no padding. */

@@ -27,21 +27,22 @@
 
 /* Players, voters, turns, ballots, restarts, newcomer, faulty, heals. */
 static const bounds QUICK[] = {
-    {2, 0x3, 2, 2, 1, false, 0, false},   /* the host of two restarts */
-    {2, 0x1, 2, 2, 1, false, 0, false},   /* when it was the only voter */
-    {2, 0x3, 1, 3, 1, false, 0, false},   /* a third ballot */
-    {2, 0x3, 1, 2, 0, true, 0, false},    /* a join */
-    {2, 0x3, 2, 2, 0, false, 0x1, true},  /* a desync that a rerun heals */
-    {3, 0x7, 1, 1, 0, false, 0x1, false}, /* and one that it does not */
-    {3, 0x6, 1, 1, 1, false, 0, false},   /* a senior without a vote */
-    {3, 0x7, 0, 1, 2, false, 0, false},   /* one survivor of three */
-    {3, 0x7, 0, 2, 1, false, 0, false},   /* rivals among three */
-    {4, 0xF, 0, 1, 2, false, 0, false},   /* halves */
+    {2, 0x3, 2, 2, 1, NO_NEWCOMER, 0, false},   /* the host of two restarts */
+    {2, 0x1, 2, 2, 1, NO_NEWCOMER, 0, false},   /* when it was the only voter */
+    {2, 0x3, 1, 3, 1, NO_NEWCOMER, 0, false},   /* a third ballot */
+    {2, 0x3, 1, 2, 0, LATE_JOINER, 0, false},   /* a join */
+    {2, 0x3, 1, 2, 1, FRIEND, 0, false},        /* a freed seat, and a restart */
+    {2, 0x3, 2, 2, 0, NO_NEWCOMER, 0x1, true},  /* a desync that a rerun heals */
+    {3, 0x7, 1, 1, 0, NO_NEWCOMER, 0x1, false}, /* and one that it does not */
+    {3, 0x6, 1, 1, 1, NO_NEWCOMER, 0, false},   /* a senior without a vote */
+    {3, 0x7, 0, 1, 2, NO_NEWCOMER, 0, false},   /* one survivor of three */
+    {3, 0x7, 0, 2, 1, NO_NEWCOMER, 0, false},   /* rivals among three */
+    {4, 0xF, 0, 1, 2, NO_NEWCOMER, 0, false},   /* halves */
 };
 
 static const bounds LONG[] = {
-    {2, 0x3, 2, 3, 1, false, 0, false},
-    {3, 0x6, 2, 1, 0, false, 0, false},
+    {2, 0x3, 2, 3, 1, NO_NEWCOMER, 0, false},
+    {3, 0x6, 2, 1, 0, NO_NEWCOMER, 0, false},
 };
 
 enum {

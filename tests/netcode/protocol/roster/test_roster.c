@@ -59,13 +59,13 @@ static void a_full_or_closed_match_still_has_room_for_its_own_players(void **sta
     ls_error refusal;
     make_epoch(&epoch, 0xff);
     end_tenure(&epoch, 3, 9, LS_LEAVE_AWAY);
-    assert_int_equal(ls_epoch_check_room(&epoch, &stranger, &refusal), LS_ERROR_MATCH_FULL);
+    assert_int_equal(ls_epoch_check_room(&epoch, &stranger, "", &refusal), LS_ERROR_MATCH_FULL);
     assert_contains(refusal.text, "kept for players who are away");
     end_tenure(&epoch, 4, 9, LS_LEAVE_QUIT);
-    assert_int_equal(ls_epoch_check_room(&epoch, &stranger, NULL), LS_OK);
+    assert_int_equal(ls_epoch_check_room(&epoch, &stranger, "", NULL), LS_OK);
     epoch.rules.late_join = false;
-    assert_int_equal(ls_epoch_check_room(&epoch, &stranger, NULL), LS_ERROR_REFUSED);
-    assert_int_equal(ls_epoch_check_room(&epoch, &away, NULL), LS_OK);
+    assert_int_equal(ls_epoch_check_room(&epoch, &stranger, "", NULL), LS_ERROR_REFUSED);
+    assert_int_equal(ls_epoch_check_room(&epoch, &away, "", NULL), LS_OK);
 }
 
 static void a_kick_bars_one_run_and_a_ban_all_and_the_oldest_gives_way(void **state) {
@@ -90,11 +90,11 @@ static void make_lobby(void) {
     epoch.host = 2;
     epoch.voters = 0;
     epoch.settings = bytes_of("map");
-    ls_lobby_seat_bot(&epoch, 1, "Bot", 5);
+    ls_epoch_seat_bot(&epoch, 1, "Bot", 5, 0);
     ls_peer_id ada = peer_id(0);
-    assert_int_equal(ls_lobby_seat_for(&epoch, &ada.identity), 0);
-    ls_lobby_seat(&epoch, 0, &ada, &(ls_profile){.name = "Ada", .team = 3});
-    assert_int_equal(ls_lobby_seat_for(&epoch, &ada.identity), LS_NO_SEAT);
+    assert_int_equal(ls_lobby_seat_for(&epoch, &ada.identity, "").seat, 0);
+    ls_lobby_seat(&epoch, (ls_claim){.seat = 0}, &ada, &(ls_profile){.name = "Ada", .team = 3});
+    assert_int_equal(ls_lobby_seat_for(&epoch, &ada.identity, "").seat, LS_NO_SEAT);
 }
 
 static void starting_turns_the_lobby_into_a_setup(void **state) {
@@ -134,20 +134,22 @@ static void a_resumed_lobby_keeps_each_seat_for_an_owner_who_can_prove_itself(vo
     for (int32_t seat = 0; seat < 4; seat++) {
         epoch.seats[seat].profile.lasting = seat != 2;
         epoch.seats[seat].resumed = seat != 3;
+        epoch.seats[seat].until = 70;
+        ls_name_of(&epoch, seat, epoch.seats[seat].former_name);
         ls_lobby_vacate(&epoch, seat);
     }
     ls_peer_id owner = peer_id(1);
     ls_peer_id stranger = peer_id(9);
-    assert_int_equal(ls_lobby_seat_for(&epoch, &owner.identity), 1);
-    assert_int_equal(ls_lobby_seat_for(&epoch, &stranger.identity), 2);
-    ls_lobby_seat(&epoch, 2, &stranger, &(ls_profile){0});
+    assert_int_equal(ls_lobby_seat_for(&epoch, &owner.identity, "").seat, 1);
+    assert_int_equal(ls_lobby_seat_for(&epoch, &stranger.identity, "").seat, 2);
+    ls_lobby_seat(&epoch, (ls_claim){.seat = 2}, &stranger, &(ls_profile){0});
 
     assert_true(ls_lobby_start(&epoch, &(ls_buffer){0}));
     assert_true(ls_bytes_equal(epoch.setup, bytes_of("saved")));
     assert_true(epoch.seats[2].resumed && epoch.seats[2].from == 100);
     /* Of those who did not come, one leaves now, and the other had left before the save. */
     assert_int_equal(epoch.seats[1].until, 100);
-    assert_int_equal(epoch.seats[3].until, 99);
+    assert_int_equal(epoch.seats[3].until, 70);
 }
 
 static void a_new_round_keeps_only_the_bots_and_the_bans(void **state) {

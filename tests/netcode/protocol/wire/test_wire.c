@@ -136,7 +136,7 @@ static void control_messages_survive_a_round_trip_and_no_truncation(void **state
                       {9});
     ASSERT_ROUND_TRIP(seat_address, 63, {.size = 31, .bytes = {1, 2}});
     ASSERT_ROUND_TRIP(peer_status, 1, 2, 255, 100, LS_LEAVE_KICKED, UINT64_MAX, 7, 800, 90, 1000,
-                      {11, LS_REQUEST_RESUME, LS_FASTEST_SPEED, 14, 15});
+                      {11, LS_REQUEST_RESUME, LS_FASTEST_SPEED, 14, 15, 16, 17, {'H', 0}});
     ASSERT_ROUND_TRIP(desync_report, 300, 5, true, false, true, 4000, 12000,
                       {2, 9, {{"units[3].hp", "1", "2"}, {"rng", "3", "4"}}});
     ls_failure_write(afresh(), &(ls_error){.code = LS_ERROR_MEMORY, .text = "Out of memory."});
