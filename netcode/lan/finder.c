@@ -162,7 +162,8 @@ static ls_result take_game(ls_finder *finder, const ls_finder_def *def, size_t g
     own->version = game.version;
     finder->own.content_hash = game.content_hash;
     finder->has_game = true;
-    return ls_schema_hash_of(&game, def->context, def->allocator, &finder->own.schema_hash, error);
+    return ls_schema_hash_of(&game, def->context, def->allocator, &finder->own.schema_hash, NULL,
+                             error);
 }
 
 ls_finder *ls_finder_open_sized(const ls_finder_def *def, ls_error *error, size_t def_size,

@@ -284,6 +284,21 @@ static ls_result admit_caller(ls_mesh *mesh, ls_call *call, ls_bytes introductio
     return LS_OK;
 }
 
+static void refuse_caller(ls_mesh *mesh, ls_call *call, ls_bytes introduction, ls_error *refusal) {
+    uint8_t storage[LS_LONGEST_HANDSHAKE];
+    ls_buffer answer = ls_buffer_over(storage, sizeof storage);
+    ls_reader reader = ls_reader_over(introduction);
+    ls_read_u64(&reader);
+    ls_read_varint(&reader);
+    if (mesh->hooks.explain != NULL && !reader.failed) {
+        mesh->hooks.explain(mesh->hooks.context, &reader, refusal, &answer);
+    }
+    ls_buffer *message = next_message(call, SENT_VERDICT);
+    ls_handshake_write_refusal(call->handshake.attempt, refusal, message);
+    /* Left out if there is no room for it. */
+    ls_write_bytes(message, answer.data, answer.size);
+}
+
 static bool take_proof(ls_mesh *mesh, ls_call *call, ls_reader *reader) {
     if (call->stage == SENT_REPLY) {
         if (!may_answer(mesh)) {
@@ -301,8 +316,7 @@ static bool take_proof(ls_mesh *mesh, ls_call *call, ls_reader *reader) {
             return false;
         }
         if (result != LS_OK) {
-            ls_handshake_write_refusal(call->handshake.attempt, &refusal,
-                                       next_message(call, SENT_VERDICT));
+            refuse_caller(mesh, call, ls_buffer_bytes(&introduction), &refusal);
         }
     }
     send_message(mesh, call);
@@ -333,7 +347,11 @@ static bool take_refusal(ls_mesh *mesh, ls_call *call, ls_reader *reader) {
         return false;
     }
     end_call(mesh, call);
-    mesh->hooks.refused(mesh->hooks.context, NULL, &refusal);
+    if (mesh->hooks.inquire != NULL && mesh->hooks.inquire(mesh->hooks.context, &refusal, reader)) {
+        call->began_at = call->sent_at = LS_LONG_AGO;
+    } else {
+        mesh->hooks.refused(mesh->hooks.context, NULL, &refusal);
+    }
     return true;
 }
 

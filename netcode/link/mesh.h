@@ -37,6 +37,10 @@ typedef struct ls_mesh_hooks {
     bool (*opened)(void *context, ls_link *link);
     void (*closed)(void *context, ls_link *link);
     void (*read_frame)(void *context, ls_link *link, uint8_t first, ls_reader *reader);
+    /* Optional. After `admit` has refused: may reword that, and write bytes to go with it. */
+    void (*explain)(void *context, ls_reader *introduction, ls_error *refusal, ls_buffer *answer);
+    /* Optional. Before `refused`: reads those bytes. True to call again at once instead. */
+    bool (*inquire)(void *context, ls_error *refusal, ls_reader *answer);
 } ls_mesh_hooks;
 
 /* Where datagrams go. */

@@ -89,6 +89,7 @@ static ls_result create_node(ls_match *match, ls_node_def *own, const ls_match_r
     match->observer = rig != NULL ? rig->observer : (ls_observer){0};
     own->hooks = (ls_node_hooks){match, read_stopwatch, pump,  took_world, agreed_turn,
                                  aside, went_wrong,     ended, noticed};
+    own->outline = ls_buffer_bytes(&match->outline);
     own->passphrase = ls_endpoint_passphrase(&match->endpoint);
     own->keeps_identity |= rig != NULL && !rig->is_anonymous;
     match->records.node = match->node = ls_node_create(own, &match->endpoint.mesh);
@@ -143,7 +144,7 @@ static ls_result open_parts(ls_match *match, const ls_match_def *def, const char
     ls_node_def own;
     ls_rules rules;
     ls_result result = address == NULL ? ls_rules_from(def, &rules, error) : LS_OK;
-    result = result != LS_OK ? result : ls_node_def_from(def, &own, error);
+    result = result != LS_OK ? result : ls_node_def_from(def, &match->outline, &own, error);
     if (result != LS_OK) {
         return result;
     }
@@ -168,7 +169,7 @@ ls_match *ls_match_open(const ls_match_def *def, const char *address, const ls_m
         return NULL;
     }
     match->allocator = def->allocator;
-    match->strings.allocator = &match->allocator;
+    match->strings.allocator = match->outline.allocator = &match->allocator;
     if (open_parts(match, def, address, rig, error) != LS_OK) {
         ls_match_free(match);
         return NULL;
@@ -181,6 +182,7 @@ void ls_match_free(ls_match *match) {
     ls_presence_close(match);
     ls_endpoint_close(&match->endpoint);
     ls_buffer_free(&match->strings);
+    ls_buffer_free(&match->outline);
     ls_release(&match->allocator, match, sizeof *match);
 }
 

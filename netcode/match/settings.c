@@ -144,7 +144,8 @@ static ls_result check_writable(const char *path, ls_error *error) {
     return LS_OK;
 }
 
-ls_result ls_node_def_from(const ls_match_def *def, ls_node_def *own, ls_error *error) {
+ls_result ls_node_def_from(const ls_match_def *def, ls_buffer *outline, ls_node_def *own,
+                           ls_error *error) {
     *own = (ls_node_def){
         .game = *def->game,
         .context = def->context,
@@ -176,5 +177,5 @@ ls_result ls_node_def_from(const ls_match_def *def, ls_node_def *own, ls_error *
     result = result != LS_OK ? result : check_writable(def->bundle_path, error);
     return result != LS_OK ? result
                            : ls_schema_hash_of(&own->game, own->context, own->allocator,
-                                               &own->schema_hash, error);
+                                               &own->schema_hash, outline, error);
 }

@@ -38,7 +38,8 @@ struct ls_match {
     ls_time (*stopwatch)(void *context);
     ls_observer observer;
     ls_buffer strings;
-    ls_error error; /* of the last call that failed */
+    ls_buffer outline; /* of the schema */
+    ls_error error;    /* of the last call that failed */
 };
 
 /* `def` is at the library's own size. Hosts if `address` is NULL. `rig` may be NULL. */
@@ -52,7 +53,8 @@ ls_result ls_check_name(const char *name, ls_error *error);
 ls_result ls_check_settings(const void *settings, size_t size, ls_error *error);
 ls_result ls_check_prediction(const ls_node_def *def, int32_t turns, ls_error *error);
 ls_result ls_rules_from(const ls_match_def *def, ls_rules *rules, ls_error *error);
-ls_result ls_node_def_from(const ls_match_def *def, ls_node_def *own, ls_error *error);
+ls_result ls_node_def_from(const ls_match_def *def, ls_buffer *outline, ls_node_def *own,
+                           ls_error *error);
 
 /* presence.c. Opening comes after the endpoint, whose transport it may wrap. Each pass prepares
  * before it receives, and serves after. */

@@ -115,3 +115,16 @@ void ls_read_text(ls_reader *reader, char *text, size_t capacity) {
     }
     text[span.size] = '\0';
 }
+
+void ls_write_last_text(ls_buffer *buffer, const char *text) {
+    if (text[0] != '\0') {
+        ls_write_text(buffer, text);
+    }
+}
+
+void ls_read_last_text(ls_reader *reader, char *text, size_t capacity) {
+    text[0] = '\0';
+    if (reader->left > 0) {
+        ls_read_text(reader, text, capacity);
+    }
+}

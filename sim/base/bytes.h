@@ -83,6 +83,8 @@ void ls_write_signed(ls_buffer *buffer, int64_t value);
 /* A varint length, then the bytes. */
 void ls_write_blob(ls_buffer *buffer, const void *data, size_t size);
 void ls_write_text(ls_buffer *buffer, const char *text);
+/* For a text that ends a record, and is left out when it is empty. */
+void ls_write_last_text(ls_buffer *buffer, const char *text);
 
 /* After a failure every read gives zero. */
 typedef struct ls_reader {
@@ -176,5 +178,6 @@ int64_t ls_read_signed(ls_reader *reader);
 ls_bytes ls_read_blob(ls_reader *reader, size_t most);
 /* Fails on text that does not fit or is not clean (see text.h). Always terminates `text`. */
 void ls_read_text(ls_reader *reader, char *text, size_t capacity);
+void ls_read_last_text(ls_reader *reader, char *text, size_t capacity);
 
 #endif

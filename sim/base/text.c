@@ -52,6 +52,11 @@ bool ls_text_is_clean(const char *text, size_t size) {
     return true;
 }
 
+bool ls_text_fits(const char *text, size_t capacity) {
+    const char *end = memchr(text, '\0', capacity);
+    return end != NULL && ls_text_is_clean(text, (size_t)(end - text));
+}
+
 void ls_text_clean(char *text) {
     size_t size = strlen(text);
     for (size_t at = 0; at < size;) {

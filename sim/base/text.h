@@ -18,6 +18,8 @@
 size_t ls_utf8_decode(const char *text, size_t size, uint32_t *code_point);
 
 bool ls_text_is_clean(const char *text, size_t size);
+/* Whether a caller's array holds clean text and its terminator. */
+bool ls_text_fits(const char *text, size_t capacity);
 /* Replaces each byte of anything unsafe with '?'. */
 void ls_text_clean(char *text);
 

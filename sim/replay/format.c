@@ -58,6 +58,7 @@ void ls_replay_head_write(ls_buffer *buffer, const ls_replay_head *head, const l
     ls_write_u64(buffer, head->schema_hash);
     ls_write_u64(buffer, head->initial_checksum);
     ls_setup_write(buffer, setup);
+    ls_write_last_text(buffer, head->build);
 }
 
 ls_result ls_replay_head_read(ls_bytes payload, const ls_allocator *allocator, ls_replay_head *head,
@@ -74,6 +75,7 @@ ls_result ls_replay_head_read(ls_bytes payload, const ls_allocator *allocator, l
     if (result == LS_ERROR_MEMORY || result == LS_ERROR_VERSION) {
         return result;
     }
+    ls_read_last_text(&reader, head->build, sizeof head->build);
     if (result != LS_OK || !ls_reader_done(&reader)) {
         ls_setup_free(allocator, *setup);
         *setup = NULL;

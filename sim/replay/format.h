@@ -25,6 +25,7 @@ typedef enum ls_chunk_kind {
     LS_CHUNK_ROSTER = 'R',
     LS_CHUNK_ASIDE = 'A',
     LS_CHUNK_NOTE = 'N',
+    LS_CHUNK_CONTENT = 'C',     /* a piece of the item whose index is in `turns` */
     LS_CHUNK_START_POINT = 'P', /* another engine's snapshot, kept for export */
     LS_CHUNK_ANNEX = 'X',       /* whatever else an export needs to be exact */
     LS_CHUNK_END = 'E'
@@ -55,6 +56,7 @@ typedef struct ls_replay_head {
     uint64_t content_hash;
     uint64_t schema_hash;
     uint64_t initial_checksum; /* 0: not known */
+    char build[LS_NAME_SIZE];
 } ls_replay_head;
 
 void ls_replay_head_write(ls_buffer *buffer, const ls_replay_head *head, const ls_setup *setup);

@@ -1,5 +1,7 @@
 sim_sources += files(
   '../base/compress.c',
+  'cache.c',
+  'content.c',
   'format.c',
   'note.c',
   'playhead.c',

@@ -1,6 +1,7 @@
 #include "replay/playhead.h"
 
 #include "base/error.h"
+#include "replay/content.h"
 
 #include <inttypes.h>
 
@@ -64,12 +65,32 @@ bool ls_playhead_at_end(const ls_playhead *head) {
     return position(head) >= head->run.end && head->next_chunk > head->file.last_move;
 }
 
+static bool builds_differ(const ls_playhead *head) {
+    return !head->file.head.imported && strcmp(head->file.head.build, head->game.build) != 0;
+}
+
+/* Ends the sentence of a mismatch: with both builds if they differ, and else with `usual`. */
+static ls_result explain(const ls_playhead *head, ls_result result, const char *usual,
+                         ls_error *error) {
+    if (error != NULL && builds_differ(head)) {
+        ls_text_append(error->text, sizeof error->text,
+                       ". The builds differ: the replay was recorded by %s, and this is %s.",
+                       ls_build_name(head->file.head.build).text,
+                       ls_build_name(head->game.build).text);
+    } else if (error != NULL) {
+        ls_text_append(error->text, sizeof error->text, "%s.", usual);
+    }
+    return result;
+}
+
+#define MISMATCH(head, error, code, usual, ...)                                                    \
+    explain((head), LS_FAIL((error), (code), __VA_ARGS__), (usual), (error))
+#define CHANGED ": the game has changed, or is not deterministic"
+
 static ls_result stray(ls_playhead *head, int64_t turn, ls_error *error) {
     head->strayed_at = turn + 1;
-    return LS_FAIL(error, LS_ERROR_DESYNC,
-                   "Turn %" PRId64 " does not give the recorded checksum: the game has changed, "
-                   "or is not deterministic.",
-                   turn);
+    return MISMATCH(head, error, LS_ERROR_DESYNC, CHANGED,
+                    "Turn %" PRId64 " does not give the recorded checksum", turn);
 }
 
 static ls_result run_turn(ls_playhead *head, int64_t turn, uint32_t flags, ls_error *error) {
@@ -89,8 +110,8 @@ static ls_result run_turn(ls_playhead *head, int64_t turn, uint32_t flags, ls_er
                    ? LS_OK
                    : stray(head, turn, error);
     case LS_ERROR_STATE:
-        return LS_FAIL(error, LS_ERROR_DESYNC,
-                       "The game ends before turn %" PRId64 ", but the recording goes on.", turn);
+        return MISMATCH(head, error, LS_ERROR_DESYNC, "",
+                        "The game ends before turn %" PRId64 ", but the recording goes on", turn);
     case LS_ERROR_DAMAGED:
         return ls_replay_damaged(&head->file.chunks[head->next_chunk - 1],
                                  "its events are malformed", error);
@@ -210,22 +231,24 @@ ls_result ls_playhead_seek(ls_playhead *head, int64_t turns, ls_error *error) {
     return result == LS_OK ? ls_playhead_play_to(head, turns, LS_RUN_SKIPPING, error) : result;
 }
 
-static ls_result check_game(const ls_replay_head *recorded, const ls_game *game, ls_error *error) {
+static ls_result check_game(const ls_playhead *head, ls_error *error) {
+    const ls_replay_head *recorded = &head->file.head;
+    const ls_game *game = &head->game;
     if (strcmp(recorded->game, game->name) != 0) {
         return LS_FAIL(error, LS_ERROR_OTHER_GAME,
                        "The replay is of another game: \"%s\", not \"%s\".", recorded->game,
                        game->name);
     }
     if (recorded->game_version != game->version) {
-        return LS_FAIL(error, LS_ERROR_OTHER_GAME,
-                       "The replay is of version %" PRIu32 " of \"%s\", not version %" PRIu32 ".",
-                       recorded->game_version, game->name, game->version);
+        return MISMATCH(head, error, LS_ERROR_OTHER_GAME, "",
+                        "The replay is of version %" PRIu32 " of \"%s\", not version %" PRIu32,
+                        recorded->game_version, game->name, game->version);
     }
     if (recorded->content_hash != game->content_hash) {
-        return LS_FAIL(error, LS_ERROR_OTHER_GAME,
-                       "The replay is of \"%s\" with other content: hash %016" PRIx64
-                       ", not %016" PRIx64 ".",
-                       game->name, recorded->content_hash, game->content_hash);
+        return MISMATCH(head, error, LS_ERROR_OTHER_GAME, "",
+                        "The replay is of \"%s\" with other content: hash %016" PRIx64
+                        ", not %016" PRIx64,
+                        game->name, recorded->content_hash, game->content_hash);
     }
     return LS_OK;
 }
@@ -233,16 +256,15 @@ static ls_result check_game(const ls_replay_head *recorded, const ls_game *game,
 static ls_result check_world(const ls_playhead *head, ls_error *error) {
     const ls_replay_head *recorded = &head->file.head;
     if (recorded->schema_hash != ls_timeline_schema_hash(head->timeline)) {
-        return LS_FAIL(
-            error, LS_ERROR_OTHER_GAME,
-            "The replay is of \"%s\" with another schema: its regions or its script have changed.",
+        return MISMATCH(
+            head, error, LS_ERROR_OTHER_GAME, "",
+            "The replay is of \"%s\" with another schema: its regions or its script have changed",
             recorded->game);
     }
     if (recorded->initial_checksum != 0 &&
         recorded->initial_checksum != ls_timeline_checksum(head->timeline)) {
-        return LS_FAIL(error, LS_ERROR_DESYNC,
-                       "The game's init does not make the world that the replay began with: the "
-                       "game has changed, or is not deterministic.");
+        return MISMATCH(head, error, LS_ERROR_DESYNC, CHANGED,
+                        "The game's init does not make the world that the replay began with");
     }
     return LS_OK;
 }
@@ -271,8 +293,13 @@ ls_result ls_playhead_open(ls_playhead *head, const ls_replay_def *def, size_t g
                                    &head->def.allocator, error);
     bool checked = !head->file.head.imported;
     if (result == LS_OK && checked) {
-        result = check_game(&head->file.head, &head->game, error);
+        result = check_game(head, error);
     }
+    if (result != LS_OK) {
+        return result;
+    }
+    ls_content_sources sources = {def->content, def->content_count, def->content_cache};
+    result = ls_replay_find_content(&head->file, &sources, error);
     if (result != LS_OK) {
         return result;
     }

@@ -240,6 +240,7 @@ static void write_head(ls_recorder *recorder) {
         .initial_checksum = ls_timeline_checksum_at(recorder->timeline, 0),
     };
     ls_text_format(head.game, sizeof head.game, "%s", game->name);
+    ls_text_format(head.build, sizeof head.build, "%s", game->build);
     ls_replay_write_head(&recorder->writer, &head, ls_timeline_setup(recorder->timeline));
     recorder->checksum = head.initial_checksum;
 }

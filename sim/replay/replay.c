@@ -59,6 +59,7 @@ ls_replay *ls_replay_open_sized(const ls_replay_def *def, ls_error *error, size_
         .imported = file->head.imported,
         .snapshots = file->snapshots,
         .snapshot_count = file->snapshot_count,
+        .build = file->head.build,
     };
     after_moving(replay, LS_OK);
     return replay;

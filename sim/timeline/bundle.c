@@ -66,6 +66,7 @@ ls_result ls_bundle_write_image(ls_timeline *timeline, int64_t turn, const ls_im
     size_t size = to->size;
     write_head(timeline, turn, to);
     result = write_body(timeline, start, level ? theirs->link.turns : turn + 1, theirs, to, error);
+    ls_write_last_text(to, timeline->game.build);
     ls_write_u64(to, to->failed ? 0 : ls_hash(to->data + size, to->size - size));
     result = result == LS_OK && to->failed ? LS_FAIL_MEMORY(error) : result;
     to->size = result == LS_OK ? to->size : size;
@@ -130,6 +131,8 @@ static bool read_body(ls_reader *reader, ls_bundle *bundle) {
         ls_read_blob(reader, SIZE_MAX);
         ls_read_u64(reader);
     }
+    bundle->turns.size -= reader->left;
+    ls_read_last_text(reader, bundle->build, sizeof bundle->build);
     return ls_reader_done(reader) && bundle->ours.size > 0 &&
            bundle->start_turns <= bundle->bad_turn && bundle->bad_turn < bundle->our_turns;
 }

@@ -15,7 +15,8 @@ typedef struct ls_bundle {
     char game[LS_NAME_SIZE];
     uint32_t game_version;
     uint64_t content_hash;
-    ls_setup *setup; /* for ls_setup_free */
+    char build[LS_NAME_SIZE]; /* the writer's */
+    ls_setup *setup;          /* for ls_setup_free */
     int64_t bad_turn;
     ls_bytes start; /* snapshots, each at its count of turns */
     ls_bytes ours;

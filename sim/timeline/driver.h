@@ -13,6 +13,12 @@ ls_result ls_game_adopt(ls_game *to, const ls_game *from, size_t from_size, ls_e
 /* The same for what a shared object's LS_GAME_EXPORT_SYMBOL function returned. */
 ls_result ls_game_adopt_export(ls_game *to, const ls_game_export *from, ls_error *error);
 
+/* A build's label as part of a sentence: `build "1.2"`, or `an unlabelled build`. */
+typedef struct ls_build_text {
+    char text[LS_NAME_SIZE + 8];
+} ls_build_text;
+ls_build_text ls_build_name(const char *label);
+
 /* What ls_world_pump calls. */
 typedef struct ls_pump {
     void (*call)(void *context);

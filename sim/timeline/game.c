@@ -21,6 +21,12 @@ ls_result ls_game_adopt(ls_game *to, const ls_game *from, size_t from_size, ls_e
                        "A game needs a name: 1 to %d bytes of UTF-8 without control characters.",
                        LS_NAME_SIZE - 1);
     }
+    if (!ls_text_fits(to->build, sizeof to->build)) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT,
+                       "The `build` of %s must be at most %d bytes of UTF-8 without control "
+                       "characters.",
+                       to->name, LS_NAME_SIZE - 1);
+    }
     if (to->step == NULL) {
         return LS_FAIL(error, LS_ERROR_ARGUMENT, "The game %s has no `step`.", to->name);
     }
@@ -41,4 +47,12 @@ ls_result ls_game_adopt_export(ls_game *to, const ls_game_export *from, ls_error
                        (unsigned)from->version, LS_GAME_EXPORT_VERSION);
     }
     return ls_game_adopt(to, from->game, from->game_size, error);
+}
+
+ls_build_text ls_build_name(const char *label) {
+    ls_build_text name = {"an unlabelled build"};
+    if (label[0] != '\0') {
+        ls_text_format(name.text, sizeof name.text, "build \"%s\"", label);
+    }
+    return name;
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "timeline/content.h"
 
 #include <inttypes.h>
 
@@ -11,12 +12,14 @@ enum {
     SEAT_FILLED = 1,
     SEAT_BOT = 2,
     HAS_SEATS = 1,
-    HAS_RULES_VERSION = 2 /* the first release stored none, and its rules are version 1 */
+    HAS_RULES_VERSION = 2, /* the first release stored none, and its rules are version 1 */
+    HAS_CONTENT = 4
 };
 
 /* One allocation: this, the seats, then each payload aligned for any type. */
 typedef struct owned_setup {
     ls_setup setup;
+    ls_content_list content;
     uint64_t size;
 } owned_setup;
 
@@ -25,8 +28,7 @@ static size_t padded(size_t size) {
 }
 
 static ls_result check_seat(const ls_seat *seat, int32_t index, ls_error *error) {
-    const char *end = memchr(seat->name, '\0', sizeof seat->name);
-    if (end == NULL || !ls_text_is_clean(seat->name, (size_t)(end - seat->name))) {
+    if (!ls_text_fits(seat->name, sizeof seat->name)) {
         return LS_FAIL(error, LS_ERROR_ARGUMENT,
                        "The name of seat %d is not terminated UTF-8 without control characters.",
                        index);
@@ -127,12 +129,23 @@ ls_result ls_setup_copy(const ls_setup *from, const ls_allocator *allocator, ls_
     given.seats = seat_count == 0 ? NULL : seats;
     given.settings = keep(&room, given.settings, given.settings_size);
     *owned = (owned_setup){.setup = given, .size = size};
+    result = ls_content_copy(given.content, given.content_count, allocator, &owned->content, error);
+    if (result != LS_OK) {
+        ls_release(allocator, owned, size);
+        return result;
+    }
+    owned->setup.content = owned->content.items;
     *setup = &owned->setup;
     return LS_OK;
 }
 
+ls_content_list *ls_setup_content_list(ls_setup *setup) {
+    return &((owned_setup *)setup)->content;
+}
+
 void ls_setup_free(const ls_allocator *allocator, ls_setup *setup) {
     if (setup != NULL) {
+        ls_content_free(allocator, ls_setup_content_list(setup));
         ls_release(allocator, setup, (size_t)((owned_setup *)setup)->size);
     }
 }
@@ -145,8 +158,12 @@ void ls_setup_write(ls_buffer *buffer, const ls_setup *setup) {
     ls_write_varint(buffer, (uint64_t)setup->turn_rate);
     ls_write_varint(buffer, (uint64_t)setup->turns);
     ls_write_blob(buffer, setup->settings, setup->settings_size);
-    ls_write_u8(buffer, HAS_RULES_VERSION | (setup->seats != NULL ? HAS_SEATS : 0));
+    ls_write_u8(buffer, HAS_RULES_VERSION | (setup->seats != NULL ? HAS_SEATS : 0) |
+                            (setup->content_count > 0 ? HAS_CONTENT : 0));
     ls_write_varint(buffer, (uint64_t)rules_version_of(setup));
+    if (setup->content_count > 0) {
+        ls_manifest_write(buffer, setup->content, setup->content_count);
+    }
     for (int32_t i = 0; setup->seats != NULL && i < seats; i++) {
         const ls_seat *seat = &setup->seats[i];
         ls_write_u8(buffer,
@@ -184,9 +201,15 @@ ls_result ls_setup_read(ls_reader *reader, const ls_allocator *allocator, ls_set
     ls_bytes settings = ls_read_blob(reader, (size_t)LS_MAX_SETTINGS_SIZE);
     found.settings = settings.data;
     found.settings_size = settings.size;
-    uint64_t parts = ls_read_bounded(reader, HAS_SEATS | HAS_RULES_VERSION);
+    uint64_t parts = ls_read_bounded(reader, HAS_SEATS | HAS_RULES_VERSION | HAS_CONTENT);
     found.rules_version =
         (parts & HAS_RULES_VERSION) != 0 ? (int64_t)ls_read_bounded(reader, INT64_MAX) : 1;
+    ls_content_list content = {0};
+    if ((parts & HAS_CONTENT) != 0 && !ls_manifest_read(reader, allocator, &content)) {
+        return LS_FAIL_MEMORY(error);
+    }
+    found.content = content.items;
+    found.content_count = content.count;
     size_t seat_count = (parts & HAS_SEATS) != 0 ? (size_t)found.max_players : 0;
     if (found.rules_version == 0 || found.players > found.max_players ||
         seat_count > reader->left / SMALLEST_STORED_SEAT) {
@@ -196,6 +219,7 @@ ls_result ls_setup_read(ls_reader *reader, const ls_allocator *allocator, ls_set
     ls_seat *seats =
         seat_count == 0 ? NULL : ls_allocate_array(allocator, seat_count, sizeof *seats);
     if (seat_count > 0 && seats == NULL) {
+        ls_content_free(allocator, &content);
         return LS_FAIL_MEMORY(error);
     }
     for (size_t i = 0; i < seat_count; i++) {
@@ -206,5 +230,6 @@ ls_result ls_setup_read(ls_reader *reader, const ls_allocator *allocator, ls_set
                                                 "The match's setup is cut short or out of range.")
                                       : ls_setup_copy(&found, allocator, setup, error);
     ls_release(allocator, seats, seat_count * sizeof *seats);
+    ls_content_free(allocator, &content);
     return result;
 }

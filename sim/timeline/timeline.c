@@ -114,6 +114,10 @@ static ls_result start(ls_timeline *timeline, const ls_timeline_def *def, ls_pum
         ls_setup_copy(&setup, &timeline->allocator, &timeline->setup, error) != LS_OK) {
         return error->code;
     }
+    if (!setup.schema_only &&
+        ls_content_require(ls_setup_content_list(timeline->setup), error) != LS_OK) {
+        return error->code;
+    }
     ls_text_format(timeline->name, sizeof timeline->name, "%s", timeline->game.name);
     timeline->game.name = timeline->name;
     if (ls_world_open(&timeline->world, &timeline->allocator, timeline->setup, error) != LS_OK) {

@@ -207,7 +207,8 @@ void impostor_open(impostor *self, ls_bytes input) {
     self->net.tap_context = self;
     self->transport = ls_simnet_transport(&self->net, IMPOSTOR_MACHINE);
     self->mesh = (ls_mesh){
-        .hooks = {self, introduce, admit, answered, refused, opened, closed, skip_frames},
+        .hooks = {self, introduce, admit, answered, refused, opened, closed, skip_frames, NULL,
+                  NULL},
         .outlet = {.context = self, .send = send_edited, .max_size = LS_LARGEST_DATAGRAM},
         .credentials.incarnation = 1,
         .timely = true,

@@ -213,6 +213,23 @@ static void name_culprit(char *text, size_t capacity, int32_t seat) {
     }
 }
 
+ls_build_note ls_note_builds(const ls_node *node, int32_t seat, ls_seats others) {
+    ls_build_note note = {""};
+    const ls_peer_info *one = seat == LS_NO_SEAT ? &node->own : node->peers.seats[seat];
+    LS_EACH_SEAT (other, one != NULL && one->has_profile ? others : 0) {
+        const ls_peer_info *peer = node->peers.seats[other];
+        if (peer != NULL && peer->has_profile && strcmp(peer->build, one->build) != 0) {
+            char culprit[32];
+            name_culprit(culprit, sizeof culprit, seat);
+            ls_text_format(note.text, sizeof note.text,
+                           " The builds differ: %s has %s, and player %d %s.", culprit,
+                           ls_build_name(one->build).text, other, ls_build_name(peer->build).text);
+            break;
+        }
+    }
+    return note;
+}
+
 static void tell_desync(ls_node *node, int32_t seat, const ls_desync_report *report) {
     const ls_difference *difference = &report->difference;
     char culprit[32];
@@ -240,12 +257,16 @@ static void tell_desync(ls_node *node, int32_t seat, const ls_desync_report *rep
     if (report->events_differ && difference->count > 0) {
         ls_text_append(text, sizeof text, "; the events differed too");
     }
+    /* The builds are the likelier cause, so a long list of fields gives way to them. */
+    ls_build_note builds =
+        ls_note_builds(node, seat, report->winners != 0 ? report->winners : node->epoch.present);
+    int room = (int)(sizeof text - 2 - strlen(builds.text));
     ls_node_notify(node,
                    (ls_notice){.kind = LS_NOTICE_DESYNC,
                                .code = LS_ERROR_DESYNC,
                                .turn = report->turn,
                                .player = seat},
-                   "%s.", text);
+                   "%.*s.%s", room, text, builds.text);
 }
 
 static void tell_repair(ls_node *node, int32_t seat, const ls_desync_report *report) {

@@ -23,4 +23,11 @@ void ls_announce_spectator(ls_node *node, const ls_link *link, bool arrives);
 void ls_announce_desync(ls_node *node, int32_t seat, const ls_desync_report *report);
 void ls_announce_lost_commands(ls_node *node, int64_t turn, ls_lost_commands lost);
 
+/* A sentence, after a space, if one of the others runs another build than `seat` does; else "".
+ * LS_NO_SEAT is this peer. */
+typedef struct ls_build_note {
+    char text[2 * LS_NAME_SIZE + 96];
+} ls_build_note;
+ls_build_note ls_note_builds(const ls_node *node, int32_t seat, ls_seats others);
+
 #endif

@@ -42,6 +42,18 @@ static void refused(void *context, ls_link *link, const ls_error *refusal) {
     }
 }
 
+static void explain(void *context, ls_reader *introduction, ls_error *refusal, ls_buffer *answer) {
+    const ls_node *node = context;
+    ls_admission_explain(&node->admission, introduction, refusal, answer);
+}
+
+static bool inquire(void *context, ls_error *refusal, ls_reader *answer) {
+    ls_node *node = context;
+    ls_admission *admission = &node->admission;
+    return node->epoch.number == 0 &&
+           ls_inquiry_take(&admission->inquiry, admission->outline, refusal, answer);
+}
+
 static bool opened(void *context, ls_link *link) {
     return ls_contact_open(context, link);
 }
@@ -55,5 +67,6 @@ static void read_frame(void *context, ls_link *link, uint8_t first, ls_reader *r
 }
 
 ls_mesh_hooks ls_mesh_hooks_of(ls_node *node) {
-    return (ls_mesh_hooks){node, introduce, admit, answered, refused, opened, closed, read_frame};
+    return (ls_mesh_hooks){node,   introduce, admit,      answered, refused,
+                           opened, closed,    read_frame, explain,  inquire};
 }

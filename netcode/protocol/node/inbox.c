@@ -70,7 +70,10 @@ static void read_profile(ls_peer_info *from, ls_reader *reader) {
     ls_profile profile = {0};
     ls_profile_read(reader, &profile);
     uint64_t ready_for = ls_read_varint(reader);
+    char build[LS_NAME_SIZE] = "";
+    ls_read_last_text(reader, build, sizeof build);
     if (!reader->failed) {
+        memcpy(from->build, build, sizeof build);
         from->profile = profile;
         from->ready_for = ready_for;
         from->has_profile = true;

@@ -43,6 +43,7 @@ ls_node *ls_node_create(const ls_node_def *def, ls_mesh *mesh) {
                        .has_profile = true,
                        .profile = {.ready = !def->manual_ready, .lasting = def->keeps_identity}};
     ls_text_format(node->own.profile.name, LS_NAME_SIZE, "%s", def->name != NULL ? def->name : "");
+    ls_text_format(node->own.build, LS_NAME_SIZE, "%s", def->game.build);
     node->peers.self = LS_NO_SEAT;
     node->began_at = mesh->now;
     node->hopeless_since = node->displaced_since = LS_NEVER;
@@ -50,6 +51,7 @@ ls_node *ls_node_create(const ls_node_def *def, ls_mesh *mesh) {
     node->epoch_bytes.allocator = node->message.allocator = node->allocator;
     node->resumed_world.allocator = node->allocator;
     ls_admission_init(&node->admission, &def->game, def->schema_hash, def->passphrase);
+    node->admission.outline = def->outline;
     ls_outbox_init(&node->outbox, node->allocator);
     ls_notices_init(&node->notices, node->allocator);
     ls_round_init(node);

@@ -38,6 +38,7 @@ typedef struct ls_node_def {
     ls_game game;
     void *context;
     uint64_t schema_hash;
+    ls_bytes outline; /* of the schema; must outlive the node */
     ls_allocator allocator;
     ls_logger logger;
     ls_node_hooks hooks;

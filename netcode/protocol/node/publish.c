@@ -58,6 +58,7 @@ static void post_news(ls_node *node, ls_link *link) {
         ls_message_begin(message, LS_MESSAGE_PROFILE);
         ls_profile_write(message, &node->own.profile);
         ls_write_varint(message, node->own.ready_for);
+        ls_write_last_text(message, node->own.build);
         ls_link_post(link, LS_CONTROL, message);
     }
     if (lacks_epoch(node, link) && is_news(&to->told_epoch, node->epoch.number)) {

@@ -36,20 +36,23 @@ static void end_repair(ls_node *node, const ls_difference *difference) {
 
 static bool give_up_if_hopeless(ls_node *node) {
     const ls_repair *repair = &node->round.repair;
+    ls_build_note builds = ls_note_builds(node, LS_NO_SEAT, node->epoch.present);
     if (!ls_timeline_can_restore(node->round.timeline)) {
         end_repair(node, NULL);
         ls_node_fail_with(node, LS_ERROR_DESYNC,
                           "This peer's world went wrong at turn %" PRId64
-                          ", and cannot be repaired: the game has no `save` and `load`.",
-                          repair->turn);
+                          ", and cannot be repaired: the game has no `save` and `load`.%s",
+                          repair->turn, builds.text);
     } else if (repair->in_a_row > LS_MOST_REPAIRS_IN_A_ROW) {
         ls_node_fail_with(
             node, LS_ERROR_DESYNC,
             "This peer's world went wrong again at turn %" PRId64 ", after %d repairs "
-            "in a row%s%s. The game is not deterministic here; `lockstep check` can "
-            "find why.",
+            "in a row%s%s.%s",
             repair->turn, LS_MOST_REPAIRS_IN_A_ROW,
-            repair->last_place[0] != '\0' ? ", the last of " : "", repair->last_place);
+            repair->last_place[0] != '\0' ? ", the last of " : "", repair->last_place,
+            builds.text[0] != '\0'
+                ? builds.text
+                : " The game is not deterministic here; `lockstep check` can find why.");
     }
     return ls_has_failed(node);
 }

@@ -50,7 +50,14 @@ void ls_survey(ls_node *node) {
 }
 
 static void check_first_call(ls_node *node) {
-    if (ls_now(node) - node->began_at > LONGEST_CALL) {
+    const ls_error *refusal = &node->admission.inquiry.refusal;
+    if (ls_now(node) - node->began_at <= LONGEST_CALL) {
+        return;
+    }
+    if (refusal->code != LS_OK) {
+        ls_node_fail_with(node, refusal->code, "%s refused the call. %s", node->first_address_text,
+                          refusal->text);
+    } else {
         ls_node_fail_with(node, LS_ERROR_UNREACHABLE,
                           "%s is unreachable: nothing %s in %d s. Check the address and the port, "
                           "that the host is running, and that no firewall drops UDP.",

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "protocol/roster/claims.h"
+#include "timeline/driver.h"
 
 #include <inttypes.h>
 
@@ -12,6 +13,7 @@ void ls_admission_init(ls_admission *admission, const ls_game *game, uint64_t sc
                                          .content_hash = game->content_hash},
                                 .passphrase = passphrase};
     ls_text_format(admission->game.game, sizeof admission->game.game, "%s", game->name);
+    ls_text_format(admission->game.build, sizeof admission->game.build, "%s", game->build);
 }
 
 void ls_admission_follow(ls_admission *admission, const ls_epoch *last, const ls_epoch *next) {
@@ -25,6 +27,7 @@ void ls_admission_introduce(const ls_admission *admission, const ls_epoch *epoch
     ls_introduction own = admission->game;
     own.match_id = epoch->match_id;
     own.spectates = spectates;
+    own.question = admission->inquiry.question;
     ls_introduction_write(to, &own);
 }
 
@@ -43,9 +46,8 @@ static ls_result compare_games(const ls_introduction *ours, const ls_introductio
     }
     if (ours->schema_hash != theirs->schema_hash) {
         return LS_FAIL(refusal, LS_ERROR_OTHER_GAME,
-                       "The world of %s is laid out differently, in its regions or its script: the "
-                       "match has schema %016" PRIx64 ", and the caller %016" PRIx64 ".",
-                       ours->game, ours->schema_hash, theirs->schema_hash);
+                       "The world of %s is laid out differently, in its regions or its script.",
+                       ours->game);
     }
     if (ours->content_hash != theirs->content_hash) {
         return LS_FAIL(refusal, LS_ERROR_OTHER_GAME,
@@ -54,6 +56,28 @@ static ls_result compare_games(const ls_introduction *ours, const ls_introductio
                        ours->game, ours->content_hash, theirs->content_hash);
     }
     return LS_OK;
+}
+
+void ls_admission_explain(const ls_admission *admission, ls_reader *introduction, ls_error *refusal,
+                          ls_buffer *answer) {
+    const ls_introduction *ours = &admission->game;
+    ls_introduction theirs;
+    ls_introduction_read(introduction, &theirs);
+    if (refusal->code != LS_ERROR_OTHER_GAME || strcmp(ours->game, theirs.game) != 0) {
+        return;
+    }
+    if (strcmp(ours->build, theirs.build) != 0) {
+        ls_text_append(refusal->text, sizeof refusal->text,
+                       " The builds differ: the match has %s, and the caller %s.",
+                       ls_build_name(ours->build).text, ls_build_name(theirs.build).text);
+    }
+    if (ours->version == theirs.version && ours->schema_hash != theirs.schema_hash) {
+        /* One who asks has had the sentence, and the answer needs its room. */
+        if (theirs.question.count != 0) {
+            ls_error_set(refusal, LS_ERROR_OTHER_GAME, "The schemas differ.");
+        }
+        ls_outline_answer(admission->outline, &theirs.question, answer);
+    }
 }
 
 static ls_result check_spectator_room(const ls_mesh *mesh, const ls_epoch *epoch,

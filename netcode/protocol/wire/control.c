@@ -6,6 +6,16 @@ enum {
     STATUS_WORDS = sizeof(ls_peer_status) / sizeof(uint64_t)
 };
 
+void ls_schema_question_write(ls_buffer *to, const ls_schema_question *question) {
+    ls_write_varint(to, question->first);
+    ls_write_varint(to, question->count);
+}
+
+void ls_schema_question_read(ls_reader *reader, ls_schema_question *question) {
+    question->first = ls_read_bounded(reader, UINT32_MAX);
+    question->count = ls_read_bounded(reader, UINT32_MAX);
+}
+
 void ls_introduction_write(ls_buffer *to, const ls_introduction *introduction) {
     ls_write_text(to, introduction->game);
     ls_write_u32(to, introduction->version);
@@ -13,6 +23,12 @@ void ls_introduction_write(ls_buffer *to, const ls_introduction *introduction) {
     ls_write_u64(to, introduction->content_hash);
     ls_write_u64(to, introduction->match_id);
     ls_write_u8(to, introduction->spectates);
+    if (introduction->question.count == 0) {
+        ls_write_last_text(to, introduction->build);
+    } else {
+        ls_write_text(to, introduction->build);
+        ls_schema_question_write(to, &introduction->question);
+    }
 }
 
 void ls_introduction_read(ls_reader *reader, ls_introduction *introduction) {
@@ -22,6 +38,11 @@ void ls_introduction_read(ls_reader *reader, ls_introduction *introduction) {
     introduction->content_hash = ls_read_u64(reader);
     introduction->match_id = ls_read_u64(reader);
     introduction->spectates = ls_read_u8(reader) != 0;
+    ls_read_last_text(reader, introduction->build, sizeof introduction->build);
+    introduction->question = (ls_schema_question){0};
+    if (reader->left > 0) {
+        ls_schema_question_read(reader, &introduction->question);
+    }
 }
 
 void ls_peer_status_write(ls_buffer *to, const ls_peer_status *status) {

@@ -5,6 +5,16 @@
 #include "protocol/wire/message.h"
 #include "world/difference.h"
 
+/* Lines of a schema that a refused caller asks about; see peers/outline.h. */
+typedef struct ls_schema_question {
+    uint64_t first;
+    uint64_t count; /* 0: no question */
+} ls_schema_question;
+
+/* Appends. */
+void ls_schema_question_write(ls_buffer *to, const ls_schema_question *question);
+void ls_schema_question_read(ls_reader *reader, ls_schema_question *question);
+
 /* The caller's part of a handshake. */
 typedef struct ls_introduction {
     char game[LS_NAME_SIZE];
@@ -13,6 +23,8 @@ typedef struct ls_introduction {
     uint64_t content_hash;
     uint64_t match_id; /* 0 from a newcomer */
     bool spectates;
+    char build[LS_NAME_SIZE];
+    ls_schema_question question;
 } ls_introduction;
 
 /* Appends. */

@@ -19,7 +19,8 @@ typedef struct ls_peer_info {
     bool has_profile;
     ls_peer_status status;
     ls_profile profile;
-    uint64_t ready_for; /* the version of the settings that `ready` speaks of; 0 for any */
+    uint64_t ready_for;       /* the version of the settings that `ready` speaks of; 0 for any */
+    char build[LS_NAME_SIZE]; /* comes with the profile */
     ls_pulse pulse;
     ls_vote opinion; /* a spectator's, of the last disputed turn that it was sent */
 } ls_peer_info;

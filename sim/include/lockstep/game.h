@@ -3,6 +3,7 @@
 #ifndef LOCKSTEP_GAME_H
 #define LOCKSTEP_GAME_H
 
+#include <lockstep/content.h>
 #include <lockstep/event.h>
 #include <lockstep/world.h>
 
@@ -11,6 +12,7 @@ LS_BEGIN_DECLS
 #define LS_DEFAULT_TURN_RATE 60
 #define LS_MAX_SETTINGS_SIZE (1024 * 1024)
 #define LS_MAX_SEAT_INFO_SIZE 4096
+#define LS_DEFAULT_SNAPSHOT_BUDGET 20000000
 /* The newest version of the library's own rules: what its RTS kit computes inside a world. */
 #define LS_RULES_VERSION 2
 
@@ -39,6 +41,8 @@ struct ls_setup {
     /* 1 to LS_RULES_VERSION; 0: the newest. A replay, a save or a bundle keeps the one that it was
      * made with, and the setup that a game is given has it filled in. */
     int64_t rules_version;
+    const ls_content *content; /* see ls_setup_content */
+    size_t content_count;
 };
 
 typedef struct ls_turn {
@@ -96,6 +100,13 @@ typedef struct ls_game {
      * is the one that it is about to run on. `text` arrives empty, and may be left so. As in
      * `step`, the command may be anything that a peer sent. */
     void (*describe)(const ls_world *world, const ls_event *command, char *text, size_t capacity);
+
+    /* Names this build, as in "1.4.2 3f9c1e linux". Peers, replays and bundles carry it. Builds
+     * that differ may play together, and any desync or mismatch between them names both. */
+    char build[LS_NAME_SIZE];
+    /* The bytes of snapshots that a replay may hold for each hour of play. More make seeking
+     * quicker. 0: LS_DEFAULT_SNAPSHOT_BUDGET; negative: none. */
+    int64_t snapshot_budget;
 } ls_game;
 
 #define LS_GAME_EXPORT_VERSION 1

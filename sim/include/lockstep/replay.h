@@ -24,6 +24,11 @@ typedef struct ls_replay_def {
     void *context; /* as in ls_timeline_def */
     ls_allocator allocator;
     ls_logger logger;
+    /* Where to find content that the replay names and does not embed: among these items, by their
+     * bytes and not their names, and then in a match's cache folder. */
+    const ls_content *content;
+    size_t content_count;
+    const char *content_cache;
 } ls_replay_def;
 
 typedef struct ls_replay_info {
@@ -40,14 +45,15 @@ typedef struct ls_replay_info {
     bool imported;  /* it comes from another engine, so it has no checksums and suits any game */
     const int64_t *snapshots; /* the positions that a seek reaches at once, ascending */
     size_t snapshot_count;
+    const char *build; /* the label of the build that recorded it, or "" */
 } ls_replay_info;
 
 LS_API ls_replay *ls_replay_open_sized(const ls_replay_def *def, ls_error *error, size_t def_size,
                                        size_t game_size);
 
 /* Starts at the first position, playing at normal speed. NULL on failure: LS_ERROR_FILE, _DAMAGED,
- * _VERSION (a newer format, or newer rules) or _OTHER_GAME. A file that is merely cut short opens.
- */
+ * _VERSION (a newer format, or newer rules), _OTHER_GAME or _NOT_FOUND (its content). A file that
+ * is merely cut short opens. */
 static inline ls_replay *ls_replay_open(const ls_replay_def *def, ls_error *error) {
     return ls_replay_open_sized(def, error, sizeof(ls_replay_def), sizeof(ls_game));
 }
@@ -57,7 +63,7 @@ LS_API void ls_replay_close(ls_replay *replay);
 
 LS_API void ls_replay_status_sized(const ls_replay *replay, ls_replay_info *status, size_t size);
 
-/* Where it stands. `snapshots` lasts as long as the replay. */
+/* Where it stands. `snapshots` and `build` last as long as the replay. */
 static inline ls_replay_info ls_replay_status(const ls_replay *replay) {
     ls_replay_info status;
     ls_replay_status_sized(replay, &status, sizeof status);

@@ -5,6 +5,7 @@
 #include <lockstep/akashic.h>
 #include <lockstep/base.h>
 #include <lockstep/containers.h>
+#include <lockstep/content.h>
 #include <lockstep/event.h>
 #include <lockstep/game.h>
 #include <lockstep/latency.h>

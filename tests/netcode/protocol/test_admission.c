@@ -46,14 +46,107 @@ static void another_game_is_refused_with_both_values(void **state) {
     games[1].version = 4;
     games[2].init = init_with_more;
     games[3].content_hash = 0xabc;
-    static const char *const TEXTS[] = {"the game \"ledger\", and the caller \"chess\"",
-                                        "version 3 of ledger, and the caller version 4",
-                                        "laid out differently",
-                                        "has 0000000000000000, and the caller 0000000000000abc"};
+    static const char *const TEXTS[] = {
+        "the game \"ledger\", and the caller \"chess\"",
+        "version 3 of ledger, and the caller version 4",
+        "the match has no more regions, and the caller the region more.",
+        "has 0000000000000000, and the caller 0000000000000abc"};
     games[0].name = "chess";
     for (int i = 0; i < 4; i++) {
         assert_refused(stage, (ls_match_def){.game = &games[i]}, LS_ERROR_OTHER_GAME, TEXTS[i]);
     }
+    scene_close(stage);
+}
+
+static void a_mismatch_names_both_builds_if_they_differ(void **state) {
+    (void)state;
+    ls_game old = ledger_game;
+    strcpy(old.build, "1.0");
+    scene *stage = scene_open(&(scene_def){.match.game = &old});
+    ls_game games[3] = {old, old, ledger_game};
+    strcpy(games[0].build, "1.1");
+    static const char *const TEXTS[] = {
+        "version 4. The builds differ: the match has build \"1.0\", and the caller build \"1.1\".",
+        "version 4.", "has build \"1.0\", and the caller an unlabelled build."};
+    for (int i = 0; i < 3; i++) {
+        games[i].version = 4;
+        ls_arena_peer *caller = scene_join(stage, 1, 0, &(ls_match_def){.game = &games[i]});
+        scene_await(stage, caller->result == LS_ERROR_OTHER_GAME, MS(300));
+        assert_contains(caller->failure.text, TEXTS[i]);
+        assert_int_equal(strstr(caller->failure.text, "builds differ") != NULL, i != 1);
+    }
+    scene_close(stage);
+}
+
+enum {
+    WIDE_FIELDS = 100
+};
+
+/* Where one build's `wide` regions differ from the other's. */
+typedef struct patch {
+    int region, field;
+    ls_type type;     /* of that field; the others are one u32 */
+    const char *name; /* or NULL for the usual one */
+} patch;
+
+/* Over 64 * 64 lines, so that finding one takes three questions. */
+static ls_result init_wide(ls_world *world, const ls_setup *setup) {
+    const patch *change = ls_world_context(world);
+    ls_result result = ledger_game.init(world, setup);
+    for (int region = 0; region < 42 && result == LS_OK; region++) {
+        char names[WIDE_FIELDS + 1][16];
+        ls_field fields[WIDE_FIELDS + 1] = {{0}};
+        for (int i = 0; i < WIDE_FIELDS; i++) {
+            ls_text_format(names[i], sizeof names[i], "f%d", i);
+            fields[i] = (ls_field){names[i], LS_TYPE_U32, 4 * (size_t)i, 4, 4, 0, NULL};
+        }
+        if (change != NULL && change->region == region) {
+            ls_field *field = &fields[change->field];
+            field->type = change->type;
+            field->element_size = change->type == LS_TYPE_U8 ? 1 : 4;
+            field->name = change->name != NULL ? change->name : field->name;
+        }
+        ls_text_format(names[WIDE_FIELDS], sizeof *names, "wide%d", region);
+        ls_region wide = {
+            .name = names[WIDE_FIELDS], .item_size = (size_t)4 * WIDE_FIELDS, .fields = fields};
+        result = ls_world_add(world, &wide, 1);
+    }
+    return result;
+}
+
+static void another_schema_is_refused_with_the_first_field_that_differs(void **state) {
+    (void)state;
+    static const struct {
+        patch change;
+        const char *text;
+    } CASES[] = {
+        {{0, 0, LS_TYPE_I32, NULL}, "the match has wide0.f0 (u32), and the caller wide0.f0 (i32)."},
+        {{17, 63, LS_TYPE_U32, "mana"}, "has wide17.f63 (u32), and the caller wide17.mana (u32)."},
+        {{41, 99, LS_TYPE_U8, NULL}, "has wide41.f99 (u32), and the caller wide41.f99 (u8[4])."},
+    };
+    ls_game ours = ledger_game;
+    ours.init = init_wide;
+    ls_game theirs = ours;
+    memset(theirs.build, 'b', LS_NAME_SIZE - 1);
+    scene *stage =
+        scene_open(&(scene_def){.match.game = &ours, .round_trip_ms = 40, .loss_percent = 10});
+    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
+        patch change = CASES[i].change;
+        ls_arena_peer *caller =
+            scene_join(stage, 1, 0, &(ls_match_def){.game = &theirs, .context = &change});
+        scene_await(stage, caller->result == LS_ERROR_OTHER_GAME, MS(3000));
+        assert_contains(caller->failure.text, CASES[i].text);
+        assert_contains(caller->failure.text, theirs.build);
+    }
+
+    /* The host goes away between two questions. */
+    ls_arena_peer *caller = scene_join(stage, 1, 0, &(ls_match_def){.game = &ledger_game});
+    scene_set_links(stage, -1, 40, 0);
+    scene_run(stage, MS(180));
+    ls_arena_kill(peer_on(stage, 0));
+    scene_await(stage, caller->result == LS_ERROR_OTHER_GAME, MS(9000));
+    assert_contains(caller->failure.text, "laid out differently");
+    assert_null(strstr(caller->failure.text, "first difference"));
     scene_close(stage);
 }
 
@@ -304,6 +397,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_passphrase_must_be_the_same_on_both_sides),
         cmocka_unit_test(another_game_is_refused_with_both_values),
+        cmocka_unit_test(a_mismatch_names_both_builds_if_they_differ),
+        cmocka_unit_test(another_schema_is_refused_with_the_first_field_that_differs),
         cmocka_unit_test(a_full_or_closed_match_says_which),
         cmocka_unit_test(silence_is_unreachable_within_ten_seconds),
         cmocka_unit_test(another_protocol_version_is_told_both_numbers),

@@ -217,6 +217,25 @@ static void a_fault_that_keeps_returning_is_named_once_and_given_up(void **state
     scene_close(stage);
 }
 
+static void a_desync_between_builds_names_them_and_not_check(void **state) {
+    (void)state;
+    ls_game old = ledger_game;
+    ls_game patched = ledger_game;
+    flaw always = {100, INT64_MAX};
+    strcpy(old.build, "1.0");
+    strcpy(patched.build, "1.1");
+    patched.step = flawed_step;
+    scene *stage = scene_open(&(scene_def){.match.game = &old, .unwitnessed = true});
+    scene_join(stage, 1, 0, &(ls_match_def){.game = &patched, .context = &always});
+    scene_await(stage, peer_on(stage, 1)->result == LS_ERROR_DESYNC, MS(20000));
+    assert_contains(peer_on(stage, 1)->failure.text,
+                    "builds differ: this peer has build \"1.1\", and player 0 build \"1.0\".");
+    assert_null(strstr(peer_on(stage, 1)->failure.text, "check"));
+    assert_contains(last_heard(stage, 0, LS_NOTICE_DESYNC)->text,
+                    "builds differ: player 1 has build \"1.1\", and player 0 build \"1.0\".");
+    scene_close(stage);
+}
+
 static ls_result make_cache(void *shared, const ls_setup *setup, void **context, ls_error *error) {
     (void)error;
     (void)shared, (void)setup;
@@ -346,6 +365,7 @@ int main(void) {
         cmocka_unit_test(a_tie_goes_to_the_side_of_the_senior),
         cmocka_unit_test(a_spectator_breaks_a_tie_unless_it_is_kept_behind),
         cmocka_unit_test(a_world_that_changes_wholly_takes_six_times_its_size_even_in_a_repair),
+        cmocka_unit_test(a_desync_between_builds_names_them_and_not_check),
         cmocka_unit_test(a_fault_that_keeps_returning_is_named_once_and_given_up),
         cmocka_unit_test(a_cache_outside_the_world_ends_a_joiner_with_a_clear_error),
         cmocka_unit_test(a_game_that_declined_to_save_is_repaired_from_an_older_world),

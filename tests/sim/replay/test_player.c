@@ -1,7 +1,10 @@
 #include "fixture.h"
 #include "replay/save.h"
 #include "support/allocator.h"
+#include "base/text.h"
 #include "support/test.h"
+#include "timeline/bundle.h"
+#include "timeline/setup_codec.h"
 
 static void assert_at(const ls_replay *replay, const recording *peer, int64_t turns) {
     assert_int_equal(ls_replay_status(replay).turn, turns);
@@ -307,8 +310,51 @@ static void running_out_of_memory_is_an_error_and_leaks_nothing(void **state) {
     ls_buffer_free(&peer.file);
 }
 
+static void a_mismatch_names_both_builds_if_they_differ(void **state) {
+    (void)state;
+    ls_game game = ledger_game;
+    strcpy(game.build, "1.0");
+    recording peer;
+    recording_start(&peer, &game, NULL, -1);
+    assert_int_equal(recording_play_to(&peer, 50, NULL), LS_OK);
+    ls_buffer bytes = {0};
+    ls_bundle bundle;
+    assert_int_equal(ls_bundle_write(peer.timeline, 49, (ls_bytes){0}, &bytes, NULL), LS_OK);
+    assert_int_equal(ls_bundle_read(ls_buffer_bytes(&bytes), NULL, &bundle, NULL), LS_OK);
+    assert_string_equal(bundle.build, "1.0");
+    ls_setup_free(NULL, bundle.setup);
+    ls_buffer_free(&bytes);
+    recording_stop(&peer);
+
+    ledger_rules rules = {.slip_at = 20};
+    ls_replay_def def = {
+        .game = &game, .data = peer.file.data, .size = peer.file.size, .context = &rules};
+    static const char *const BUILDS[] = {"1.0", "1.1"};
+    static const char *const TEXTS[] = {
+        "checksum: the game has changed, or is not deterministic.",
+        "checksum. The builds differ: the replay was recorded by build \"1.0\", and this is build "
+        "\"1.1\"."};
+    ls_error error;
+    for (int i = 0; i < 2; i++) {
+        ls_text_format(game.build, sizeof game.build, "%s", BUILDS[i]);
+        ls_replay *replay = ls_replay_open(&def, NULL);
+        assert_string_equal(ls_replay_status(replay).build, "1.0");
+        assert_int_equal(ls_replay_verify(replay, &error), LS_ERROR_DESYNC);
+        assert_contains(error.text, TEXTS[i]);
+        ls_replay_close(replay);
+    }
+    game.version++;
+    assert_null(ls_replay_open(&def, &error));
+    assert_contains(error.text, "The builds differ");
+    memset(game.build, 'x', sizeof game.build);
+    assert_null(ls_replay_open(&def, &error));
+    assert_contains(error.text, "The `build` of");
+    ls_buffer_free(&peer.file);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_mismatch_names_both_builds_if_they_differ),
         cmocka_unit_test(any_walk_gives_the_recorded_worlds),
         cmocka_unit_test(a_seek_runs_only_the_turns_after_a_snapshot),
         cmocka_unit_test(the_clock_follows_speed_and_pause),

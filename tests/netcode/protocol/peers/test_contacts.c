@@ -51,7 +51,7 @@ static void nothing_in_the_table_outlives_its_link(void **state) {
 }
 
 static const ls_game GAME = {.name = "tug", .version = 2, .content_hash = 4};
-static const ls_introduction NEWCOMER = {"tug", 2, 3, 4, 0, false};
+static const ls_introduction NEWCOMER = {"tug", 2, 3, 4, 0, false, "", {0}};
 
 static ls_error judge(const ls_epoch *epoch, int32_t caller, const ls_introduction *introduction) {
     uint8_t storage[LS_LONGEST_INTRODUCTION];
@@ -73,13 +73,15 @@ static void a_caller_of_another_game_or_match_is_told_what_differs(void **state)
         ls_result code;
         const char *text;
     } CASES[] = {
-        {{"tug", 2, 3, 4, 77, false}, LS_OK, ""},
-        {{"war", 2, 3, 4, 0, false}, LS_ERROR_OTHER_GAME, "\"tug\", and the caller \"war\""},
-        {{"tug", 1, 3, 4, 0, false}, LS_ERROR_OTHER_GAME, "version 2 of tug"},
-        {{"tug", 2, 1, 4, 0, false}, LS_ERROR_OTHER_GAME, "laid out differently"},
-        {{"tug", 2, 3, 1, 0, false}, LS_ERROR_OTHER_GAME, "content"},
-        {{"tug", 2, 3, 4, 76, false}, LS_ERROR_NOT_FOUND, "no longer played"},
-        {{"\x1b", 2, 3, 4, 0, false}, LS_ERROR_DAMAGED, ""},
+        {{"tug", 2, 3, 4, 77, false, "", {0}}, LS_OK, ""},
+        {{"war", 2, 3, 4, 0, false, "", {0}},
+         LS_ERROR_OTHER_GAME,
+         "\"tug\", and the caller \"war\""},
+        {{"tug", 1, 3, 4, 0, false, "", {0}}, LS_ERROR_OTHER_GAME, "version 2 of tug"},
+        {{"tug", 2, 1, 4, 0, false, "", {0}}, LS_ERROR_OTHER_GAME, "laid out differently"},
+        {{"tug", 2, 3, 1, 0, false, "", {0}}, LS_ERROR_OTHER_GAME, "content"},
+        {{"tug", 2, 3, 4, 76, false, "", {0}}, LS_ERROR_NOT_FOUND, "no longer played"},
+        {{"\x1b", 2, 3, 4, 0, false, "", {0}}, LS_ERROR_DAMAGED, ""},
     };
     room_open(&here, 0x3, 0);
     for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
