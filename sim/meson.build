@@ -14,6 +14,7 @@ subdir('script')
 subdir('containers')
 subdir('rts')
 subdir('smooth')
+subdir('save')
 
 # Compiled once, then linked into both libraries, the program and the tests.
 sim_objects = static_library('sim-objects', sim_sources,

@@ -1,10 +1,8 @@
 #include "match/records.h"
 
+#include "base/file.h"
 #include "match/resume.h"
 #include "timeline/bundle.h"
-
-#include <errno.h>
-#include <stdio.h>
 
 #define FLUSH_INTERVAL (500 * LS_MILLISECOND)
 
@@ -126,15 +124,6 @@ void ls_records_stop(ls_records *records) {
     check(records, result, &error);
 }
 
-static ls_result write_file(const char *path, ls_bytes bytes, ls_error *error) {
-    FILE *file = fopen(path, "wb");
-    bool written = file != NULL && fwrite(bytes.data, 1, bytes.size, file) == bytes.size;
-    if ((file != NULL && fclose(file) != 0) || !written) {
-        return LS_FAIL(error, LS_ERROR_FILE, "%s cannot be written: %s.", path, strerror(errno));
-    }
-    return LS_OK;
-}
-
 /* Only the first is kept: later desyncs tend to follow from it. */
 void ls_records_keep_evidence(ls_records *records, int64_t turn, ls_receiver *right) {
     if (records->bundle_path == NULL || records->has_bundle) {
@@ -147,7 +136,8 @@ void ls_records_keep_evidence(ls_records *records, int64_t turn, ls_receiver *ri
                                      : ls_bundle_write(ls_node_timeline(records->node), turn,
                                                        (ls_bytes){0}, &bundle, &error);
     if (result == LS_OK) {
-        result = write_file(records->bundle_path, ls_buffer_bytes(&bundle), &error);
+        result = ls_file_replace(records->bundle_path, ls_buffer_bytes(&bundle),
+                                 (ls_file_options){0}, &error);
     }
     ls_buffer_free(&bundle);
     ls_notice notice = notice_of(records, LS_NOTICE_BUNDLE, result);

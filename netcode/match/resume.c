@@ -1,7 +1,7 @@
 #include "match/resume.h"
 
 #include "protocol/wire/epoch_codec.h"
-#include "replay/save.h"
+#include "save/resume.h"
 #include "timeline/setup_codec.h"
 
 /* A player who left this shortly before the save was stopping for the night like the rest. */

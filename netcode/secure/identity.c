@@ -1,13 +1,12 @@
 #include "secure/identity.h"
 
 #include "base/error.h"
+#include "base/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* One line: the format's version, this word, and the seed in hexadecimal. */
 static const char FILE_WORD[] = " lockstep-identity ";
@@ -75,39 +74,38 @@ static ls_result read_seed(FILE *file, const char *path, ls_key *seed, ls_error 
     return result;
 }
 
-static ls_result make_seed(const char *path, ls_key *seed, ls_error *error) {
-    int file = open(path, O_WRONLY | O_CREAT | O_EXCL, 0600);
-    if (file < 0) {
-        return LS_FAIL(error, LS_ERROR_FILE, "The identity file %s cannot be made: %s.", path,
-                       strerror(errno));
-    }
-    ls_key_random(seed);
+/* Of two processes that make one file at once, both then read the first one's. */
+static ls_result make_file(const char *path, ls_error *error) {
+    ls_key seed;
+    ls_key_random(&seed);
     char hex[2 * LS_KEY_SIZE + 1];
     char text[LONGEST_FILE + 1];
-    sodium_bin2hex(hex, sizeof hex, seed->bytes, sizeof seed->bytes);
+    sodium_bin2hex(hex, sizeof hex, seed.bytes, sizeof seed.bytes);
     int size = snprintf(text, sizeof text, "%d%s%s\n", FILE_VERSION, FILE_WORD, hex);
-    bool written = write(file, text, (unsigned)size) == size;
-    written = close(file) == 0 && written;
+    ls_error cause;
+    ls_result result =
+        ls_file_replace(path, (ls_bytes){(const uint8_t *)text, (size_t)size},
+                        (ls_file_options){.secret = true, .keep_existing = true}, &cause);
+    ls_wipe(&seed, sizeof seed);
     ls_wipe(hex, sizeof hex);
     ls_wipe(text, sizeof text);
-    if (!written) {
-        ls_error_set(error, LS_ERROR_FILE, "The identity file %s cannot be written: %s.", path,
-                     strerror(errno));
-        remove(path);
-        return LS_ERROR_FILE;
-    }
-    return LS_OK;
+    return result == LS_OK ? LS_OK : LS_FAIL(error, result, "The identity file %s", cause.text);
 }
 
 ls_result ls_identity_load(ls_identity *identity, const char *path, ls_error *error) {
     ls_key seed;
     ls_result result = LS_OK;
     FILE *file = fopen(path, "rb");
+    if (file == NULL && errno == ENOENT) {
+        result = make_file(path, error);
+        if (result != LS_OK) {
+            return result;
+        }
+        file = fopen(path, "rb");
+    }
     if (file != NULL) {
         result = read_seed(file, path, &seed, error);
         fclose(file);
-    } else if (errno == ENOENT) {
-        result = make_seed(path, &seed, error);
     } else {
         result = LS_FAIL(error, LS_ERROR_FILE, "The identity file %s cannot be opened: %s.", path,
                          strerror(errno));

@@ -38,6 +38,21 @@ static ZSTD_customMem hooks(const ls_allocator *allocator) {
     return (ZSTD_customMem){allocate_block, release_block, (void *)allocator};
 }
 
+bool ls_compressor_prepare(ls_compressor *compressor) {
+    if (compressor->context == NULL) {
+        size_t size = ZSTD_estimateCCtxSize(compressor->level);
+        compressor->workspace = allocate_block((void *)compressor->allocator, size);
+        if (compressor->workspace != NULL) {
+            compressor->context = ZSTD_initStaticCCtx(compressor->workspace, size);
+        }
+    }
+    return compressor->context != NULL;
+}
+
+size_t ls_compress_bound(size_t size) {
+    return ZSTD_compressBound(size);
+}
+
 bool ls_compress(ls_compressor *compressor, ls_bytes plain, ls_buffer *to) {
     if (compressor->context == NULL) {
         compressor->context = ZSTD_createCCtx_advanced(hooks(compressor->allocator));
@@ -56,8 +71,12 @@ bool ls_compress(ls_compressor *compressor, ls_bytes plain, ls_buffer *to) {
 }
 
 void ls_compressor_free(ls_compressor *compressor) {
-    ZSTD_freeCCtx(compressor->context);
+    if (compressor->workspace == NULL) {
+        ZSTD_freeCCtx(compressor->context);
+    }
+    release_block((void *)compressor->allocator, compressor->workspace);
     compressor->context = NULL;
+    compressor->workspace = NULL;
 }
 
 /* zstd also reads its formats from before 1.0, and for those it calls malloc past the hooks. */

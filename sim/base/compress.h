@@ -9,7 +9,13 @@ typedef struct ls_compressor {
     const ls_allocator *allocator;
     int level;
     struct ZSTD_CCtx_s *context;
+    void *workspace; /* if prepared */
 } ls_compressor;
+
+/* Takes all its memory now, so that compressing never calls the allocator and any thread may. */
+bool ls_compressor_prepare(ls_compressor *compressor);
+/* The most room that ls_compress asks for. */
+size_t ls_compress_bound(size_t size);
 
 /* Appends one zstd frame. False, with `to->failed` set, if there is no memory. */
 bool ls_compress(ls_compressor *compressor, ls_bytes plain, ls_buffer *to);

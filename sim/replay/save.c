@@ -46,8 +46,8 @@ static ls_result read_save(ls_playhead *head, int64_t turns, ls_save *save, ls_e
     return result == LS_OK ? read_roster(&head->file, save, error) : result;
 }
 
-ls_result ls_save_read(const ls_replay_def *def, int64_t turns, const ls_allocator *allocator,
-                       ls_save *save, ls_error *error) {
+ls_result ls_save_read_replay(const ls_replay_def *def, int64_t turns,
+                              const ls_allocator *allocator, ls_save *save, ls_error *error) {
     *save = (ls_save){
         .snapshot.allocator = allocator, .roster.allocator = allocator, .allocator = allocator};
     ls_playhead head;

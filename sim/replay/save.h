@@ -20,8 +20,8 @@ typedef struct ls_save {
 /* `def` is at the library's own sizes. `allocator` must outlive the save. A count that the replay
  * does not hold is LS_ERROR_NOT_FOUND, and one at which the match was over LS_ERROR_STATE. After a
  * failure there is nothing to free. */
-ls_result ls_save_read(const ls_replay_def *def, int64_t turns, const ls_allocator *allocator,
-                       ls_save *save, ls_error *error);
+ls_result ls_save_read_replay(const ls_replay_def *def, int64_t turns,
+                              const ls_allocator *allocator, ls_save *save, ls_error *error);
 void ls_save_free(ls_save *save);
 
 #endif

@@ -28,6 +28,7 @@ sim_sources += files(
   'compiler/types.c',
   'vm/inspect.c',
   'vm/interpret.c',
+  'vm/migrate.c',
   'vm/natives.c',
   'vm/perform.c',
   'vm/places.c',

@@ -54,9 +54,9 @@ static ls_span draw_byte(const ls_world *world, uint64_t draw) {
     if (total == 0) {
         /* The checksum of the game's objects if it has those, else the generator. */
         ls_store *store = &world->stores[world->has_objects ? LS_STORE_OUTCOME + 1 : LS_STORE_RNG];
-        return (ls_span){store, (size_t)(draw % sizeof(uint64_t)), 1};
+        return (ls_span){.store = store, .offset = (size_t)(draw % sizeof(uint64_t)), .size = 1};
     }
-    ls_span span = {world->stores, (size_t)(draw % total), 1};
+    ls_span span = {.store = world->stores, .offset = (size_t)(draw % total), .size = 1};
     for (; span.offset >= size_if_own(span.store); span.store++) {
         span.offset -= size_if_own(span.store);
     }

@@ -30,6 +30,10 @@ ls_result ls_game_adopt(ls_game *to, const ls_game *from, size_t from_size, ls_e
     if (to->step == NULL) {
         return LS_FAIL(error, LS_ERROR_ARGUMENT, "The game %s has no `step`.", to->name);
     }
+    if (to->oldest_save_version > to->version) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT,
+                       "The game %s has an oldest_save_version above its version.", to->name);
+    }
     if ((to->save == NULL) != (to->load == NULL)) {
         return LS_FAIL(error, LS_ERROR_ARGUMENT,
                        "The game %s must have both `save` and `load`, or neither.", to->name);

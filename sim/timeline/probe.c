@@ -23,6 +23,10 @@ ls_result ls_timeline_pin(ls_timeline *timeline, int64_t turns, ls_image *image,
                : LS_FAIL_MEMORY(error);
 }
 
+void ls_timeline_unpin(ls_timeline *timeline, ls_image *image) {
+    ls_image_release(&timeline->world, image);
+}
+
 static ls_result install_at(ls_timeline *timeline, const ls_image *newest, int64_t turns,
                             ls_error *error) {
     ls_world *world = &timeline->world;

@@ -5,6 +5,7 @@
 #include "timeline/driver.h"
 #include "timeline/effects.h"
 #include "timeline/history.h"
+#include "timeline/rewrite.h"
 #include "world/replica.h"
 
 /* One turn's events, as `step` sees them. */
@@ -57,16 +58,12 @@ ls_result ls_timeline_decode(ls_timeline *timeline, ls_bytes events, ls_error *e
 /* Steps the world over the decoded events and commits it. False without memory. `*saved` says
  * whether the game can be restored to the result. */
 bool ls_timeline_execute(ls_timeline *timeline, ls_execution how, bool *saved);
-/* Refuses a call from inside a callback, or one that this game cannot serve. */
-ls_result ls_timeline_require(const ls_timeline *timeline, bool restoring, ls_error *error);
 
 /* ---- probe.c ---- */
 
 /* Brings the game's objects and caches into line with the newest world. On failure the timeline is
  * broken. */
 ls_result ls_timeline_resume(ls_timeline *timeline, ls_error *error);
-/* Pins the world at a count in history, or says why not. */
-ls_result ls_timeline_pin(ls_timeline *timeline, int64_t turns, ls_image *image, ls_error *error);
 
 /* ---- snapshot.c ---- */
 

@@ -108,6 +108,7 @@ static bool find_in_fields(const ls_field *fields, const char *text, ls_span *sp
 static bool find_in_field(const ls_field *field, const char *text, ls_span *span) {
     span->offset += field->offset;
     span->size = field->size;
+    span->field = field;
     if (*text != '\0' && field->row_size != 0 && !take_index(&text, field->row_size, span)) {
         return false;
     }
@@ -156,4 +157,20 @@ bool ls_place_find(const ls_world *world, const char *name, ls_span *span) {
         return take_part(&text, region->item_size, 1, span) && *text == '\0';
     }
     return find_in_fields(region->fields, text, span);
+}
+
+bool ls_place_find_field(const ls_world *world, const char *region, size_t item, const char *field,
+                         ls_span *span) {
+    *span = (ls_span){.store = ls_world_find(world, region)};
+    char text[(LS_DEEPEST_NESTING + 1) * 2 * LS_NAME_SIZE] = {'.'};
+    size_t length = strlen(field);
+    if (span->store == NULL || item >= span->store->count || length + 2 > sizeof text) {
+        return false;
+    }
+    const ls_field *fields = span->store->region.fields;
+    span->size = span->store->region.item_size;
+    span->offset = item * span->size;
+    span->field = fields != NULL && fields->name[0] == '\0' ? fields : NULL;
+    memcpy(text + (length > 0 && field[0] != '[' ? 1 : 0), field, length + 1);
+    return find_in_fields(fields, text, span);
 }

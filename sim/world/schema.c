@@ -6,8 +6,6 @@
 #include <string.h>
 
 enum {
-    DEEPEST_NESTING = 8,
-    MOST_FIELDS = 4096, /* in one region, a nested struct's counted at each use */
     PATH_SIZE = 256
 };
 
@@ -151,10 +149,10 @@ static ls_result adopt_fields(adoption *a, const ls_field **fields, const char *
     while (count <= a->fields_left && field_at(a, *fields, count).name != NULL) {
         count++;
     }
-    if (depth > DEEPEST_NESTING || count > a->fields_left) {
+    if (depth > LS_DEEPEST_NESTING || count > a->fields_left) {
         return LS_FAIL(a->error, LS_ERROR_LIMIT,
-                       "The schema of %s has more than %d fields or %d levels.", path, MOST_FIELDS,
-                       DEEPEST_NESTING);
+                       "The schema of %s has more than %d fields or %d levels.", path,
+                       LS_MOST_FIELDS, LS_DEEPEST_NESTING);
     }
     a->fields_left -= count;
     ls_field *copy = ls_page_pool_allocate(a->pool, (count + 1) * (sizeof *copy + LS_NAME_SIZE));
@@ -201,7 +199,7 @@ ls_result ls_schema_adopt(ls_region *region, size_t field_size, ls_page_pool *po
         return LS_OK;
     }
     adoption a = {
-        .pool = pool, .field_size = field_size, .fields_left = MOST_FIELDS, .error = error};
+        .pool = pool, .field_size = field_size, .fields_left = LS_MOST_FIELDS, .error = error};
     return adopt_fields(&a, &region->fields, name, region->item_size, 1);
 }
 
@@ -221,4 +219,22 @@ static uint64_t fold_fields(uint64_t hash, const ls_field *field) {
 uint64_t ls_schema_hash(uint64_t hash, const ls_region *region) {
     hash = fold(hash, region->name, region->item_size, region->survives_rewind, 0);
     return fold_fields(hash, region->fields);
+}
+
+bool ls_fields_match(const ls_field *a, const ls_field *b, char *path, size_t capacity) {
+    if (a == NULL || b == NULL) {
+        return a == b;
+    }
+    for (; a->name != NULL || b->name != NULL; a++, b++) {
+        size_t length = strlen(path);
+        const char *name = a->name != NULL ? a->name : b->name;
+        ls_text_append(path, capacity, "%s%s", name[0] != '\0' ? "." : "", name);
+        if (a->name == NULL || b->name == NULL || strcmp(a->name, b->name) != 0 ||
+            a->type != b->type || !ls_fields_match(a->fields, b->fields, path, capacity) ||
+            a->size != b->size || a->row_size != b->row_size) {
+            return false;
+        }
+        path[length] = '\0';
+    }
+    return true;
 }

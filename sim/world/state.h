@@ -3,6 +3,7 @@
 #ifndef LS_WORLD_STATE_H
 #define LS_WORLD_STATE_H
 
+#include "base/bytes.h"
 #include "base/fifo.h"
 #include "world/image.h"
 
@@ -14,11 +15,12 @@ typedef struct ls_store {
     size_t count;
     uint64_t *declared; /* if tracked: a bit for each page named during this turn */
     bool any_declared;
-    bool internal;     /* the library's own */
-    bool fixed;        /* the library relies on its count */
-    bool swept;        /* tracked, and looked at a few pages a turn */
-    bool watched;      /* tracked, but so small that it is looked at on every turn */
-    uint8_t container; /* if these are the items of a container, its kind */
+    bool internal;           /* the library's own */
+    bool fixed;              /* the library relies on its count */
+    bool swept;              /* tracked, and looked at a few pages a turn */
+    bool watched;            /* tracked, but so small that it is looked at on every turn */
+    uint8_t container;       /* if these are the items of a container, its kind */
+    uint8_t saved_container; /* instead, in a world read from a save, which no call may trust */
     uint32_t page_class;
     size_t page_size;
     size_t first_page; /* in an image's slots */
@@ -57,6 +59,16 @@ enum {
     LS_MOST_EFFECTS = 65536
 };
 
+/* How a world's script is kept in a save, and comes back from one. */
+typedef struct ls_script_keeper {
+    ls_bytes image;
+    /* Carries the state of the saved world's script into the one that `init` started. Sets `*same`,
+     * and takes over only the clock, if they are one program. */
+    ls_result (*carry)(const void *script, ls_world *world, const ls_world *saved, bool *same,
+                       ls_error *error);
+    const void *script;
+} ls_script_keeper;
+
 struct ls_world {
     ls_store *stores;
     size_t store_count;
@@ -75,7 +87,8 @@ struct ls_world {
     ls_page_pool pool;
     ls_allocator callable; /* the pool's, with both functions filled in */
     struct ls_past *past;  /* NULL unless the game keeps one */
-    ls_fifo emitted;       /* this turn's effects */
+    ls_script_keeper script;
+    ls_fifo emitted; /* this turn's effects */
     bool lost_effects;
     bool out_of_memory; /* a cache could not grow during this turn, which must not stand */
     bool has_objects;   /* the game keeps state outside its regions */

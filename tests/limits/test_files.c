@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "replay/recorder.h"
-#include "replay/save.h"
 #include "replay/writer.h"
+#include "save/resume.h"
 #include "sim/world/harness.h"
 #include "support/files.h"
 #include "timeline/setup_codec.h"

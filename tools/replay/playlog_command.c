@@ -17,7 +17,7 @@ static bool parse_paths(cli_call *call, const char *in_name, const char *out_nam
     if (!cli_parse(call, options)) {
         return false;
     }
-    if (cli_same_file(*in, *out)) {
+    if (ls_same_file(*in, *out)) {
         call->status = cli_fail("%s is both the input and the output.", *in);
         return false;
     }

@@ -5,6 +5,7 @@
 
 #include <lockstep/content.h>
 #include <lockstep/event.h>
+#include <lockstep/upgrade.h>
 #include <lockstep/world.h>
 
 LS_BEGIN_DECLS
@@ -107,6 +108,14 @@ typedef struct ls_game {
     /* The bytes of snapshots that a replay may hold for each hour of play. More make seeking
      * quicker. 0: LS_DEFAULT_SNAPSHOT_BUDGET; negative: none. */
     int64_t snapshot_budget;
+
+    /* Saves of this `version` and later ones load by name, whatever their schema and content. 0:
+     * only those of this very build. */
+    uint32_t oldest_save_version;
+    /* Runs on a save of an earlier `version`, once all that has kept its name has been carried
+     * into `world`. It may write as `step` does. Any result but LS_OK, or ls_world_fail, refuses
+     * the save. */
+    ls_result (*upgrade)(ls_world *world, ls_upgrade *old);
 } ls_game;
 
 #define LS_GAME_EXPORT_VERSION 1

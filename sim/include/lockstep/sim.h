@@ -15,9 +15,11 @@
 #include <lockstep/paths.h>
 #include <lockstep/replay.h>
 #include <lockstep/rts.h>
+#include <lockstep/save.h>
 #include <lockstep/schema.h>
 #include <lockstep/script.h>
 #include <lockstep/timeline.h>
+#include <lockstep/upgrade.h>
 #include <lockstep/world.h>
 
 #endif

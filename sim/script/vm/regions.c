@@ -37,7 +37,7 @@ void ls_mana_describe_regions(ls_script *script) {
 
     /* As part of a name, the hash is part of the schema, which the handshake compares. It also
      * keeps one script from reading the regions of another. */
-    ls_text_format(script->clock_name, sizeof script->clock_name, "script.clock_%016llx",
+    ls_text_format(script->clock_name, sizeof script->clock_name, MANA_CLOCK_PREFIX "%016llx",
                    (unsigned long long)script->hash);
     script->clock = (ls_region){
         .name = script->clock_name, .item_size = sizeof(int64_t), .fields = CLOCK_FIELDS};

@@ -145,6 +145,7 @@ ls_result ls_script_start(ls_script *script, ls_world *world, ls_error *error) {
                        "in init.",
                        ls_result_name(result));
     }
+    ls_mana_keep_in_saves(script, world);
     for (uint32_t i = 0; i < script->declared_count; i++) {
         ls_mana_renew(script, world, i + 1, script->declared[i]);
     }

@@ -95,6 +95,11 @@ static ls_result load(ls_script *script, const ls_script_def *given, ls_error *e
     if (result != LS_OK) {
         return result;
     }
+    script->image_bytes.allocator = &def->allocator;
+    ls_write_bytes(&script->image_bytes, bytes.data, bytes.size);
+    if (script->image_bytes.failed) {
+        return LS_FAIL_MEMORY(error);
+    }
     lay_out_actor(script);
     const uint32_t rules[] = {(uint32_t)def->max_created, (uint32_t)def->slots,
                               script->memory_words, (uint32_t)def->budget};
@@ -141,6 +146,7 @@ void ls_script_destroy(ls_script *script) {
     ls_release(allocator, script->bindings, script->image.native_count * sizeof(mana_binding));
     ls_release(allocator, script->declared, script->image.role_count * sizeof(uint32_t));
     ls_mana_image_free(&script->image, allocator);
+    ls_buffer_free(&script->image_bytes);
     ls_release(allocator, script, sizeof *script);
 }
 

@@ -13,6 +13,7 @@
 #define MANA_IDLE_LEVEL INT32_MIN
 #define MANA_NONE UINT32_MAX
 #define MANA_GROUP_SIZE 64
+#define MANA_CLOCK_PREFIX "script.clock_" /* and the script's hash */
 
 enum {
     MANA_HALTED = 1,
@@ -52,6 +53,7 @@ typedef void (*mana_binding)(ls_script_call *call);
 struct ls_script {
     ls_script_def def; /* with its defaults filled in, and without what it only borrowed */
     mana_image image;
+    ls_buffer image_bytes;  /* for saves */
     mana_binding *bindings; /* for each native; NULL if it is unbound */
     uint32_t *declared;     /* the role of each declared actor */
     uint32_t declared_count;
@@ -146,6 +148,10 @@ const int64_t *ls_mana_clock(const ls_script *script, const ls_world *world);
 /* NULL if there is no such actor. */
 const mana_actor *ls_mana_actor(const ls_script *script, const ls_world *world, uint32_t id);
 mana_actor *ls_mana_edit_actor(const ls_script *script, ls_world *world, uint32_t id);
+
+/* ---- migrate.c ---- */
+/* Has the world's saves carry this script. */
+void ls_mana_keep_in_saves(const ls_script *script, ls_world *world);
 
 /* ---- slots.c ---- */
 uint32_t ls_mana_find_selector(const mana_image *image, const char *name);

@@ -4,7 +4,7 @@
 #include "fuzz/targets.h"
 #include "fuzz/targets/playlog.h"
 #include "replay/reader.h"
-#include "replay/save.h"
+#include "save/resume.h"
 #include "sim/replay/ledger.h"
 
 #include <stdlib.h>
