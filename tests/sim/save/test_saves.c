@@ -2,5 +2,6 @@
 #include "fixture.h"
 
 int main(void) {
-    return test_saving() != 0;
+    int failures = test_saving() + test_patches() + test_library_parts();
+    return failures + test_replacing_files() != 0;
 }
