@@ -124,12 +124,14 @@ bool ls_mesh_next_segment(ls_mesh *mesh, ls_link *link, ls_flow_out *flow, ls_ra
         .patience = resend_timeout(mesh, link),
         .is_cut_off = mesh->now - link->mutual_at > ls_mesh_quiet(mesh),
     };
-    if (!ls_uplink_has_room(&mesh->uplink, mesh->now) ||
+    bool is_control = flow == &link->lanes[LS_CONTROL].out;
+    if (!ls_uplink_has_room(&mesh->uplink, is_control, mesh->now) ||
         !ls_flow_next(flow, &request, &link->congestion, segment)) {
         return false;
     }
     size_t size = (size_t)(segment->to - segment->from);
-    ls_uplink_charge(&mesh->uplink, size + LS_CIPHER_OVERHEAD + mesh->outlet.overhead, mesh->now);
+    ls_uplink_charge(&mesh->uplink, is_control, size + LS_CIPHER_OVERHEAD + mesh->outlet.overhead,
+                     mesh->now);
     return true;
 }
 
@@ -145,7 +147,7 @@ static void probe_path(ls_mesh *mesh, ls_link *link) {
     memset(packet.storage, LS_FRAME_PADDING, packet.frames.size);
     ls_packet_send(&packet);
     ls_packet_send(&packet);
-    ls_uplink_charge(&mesh->uplink, size, mesh->now);
+    ls_uplink_charge(&mesh->uplink, false, size, mesh->now);
 }
 
 bool ls_mesh_send_lanes(ls_mesh *mesh, ls_link *link) {
@@ -167,7 +169,7 @@ bool ls_mesh_send_lanes(ls_mesh *mesh, ls_link *link) {
         busy |= lane->out.next < lane->outbox.end;
     }
     if (!ls_path_mtu_is_settled(&link->mtu) && ls_link_is_live(mesh, link) &&
-        ls_uplink_has_room(&mesh->uplink, mesh->now)) {
+        ls_uplink_has_room(&mesh->uplink, false, mesh->now)) {
         probe_path(mesh, link);
     }
     return busy;

@@ -67,9 +67,9 @@ ls_time ls_uplink_time_for(const ls_uplink *uplink, int64_t bytes, ls_time now) 
     return uplink->budget == 0 ? 0 : bytes * LS_SECOND * 100 / (uplink->budget * share_percent);
 }
 
-bool ls_uplink_has_room(const ls_uplink *uplink, ls_time now) {
-    return uplink->budget == 0 ||
-           ls_rate_limit_balance(&uplink->large_data, now, LONGEST_BURST) > 0;
+bool ls_uplink_has_room(const ls_uplink *uplink, bool is_control, ls_time now) {
+    const ls_rate_limit *limit = is_control ? &uplink->control : &uplink->large_data;
+    return uplink->budget == 0 || ls_rate_limit_balance(limit, now, LONGEST_BURST) > 0;
 }
 
 /* Turns wait behind a piece, so it must leave quickly. */
@@ -79,13 +79,13 @@ size_t ls_uplink_piece(const ls_uplink *uplink, size_t largest) {
     return uplink->budget == 0 ? largest : (size_t)ls_min(piece, (int64_t)largest);
 }
 
-void ls_uplink_charge(ls_uplink *uplink, size_t size, ls_time now) {
+void ls_uplink_charge(ls_uplink *uplink, bool is_control, size_t size, ls_time now) {
     uplink->large_bytes += (int64_t)size;
     uplink->large_data_at = now;
     if (uplink->budget != 0) {
-        int64_t spare =
-            ls_max(uplink->budget - uplink->other_rate, uplink->budget / 8) + uplink->bonus;
-        ls_rate_limit_charge(&uplink->large_data, now, (int64_t)size * LS_SECOND / spare + 1,
-                             LONGEST_BURST);
+        int64_t taken = is_control ? 0 : uplink->other_rate;
+        int64_t spare = ls_max(uplink->budget - taken, uplink->budget / 8) + uplink->bonus;
+        ls_rate_limit_charge(is_control ? &uplink->control : &uplink->large_data, now,
+                             (int64_t)size * LS_SECOND / spare + 1, LONGEST_BURST);
     }
 }

@@ -1,7 +1,8 @@
 /* The one uplink that all of a peer's links share. It has no limit until most links find a queue on
  * the way out. Its budget is then a little less than what was getting through, and after a quiet
  * time it grows until it is lifted, or the queue is back. Turns have first call on the budget, and
- * large data gets the rest. */
+ * large data gets the rest. Control messages may take a whole budget besides, since they are few
+ * and a ballot waits for them. */
 #ifndef LS_LINK_UPLINK_H
 #define LS_LINK_UPLINK_H
 
@@ -23,6 +24,7 @@ typedef struct ls_uplink {
     int64_t rate;
     int64_t other_rate; /* of all but large data */
     ls_rate_limit large_data;
+    ls_rate_limit control;
     ls_time large_data_at;
     int64_t bonus; /* for a transfer, which may find that there is more room than the budget */
 } ls_uplink;
@@ -33,7 +35,7 @@ typedef struct ls_uplink_survey {
     int32_t queueing;
     ls_time shortest_queue; /* among those */
     int64_t delivered;      /* a rate, over all links */
-    bool is_transferring;   /* a world or past turns are waiting to be sent */
+    bool is_transferring;   /* a lane has data waiting to be sent */
     int64_t bytes_sent;     /* ever */
 } ls_uplink_survey;
 
@@ -45,8 +47,8 @@ void ls_uplink_review(ls_uplink *uplink, const ls_uplink_survey *survey, ls_time
 ls_time ls_uplink_time_for(const ls_uplink *uplink, int64_t bytes, ls_time now);
 
 /* For large data: whether a piece may go now, its size up to `largest`, and that it has gone. */
-bool ls_uplink_has_room(const ls_uplink *uplink, ls_time now);
+bool ls_uplink_has_room(const ls_uplink *uplink, bool is_control, ls_time now);
 size_t ls_uplink_piece(const ls_uplink *uplink, size_t largest);
-void ls_uplink_charge(ls_uplink *uplink, size_t size, ls_time now);
+void ls_uplink_charge(ls_uplink *uplink, bool is_control, size_t size, ls_time now);
 
 #endif

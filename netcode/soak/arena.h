@@ -155,6 +155,8 @@ void ls_witness_reset(ls_arena *arena);
 
 /* The most turns that any peer has agreed on. */
 int64_t ls_witness_agreed(const ls_arena *arena);
+/* Whether it has run each of those with the events that were agreed, be that known to it or not. */
+bool ls_witness_has_run_agreed_events(const ls_arena_peer *peer);
 /* As in ls_sighting.world. */
 uint64_t ls_witness_hash(const ls_world *world);
 /* The life of the peer that the arena gave this name, or -1. */

@@ -63,6 +63,7 @@ void ls_attendance_notice(ls_trial *trial, const ls_arena_peer *peer, const ls_n
     ls_seat_story *story = &trial->attendance.seats[notice->player];
     if (goes && notice->turn >= story->last_join) {
         ls_seat_state state = ls_match_player(peer->match, notice->player).state;
+        story->gone_at = story->gone_at != 0 ? story->gone_at : ls_arena_now(&trial->arena);
         story->was_freed |= story->was_kept && state == LS_SEAT_EMPTY;
         story->was_kept |= notice->kind == LS_NOTICE_AWAY && state != LS_SEAT_EMPTY;
     } else if (!goes && notice->turn > story->last_join) {
@@ -106,9 +107,11 @@ static bool is_steady(const ls_trial *trial, int32_t machine, ls_time since) {
     const ls_arena_peer *peer = ls_running_on(trial, machine);
     const ls_attendee *attendee = &trial->attendance.machines[machine];
     int64_t turns = ls_witness_agreed(&trial->arena);
+    ls_time gone_at = trial->attendance.seats[attendee->seat].gone_at;
     return peer != NULL && peer->status.player >= 0 && peer->result == LS_OK &&
-           trial->machines[machine].intent == LS_PLAYS && peer->status.turn >= turns &&
-           attendee->absent_at < since && turns > attendee->voteless_until &&
+           (gone_at == 0 || gone_at >= since) && trial->machines[machine].intent == LS_PLAYS &&
+           peer->status.turn >= turns && attendee->absent_at < since &&
+           turns > attendee->voteless_until &&
            (attendee->voteless_at == 0 || attendee->voteless_at < since - REGAINING_A_VOTE);
 }
 

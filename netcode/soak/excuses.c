@@ -79,7 +79,8 @@ static bool holds_history(const ls_trial *trial, const ls_arena_peer *peer) {
             return false;
         }
     }
-    return ls_max(peer->status.agreed_turn, peer->status.turn - peer->def.prediction) >= agreed;
+    return ls_max(peer->status.agreed_turn, peer->status.turn - peer->def.prediction) >= agreed &&
+           ls_witness_has_run_agreed_events(peer);
 }
 
 /* Every seat has a player who lives or will be restarted, and none had gone on without it. */
@@ -173,7 +174,7 @@ ls_excuse ls_excuse_for_straying(const ls_trial *trial, const ls_arena_peer *pee
         /* One that stands where this peer does, or behind, has lost the match too. */
         bool is_lost = other->status.agreed_turn <= peer->status.agreed_turn ||
                        (ls_is_stuck(trial, other) && !other->finished);
-        if (is_lost && !awaits_restart(other, peer)) {
+        if (is_lost && !(awaits_restart(other, peer) && ls_witness_has_run_agreed_events(other))) {
             continue;
         }
         if (knows_address(peer, other) || (is_wanted && knows_address(other, peer))) {

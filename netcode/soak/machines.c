@@ -148,6 +148,10 @@ static bool give_up_if_strayed(ls_trial *trial, ls_arena_peer *peer) {
 static void tend_live(ls_trial *trial, ls_arena_peer *peer) {
     ls_machine *machine = &trial->machines[peer->machine];
     ls_time now = ls_arena_now(&trial->arena);
+    /* The host who was to kick it has gone, and it has taken that place. */
+    if (ls_is_put_out(machine) && is_host(peer)) {
+        machine->intent = LS_PLAYS;
+    }
     if (peer->status.phase == LS_PHASE_LOBBY && is_host(peer)) {
         start_match(trial, peer);
     }

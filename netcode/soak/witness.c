@@ -239,6 +239,25 @@ int64_t ls_witness_agreed(const ls_arena *arena) {
     return arena->first_turn + (int64_t)(arena->history.size / sizeof(history_entry));
 }
 
+static history_entry agreed_at(const ls_arena *arena, int64_t turn) {
+    history_entry entry;
+    memcpy(&entry, arena->history.data + (size_t)(turn - arena->first_turn) * sizeof entry,
+           sizeof entry);
+    return entry;
+}
+
+bool ls_witness_has_run_agreed_events(const ls_arena_peer *peer) {
+    for (int64_t turn = peer->checked; turn < ls_witness_agreed(peer->arena); turn++) {
+        const ls_sighting *seen = peer->sightings != NULL ? sighting_of(peer, turn) : NULL;
+        if (seen == NULL || seen->turn != turn || turn < peer->arena->first_turn ||
+            XXH3_64bits(seen->events.data, seen->events.size) !=
+                agreed_at(peer->arena, turn).events) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void check_turn(ls_arena_peer *peer, const ls_sighting *sighting) {
     ls_arena *arena = peer->arena;
     history_entry own = {sighting->world,
@@ -256,10 +275,7 @@ static void check_turn(ls_arena_peer *peer, const ls_sighting *sighting) {
     }
     const char *fault = "before anyone had on the turn before";
     if (sighting->turn >= arena->first_turn && sighting->turn < ls_witness_agreed(arena)) {
-        history_entry first;
-        memcpy(&first,
-               arena->history.data + (size_t)(sighting->turn - arena->first_turn) * sizeof first,
-               sizeof first);
+        history_entry first = agreed_at(arena, sighting->turn);
         fault = first.events != own.events ? "with other events than another peer"
                 : first.world != own.world ? "with other bytes than another peer"
                                            : NULL;

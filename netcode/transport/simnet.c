@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "secure/handshake.h"
 
 #include <stdlib.h>
 
@@ -81,7 +82,10 @@ static size_t receive_datagram(void *context, ls_address *from, void *data, size
          (parcel = ls_delay_line_take(&socket->line, socket->net->now)) != NULL;) {
         if (parcel->to.bytes[1] == socket->port && parcel->size > 0) {
             *from = parcel->from;
-            *ls_simnet_last_sender(socket->net, from->bytes[0], socket->machine) = *from;
+            /* Anyone can send a HELLO from any address, so it tells nobody where a peer is. */
+            if (parcel->data[0] != LS_HELLO) {
+                *ls_simnet_last_sender(socket->net, from->bytes[0], socket->machine) = *from;
+            }
             memcpy(data, parcel->data, parcel->size < capacity ? parcel->size : capacity);
             return parcel->size;
         }

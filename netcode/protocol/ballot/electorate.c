@@ -3,13 +3,17 @@
 /* How long a fork waits for the others in reach to decide whether they join it. */
 #define FORK_PATIENCE (5 * LS_SECOND)
 
+/* One who has yet to hear that its fork was made is no longer on another side. */
+static bool is_on_own_side(const ls_electorate *electorate, const ls_peer_info *peer) {
+    bool forks = ls_says(peer, LS_IS_FORKING) && peer->status.epoch >= electorate->forked_in;
+    return forks == electorate->forking;
+}
+
 ls_seats ls_electors(const ls_electorate *electorate) {
     const ls_peer_table *peers = electorate->peers;
-    uint64_t side = electorate->forking ? LS_IS_FORKING : 0;
     ls_seats electors = ls_only(peers->self);
     LS_EACH_SEAT (seat, ls_live_others(peers)) {
-        uint64_t flags = peers->seats[seat]->status.flags;
-        electors |= (flags & LS_IS_FORKING) == side ? ls_only(seat) : 0;
+        electors |= is_on_own_side(electorate, peers->seats[seat]) ? ls_only(seat) : 0;
     }
     return electors;
 }
@@ -53,7 +57,7 @@ bool ls_is_first_in_line(const ls_electorate *electorate) {
     LS_EACH_SEAT (seat, ls_live_others(peers)) {
         const ls_peer_info *other = peers->seats[seat];
         if (ls_epoch_outranks(electorate->epoch, seat, peers->self) &&
-            ls_says(other, LS_IS_FORKING) == electorate->forking &&
+            is_on_own_side(electorate, other) &&
             (ls_says(other, LS_HAS_QUORUM) || !other->has_status)) {
             return false;
         }

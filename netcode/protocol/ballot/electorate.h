@@ -12,6 +12,7 @@ typedef struct ls_electorate {
     /* A fork is a new match among players who were left without a quorum. */
     bool forking;
     ls_time forking_since;
+    uint64_t forked_in; /* the first epoch of this peer's last fork, or 0 */
 } ls_electorate;
 
 /* The live players on this peer's side of any fork, and itself. */

@@ -20,11 +20,11 @@ static ls_seats raise_floor(const ls_epoch *epoch, const ls_promises *promises, 
     return judgement.unhealed;
 }
 
-static ls_tail longest_tail(const ls_promises *promises, ls_seats cut, int32_t seat,
-                            const ls_epoch *next) {
+static ls_tail longest_tail(const ls_promises *promises, ls_seats holders, ls_seats cut,
+                            int32_t seat, const ls_epoch *next) {
     int64_t earliest = ls_max(next->floor, next->seats[seat].from);
     ls_tail longest = {.valid_from = next->floor, .sealed = earliest, .next_turn = earliest};
-    LS_EACH_SEAT (holder, promises->from) {
+    LS_EACH_SEAT (holder, holders) {
         ls_tail tail = ls_holdings_tail(&promises->of[holder].holdings, cut, seat);
         if (tail.valid_from <= next->floor && tail.sealed > longest.sealed) {
             longest = tail;
@@ -33,12 +33,25 @@ static ls_tail longest_tail(const ls_promises *promises, ls_seats cut, int32_t s
     return longest;
 }
 
+static bool has_anyone_run(const ls_promises *promises, int64_t turn) {
+    LS_EACH_SEAT (seat, promises->from) {
+        if (promises->of[seat].holdings.last > turn) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void cut_seats(const ls_electorate *electorate, const ls_promises *promises, ls_seats cut,
                       ls_epoch *next) {
     LS_EACH_SEAT (seat, cut) {
         ls_seat_record *record = &next->seats[seat];
         ls_leave_cause wish = ls_wish_to_leave(electorate, seat);
-        record->tail = longest_tail(promises, cut, seat, next);
+        /* A pause could stop the others short of this join. The seat could then not be taken again,
+         * unless nothing was played in it. */
+        bool is_unplayed = (next->paused || next->rules.wait_for_away) && record->from > 0 &&
+                           record->from >= next->floor && !has_anyone_run(promises, record->from);
+        record->tail = longest_tail(promises, is_unplayed ? 0 : promises->from, cut, seat, next);
         record->until = record->tail.sealed;
         record->cause = wish != 0 ? wish : LS_LEAVE_AWAY;
         record->state = record->cause == LS_LEAVE_AWAY ? LS_SEAT_AWAY : LS_SEAT_EMPTY;

@@ -76,7 +76,7 @@ static void complete_fork(ls_node *node) {
             ls_mesh_dismiss(node->mesh, node->mesh->links[i], &reason);
         }
     }
-    ls_membership_end_fork(&node->membership);
+    ls_membership_end_fork(&node->membership, node->epoch.number);
 }
 
 /* Votes and promises hold for one epoch. */

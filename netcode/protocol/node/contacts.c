@@ -38,6 +38,7 @@ bool ls_contact_open(ls_node *node, ls_link *link) {
                             .dispute.allocator = allocator,
                             .stream.allocator = allocator};
     ls_peer_init(&contact->peer, link);
+    contact->peer.came_banned = ls_epoch_bans(&node->epoch, &contact->peer.info.id);
     ls_flow_reset(&contact->stream, &link->congestion);
     link->contact = contact;
     ls_contacts_bind(node);
@@ -51,7 +52,7 @@ void ls_contact_close(ls_node *node, ls_link *link) {
     if (contact == NULL) {
         return;
     }
-    if (link->seat == LS_NO_SEAT && contact->peer.info.has_status &&
+    if (link->seat == LS_NO_SEAT && link->sessions[0].id != 0 &&
         ls_now(node) - link->mutual_at >= node->mesh->silence) {
         ls_routing_lose_guest(&node->routing, link, ls_now(node));
     }

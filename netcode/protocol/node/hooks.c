@@ -22,11 +22,13 @@ static ls_result answered(void *context, const ls_handshake *handshake, ls_error
     return ls_admission_take_answer(&node->admission, &node->mesh->credentials, handshake, refusal);
 }
 
-/* Whether a refusal from this link ends the match for this peer. A lobby's host and a player in
- * the match ignore refusals. Any other peer ignores a guest's, once it has an epoch. */
+/* Whether a refusal from this link ends the match for this peer. A lobby's host ignores refusals. A
+ * player believes only another player's, over a link. Any other peer ignores a guest's, once it has
+ * an epoch. */
 static bool may_put_out(const ls_node *node, const ls_link *link) {
-    return !ls_is_playing(node) && !ls_hosts_lobby(node) &&
-           (link == NULL || link->seat != LS_NO_SEAT || node->epoch.number == 0);
+    return !ls_hosts_lobby(node) &&
+           (link == NULL ? !ls_is_playing(node)
+                         : link->seat != LS_NO_SEAT || node->epoch.number == 0);
 }
 
 /* Anyone can forge the refusal of a call, so it ends only a peer that has nothing to lose. */

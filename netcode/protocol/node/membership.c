@@ -35,12 +35,13 @@ void ls_membership_begin_fork(ls_membership *membership, uint64_t fork_id, ls_ti
     membership->fork_id = fork_id;
 }
 
-void ls_membership_end_fork(ls_membership *membership) {
+void ls_membership_end_fork(ls_membership *membership, uint64_t epoch) {
     assert(ls_membership_is_forking(membership));
     if (membership->state == LS_MEMBER_FORKING) {
         membership->state = LS_MEMBER_ACTIVE;
     }
     membership->left_a_fork = false;
+    membership->forked_in = epoch;
 }
 
 void ls_membership_be_alone(ls_membership *membership, const ls_error *why) {

@@ -24,6 +24,7 @@ typedef struct ls_membership {
     ls_time leaving_since;
     ls_time forking_since;
     uint64_t fork_id;
+    uint64_t forked_in;   /* the first epoch of its last fork */
     ls_leave_cause cause; /* for which it wants to give up its seat, or 0 */
     bool has_surrendered; /* and watches the rest of this round */
     bool is_alone;
@@ -35,7 +36,7 @@ bool ls_membership_fail(ls_membership *membership, const ls_error *error, ls_tim
 void ls_membership_leave(ls_membership *membership, ls_time now);
 void ls_membership_depart(ls_membership *membership);
 void ls_membership_begin_fork(ls_membership *membership, uint64_t fork_id, ls_time now);
-void ls_membership_end_fork(ls_membership *membership);
+void ls_membership_end_fork(ls_membership *membership, uint64_t epoch);
 
 void ls_membership_be_alone(ls_membership *membership, const ls_error *why);
 void ls_membership_find_company(ls_membership *membership);

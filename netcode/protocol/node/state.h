@@ -271,8 +271,12 @@ static inline bool ls_can_run_streams(const ls_node *node, const ls_input_reach 
 }
 
 static inline ls_electorate ls_electorate_of(const ls_node *node) {
-    return (ls_electorate){&node->epoch, &node->peers, ls_now(node), ls_is_forking(node),
-                           node->membership.forking_since};
+    return (ls_electorate){&node->epoch,
+                           &node->peers,
+                           ls_now(node),
+                           ls_is_forking(node),
+                           node->membership.forking_since,
+                           node->membership.forked_in};
 }
 
 /* The bytes of a stream that ride in every datagram until they are acknowledged. */

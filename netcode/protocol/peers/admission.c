@@ -116,12 +116,13 @@ ls_result ls_admission_judge(const ls_admission *admission, const ls_mesh *mesh,
                           theirs.match_id != admission->last_match_id)) {
         return LS_FAIL(refusal, LS_ERROR_NOT_FOUND, "That match is no longer played here.");
     }
-    if (ls_epoch_bans(epoch, &(ls_peer_id){.identity = *identity})) {
-        return LS_FAIL(refusal, LS_ERROR_REFUSED, "The host has banned this player.");
-    }
-    /* Only those who were let in before know the match's id. */
+    /* Only those who were let in before know the match's id. They would not believe the refusal of
+     * a call, so one who is banned gets a link, to be dismissed over it at once. */
     if (theirs.match_id != 0) {
         return LS_OK;
+    }
+    if (ls_epoch_bans(epoch, &(ls_peer_id){.identity = *identity})) {
+        return LS_FAIL(refusal, LS_ERROR_REFUSED, "The host has banned this player.");
     }
     return theirs.spectates ? check_spectator_room(mesh, epoch, identity, refusal)
                             : ls_epoch_check_room(epoch, identity, NULL, refusal);

@@ -90,7 +90,9 @@ bool ls_watch_guest(ls_mesh *mesh, const ls_epoch *epoch, ls_link *link) {
         link->closing = true;
         return false;
     }
-    if (ls_is_in_epoch(&guest->info, epoch) && ls_epoch_bans(epoch, &guest->info.id)) {
+    if (guest->came_banned
+            ? ls_link_is_open(link)
+            : ls_is_in_epoch(&guest->info, epoch) && ls_epoch_bans(epoch, &guest->info.id)) {
         ls_error reason;
         ls_error_set(&reason, LS_ERROR_REFUSED, "The host has put this player out of the match.");
         ls_mesh_dismiss(mesh, link, &reason);

@@ -8,7 +8,8 @@
 /* What peers/ keeps for each link. The link's `contact` starts with one. */
 typedef struct ls_peer {
     ls_peer_info info;
-    bool announced; /* as a spectator */
+    bool announced;   /* as a spectator */
+    bool came_banned; /* so nothing that it sends is read */
     ls_rate_limit chat;
     uint64_t told_addresses; /* in this epoch */
     ls_time told_addresses_at;

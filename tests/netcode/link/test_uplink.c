@@ -73,8 +73,8 @@ static void a_transfer_outgrows_a_budget_that_is_too_small(void **state) {
                 &uplink,
                 &(ls_uplink_survey){.links = 1, .is_transferring = true, .bytes_sent = sent}, now);
         }
-        for (; ls_uplink_has_room(&uplink, now); sent += 1000) {
-            ls_uplink_charge(&uplink, 1000, now);
+        for (; ls_uplink_has_room(&uplink, false, now); sent += 1000) {
+            ls_uplink_charge(&uplink, false, 1000, now);
         }
         assert_true(now > MS(1000) || sent < 6000);
     }
@@ -114,6 +114,21 @@ static void a_peer_that_is_cut_off_sends_a_trickle_and_finds_the_others_again(vo
     scene_close(stage);
 }
 
+static void control_messages_do_not_wait_for_what_turns_leave_over(void **state) {
+    (void)state;
+    ls_uplink uplink = {.budget = 4000, .other_rate = 4000};
+    int64_t sent[2] = {0};
+    for (ls_time now = 0; now < LS_SECOND; now += LS_MILLISECOND) {
+        for (int is_control = 0; is_control < 2; is_control++) {
+            for (; ls_uplink_has_room(&uplink, is_control, now); sent[is_control] += 100) {
+                ls_uplink_charge(&uplink, is_control, 100, now);
+            }
+        }
+    }
+    assert_in_range(sent[0], 500, 700);
+    assert_in_range(sent[1], 4000, 4300);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_narrow_uplink_slows_nobody_and_is_lifted_when_it_widens),
@@ -122,6 +137,7 @@ int main(void) {
         cmocka_unit_test(a_transfer_outgrows_a_budget_that_is_too_small),
         cmocka_unit_test(a_busy_peer_sends_a_world_quickly),
         cmocka_unit_test(a_peer_that_is_cut_off_sends_a_trickle_and_finds_the_others_again),
+        cmocka_unit_test(control_messages_do_not_wait_for_what_turns_leave_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

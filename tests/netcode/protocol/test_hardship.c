@@ -373,6 +373,33 @@ static void a_dead_senior_holds_up_the_next_lobby_no_longer_than_a_match(void **
     scene_close(stage);
 }
 
+static void a_player_who_is_banned_in_an_outage_is_told_so_and_gets_nothing(void **state) {
+    (void)state;
+    scene *stage = scene_start(&(scene_def){.match.players = 3, .unwitnessed = true});
+    scene_set_links(stage, 2, 0, 100);
+    scene_await(stage, status_on(stage, 0).players == 2, MS(2000));
+    assert_int_equal(ls_match_kick(match_on(stage, 0), 2, true), LS_OK);
+    scene_run(stage, MS(11000));
+    scene_set_links(stage, 2, 0, 0);
+    scene_await(stage, peer_on(stage, 2)->result == LS_ERROR_REFUSED, MS(4000));
+    assert_int_equal(heard(stage, 2, LS_NOTICE_AWAY) + heard(stage, 2, LS_NOTICE_LEFT), 0);
+    scene_close(stage);
+}
+
+static void two_who_play_on_both_keep_their_seats(void **state) {
+    (void)state;
+    scene *stage = scene_start(&(scene_def){.match.players = 4, .round_trip_ms = 40});
+    ls_arena_kill(peer_on(stage, 0));
+    ls_arena_kill(peer_on(stage, 1));
+    scene_run(stage, MS(2000));
+    assert_int_equal(ls_match_play_on(match_on(stage, 2)), LS_OK);
+    assert_int_equal(ls_match_play_on(match_on(stage, 3)), LS_OK);
+    scene_run(stage, MS(2000));
+    assert_playing(stage, 0xC);
+    assert_int_equal(account_on(stage, 2, 3)->leaves, 0);
+    scene_close(stage);
+}
+
 static void surrendering_against_a_bot_ends_the_match_and_allows_another(void **state) {
     (void)state;
     scene *stage = scene_open(&(scene_def){.match.players = 2, .idle = true, .unwitnessed = true});
@@ -409,6 +436,8 @@ int main(void) {
         cmocka_unit_test(a_pause_does_not_keep_out_a_player_who_was_slow),
         cmocka_unit_test(an_outage_between_two_matches_leaves_one_lobby),
         cmocka_unit_test(a_dead_senior_holds_up_the_next_lobby_no_longer_than_a_match),
+        cmocka_unit_test(a_player_who_is_banned_in_an_outage_is_told_so_and_gets_nothing),
+        cmocka_unit_test(two_who_play_on_both_keep_their_seats),
         cmocka_unit_test(surrendering_against_a_bot_ends_the_match_and_allows_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

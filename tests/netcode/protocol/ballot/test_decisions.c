@@ -200,6 +200,20 @@ static void a_stream_is_cut_at_the_longest_tail_that_reaches_the_floor(void **st
     assert_true(next->paused && next->stop == FLOOR + 7);
 }
 
+static void a_match_that_waits_drops_a_stay_that_nobody_has_begun_to_run(void **state) {
+    council *all = convene(state, 0xF);
+    all->epoch.seats[3].from = FLOOR + 3;
+    promise(all, 0, "abcd");
+    promise(all, 1, "a");
+    hold_tail(all, 0, FLOOR, FLOOR + 9);
+    hold_tail(all, 1, FLOOR, FLOOR + 9);
+    assert_int_equal(draft(all, 0x8)->seats[3].until, FLOOR + 9);
+    all->epoch.rules.wait_for_away = true;
+    assert_int_equal(draft(all, 0x8)->seats[3].until, FLOOR + 3);
+    all->epoch.seats[3].from = FLOOR + 2;
+    assert_int_equal(draft(all, 0x8)->seats[3].until, FLOOR + 9);
+}
+
 static void a_seat_is_taken_again_after_its_leave_or_during_a_pause(void **state) {
     council *all = convene(state, 0x7);
     end_tenure(&all->epoch, 2, FLOOR + 1, LS_LEAVE_AWAY);
@@ -249,6 +263,7 @@ int main(void) {
         cmocka_unit_test(business_waits_for_every_vote_and_keeps_a_quorum_of_voters),
         cmocka_unit_test(the_larger_side_wins_and_then_the_senior_unless_a_rerun_says_otherwise),
         cmocka_unit_test(a_stream_is_cut_at_the_longest_tail_that_reaches_the_floor),
+        cmocka_unit_test(a_match_that_waits_drops_a_stay_that_nobody_has_begun_to_run),
         cmocka_unit_test(a_seat_is_taken_again_after_its_leave_or_during_a_pause),
         cmocka_unit_test(a_floor_is_proposed_only_once_a_quorum_can_reach_it),
     };

@@ -26,7 +26,7 @@ static void being_alone_ends_with_company_or_with_a_fork(void **state) {
         assert_place(&own, LS_MEMBER_FORKING, true, LS_OK);
         assert_true(own.fork_id == fork && own.forking_since == 5);
     }
-    ls_membership_end_fork(&own);
+    ls_membership_end_fork(&own, 1);
     assert_place(&own, LS_MEMBER_ACTIVE, false, LS_OK);
 }
 
@@ -55,7 +55,7 @@ static void a_peer_that_leaves_during_a_fork_stays_on_that_side(void **state) {
     ls_membership_begin_fork(&own, 7, 2);
     ls_membership_leave(&own, 3);
     assert_place(&own, LS_MEMBER_LEAVING, true, LS_OK);
-    ls_membership_end_fork(&own);
+    ls_membership_end_fork(&own, 1);
     assert_place(&own, LS_MEMBER_LEAVING, false, LS_OK);
 }
 

@@ -92,7 +92,7 @@ static void a_caller_of_another_game_or_match_is_told_what_differs(void **state)
     assert_int_equal(judge(NULL, 9, &NEWCOMER).code, LS_ERROR_NOT_FOUND);
 }
 
-static void room_is_asked_of_newcomers_alone_and_a_ban_holds_for_all(void **state) {
+static void room_is_asked_of_newcomers_alone_and_a_ban_refuses_them(void **state) {
     (void)state;
     ls_introduction member = NEWCOMER;
     ls_introduction spectator = NEWCOMER;
@@ -108,7 +108,7 @@ static void room_is_asked_of_newcomers_alone_and_a_ban_holds_for_all(void **stat
 
     ls_peer_id banned = peer_id(9);
     ls_epoch_ban(&here.epoch, &banned, true);
-    assert_int_equal(judge(&here.epoch, 9, &member).code, LS_ERROR_REFUSED);
+    assert_int_equal(judge(&here.epoch, 9, &spectator).code, LS_ERROR_REFUSED);
 }
 
 static void the_first_fitting_answer_decides_which_match_is_meant(void **state) {
@@ -212,7 +212,7 @@ int main(void) {
         cmocka_unit_test_teardown(a_link_has_a_seat_only_while_that_very_process_is_present, end),
         cmocka_unit_test_teardown(nothing_in_the_table_outlives_its_link, end),
         cmocka_unit_test_teardown(a_caller_of_another_game_or_match_is_told_what_differs, end),
-        cmocka_unit_test_teardown(room_is_asked_of_newcomers_alone_and_a_ban_holds_for_all, end),
+        cmocka_unit_test_teardown(room_is_asked_of_newcomers_alone_and_a_ban_refuses_them, end),
         cmocka_unit_test_teardown(the_first_fitting_answer_decides_which_match_is_meant, end),
         cmocka_unit_test_teardown(chat_goes_to_the_team_or_to_all_whose_lanes_have_room, end),
         cmocka_unit_test_teardown(a_chat_line_is_short_clean_text, end),
