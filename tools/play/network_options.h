@@ -1,13 +1,16 @@
-/* The options for a simulated link and for the input delay, shared by play and by the soak. */
+/* The options for a simulated link, the input delay and the match's settings, shared by play and
+ * by the soak. */
 #ifndef PLAY_NETWORK_OPTIONS_H
 #define PLAY_NETWORK_OPTIONS_H
 
+#include "base/bytes.h"
 #include "cli/command.h"
 
 #include <lockstep/match.h>
 
 typedef struct network_options {
-    double round_trip_ms;
+    const char *name;
+    double round_trip_ms; /* these three are negative unless given */
     double jitter_ms;
     double loss_percent;
     bool has_conditions;
@@ -15,14 +18,18 @@ typedef struct network_options {
     bool has_input_delay;
     int64_t prediction;
     const char *settings;
-    cli_option table[7];
+    const char *settings_path;
+    cli_option table[9];
+
+    ls_conditions conditions; /* of one direction */
+    ls_buffer settings_file;
 } network_options;
 
 /* Fills in `table`, which points into the struct. */
 void network_options_init(network_options *options);
-/* One direction of a link. */
-ls_conditions network_conditions(const network_options *options);
-/* Sets the delay, the prediction and the settings. */
-void network_options_apply(const network_options *options, ls_match_def *def);
+/* Sets the conditions, the delay, the prediction and the settings, which point into `options`.
+ * Returns CLI_OK, or the exit status after printing what is wrong. */
+int network_options_apply(const cli_call *call, network_options *options, ls_match_def *def);
+void network_options_free(network_options *options);
 
 #endif

@@ -62,7 +62,7 @@ static void write_log(void *context, ls_log_level level, const char *text) {
     }
 }
 
-static int run_peer(peer_options *options, const char *address) {
+static int run_peer(const cli_call *call, peer_options *options, const char *address) {
     ls_match_def *def = &options->def;
     ls_error error;
     char passphrase[PASSPHRASE_CAPACITY];
@@ -75,17 +75,15 @@ static int run_peer(peer_options *options, const char *address) {
     if (options->bot && def->game->bot == NULL) {
         return cli_fail("The game %s has no bot.", def->game->name);
     }
-    ls_conditions conditions = network_conditions(&options->network);
-    network_options_apply(&options->network, def);
-    def->conditions = options->network.has_conditions ? &conditions : NULL;
     def->passphrase = options->passphrase_path != NULL ? passphrase : NULL;
     def->port = (uint16_t)options->port;
     def->any_port = options->has_port && options->port == 0;
     def->turns = options->turns;
     def->turn_rate = (int32_t)options->turn_rate;
     def->logger.write = options->verbose ? write_log : NULL;
-    int status = peer_play(options, address);
-    def->conditions = NULL;
+    int status = network_options_apply(call, &options->network, def);
+    status = status == CLI_OK ? peer_play(options, address) : status;
+    network_options_free(&options->network);
     def->passphrase = NULL;
     return status;
 }
@@ -137,7 +135,7 @@ static int run_host(cli_call *call) {
     def->seed = (uint64_t)seed;
     def->silence_ms = (int32_t)silence_ms;
     def->spectator_delay_ms = (int32_t)spectator_delay_ms;
-    return run_peer(&options, NULL);
+    return run_peer(call, &options, NULL);
 }
 
 static int run_join(cli_call *call) {
@@ -153,7 +151,7 @@ static int run_join(cli_call *call) {
         {.more = options.table},
         {0},
     };
-    return cli_parse(call, table) ? run_peer(&options, address) : call->status;
+    return cli_parse(call, table) ? run_peer(call, &options, address) : call->status;
 }
 
 const cli_command host_command = {

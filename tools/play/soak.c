@@ -3,6 +3,7 @@
 #include "cli/json.h"
 #include "cli/output.h"
 #include "play/network_options.h"
+#include "play/soak_junit.h"
 #include "play/soak_report.h"
 
 #include <inttypes.h>
@@ -19,6 +20,7 @@ typedef struct soak_options {
     const char *faults;
     const char *transport;
     const char *report;
+    const char *junit;
     const char *links;
     int64_t players;
     int64_t turns;
@@ -46,16 +48,17 @@ static bool read_number(const char **text, char before, double most, double *val
 static bool parse_links(const char *text, ls_soak_link *links, size_t *count) {
     for (*count = 0; text != NULL && *text != '\0'; text += *text == ',') {
         double ends[2];
-        network_options link = {0};
+        double round_trip_ms = 0, loss_percent = 0;
         if (*count + 2 > MOST_LINKS || !read_number(&text, '\0', LS_MAX_MATCH_PLAYERS, &ends[0]) ||
             !read_number(&text, '-', LS_MAX_MATCH_PLAYERS, &ends[1]) ||
-            !read_number(&text, ':', 60000, &link.round_trip_ms) ||
-            (*text == ':' && !read_number(&text, ':', 100, &link.loss_percent))) {
+            !read_number(&text, ':', 60000, &round_trip_ms) ||
+            (*text == ':' && !read_number(&text, ':', 100, &loss_percent))) {
             return false;
         }
+        ls_conditions link = {.latency_us = (int32_t)(round_trip_ms * 500),
+                              .loss_ppm = (int32_t)(loss_percent * 10000)};
         for (int way = 0; way < 2; way++) {
-            links[(*count)++] = (ls_soak_link){(int32_t)ends[way], (int32_t)ends[1 - way],
-                                               network_conditions(&link)};
+            links[(*count)++] = (ls_soak_link){(int32_t)ends[way], (int32_t)ends[1 - way], link};
         }
     }
     return true;
@@ -77,7 +80,7 @@ static void append_quoted(char *command, const char *word) {
 
 /* This call, less the options that do not change what a seed does. */
 static void write_command(const cli_call *call, char *command) {
-    static const char *const WITH_VALUE[] = {"--seeds", "--report", "--jobs"};
+    static const char *const WITH_VALUE[] = {"--seeds", "--report", "--junit", "--jobs"};
     ls_text_format(command, SOAK_COMMAND_SIZE, "%s", call->path);
     for (int i = 0; i < call->count; i++) {
         const char *word = call->arguments[i];
@@ -182,30 +185,45 @@ static void trace_again(const soak_plan *plan, const soak_totals *totals, soak_t
     }
 }
 
+/* Both are opened first, so that a long campaign does not end at a path that cannot be written. */
+typedef struct outputs {
+    cli_output report, junit;
+} outputs;
+
+static void write_outputs(const soak_plan *plan, const soak_totals *totals, soak_trace *trace,
+                          outputs *files, ls_error *error) {
+    if (files->junit.file != NULL) {
+        soak_write_junit(files->junit.file, plan, totals);
+        cli_output_commit(&files->junit, error);
+    }
+    if (files->report.file != NULL) {
+        if (plan->trace == NULL) {
+            trace_again(plan, totals, trace);
+        }
+        soak_write_report(files->report.file, plan, totals, trace);
+        cli_output_commit(&files->report, error);
+    }
+}
+
 static int run_campaign(const cli_call *call, const soak_options *options, const ls_soak_def *def,
-                        const char *command, cli_output *report, soak_totals *totals) {
+                        outputs *files, soak_totals *totals) {
+    char command[SOAK_COMMAND_SIZE];
+    write_command(call, command);
     soak_trace trace = {.seed = options->seeds.first};
     bool one_seed = options->seeds.first == options->seeds.last;
-    bool debugging = options->verbose && one_seed && report == NULL && !options->json;
+    bool debugging = options->verbose && one_seed && options->report == NULL &&
+                     options->junit == NULL && !options->json;
     soak_plan plan = {.def = *def,
                       .seeds = options->seeds,
                       .jobs = options->verbose ? !debugging : options->jobs,
                       .timeout_s = (unsigned)options->timeout_s,
                       .command = command,
-                      .trace = report != NULL && one_seed ? &trace : NULL};
+                      .trace = options->report != NULL && one_seed ? &trace : NULL};
     soak_run_seeds(&plan, totals);
     ls_error error = totals->error;
     if (error.code == LS_OK) {
         tell(totals);
-    }
-    if (error.code == LS_OK && report != NULL) {
-        if (!one_seed) {
-            trace_again(&plan, totals, &trace);
-        }
-        soak_write_report(report->file, command, totals, &trace);
-        cli_output_commit(report, &error);
-    } else if (report != NULL) {
-        cli_output_discard(report);
+        write_outputs(&plan, totals, &trace, files, &error);
     }
     soak_trace_free(&trace);
     if (totals->error.code == LS_ERROR_NOT_FOUND || totals->error.code == LS_ERROR_UNSUPPORTED) {
@@ -220,18 +238,24 @@ static int run_campaign(const cli_call *call, const soak_options *options, const
     return totals->failure_count == 0 ? CLI_OK : CLI_FAILED;
 }
 
-static int soak(const cli_call *call, soak_options *options) {
-    ls_conditions conditions = network_conditions(&options->network);
+static bool open_if_named(cli_output *output, const char *path, ls_error *error) {
+    return path == NULL || cli_output_open(output, path, error) == LS_OK;
+}
+
+static int soak(const cli_call *call, soak_options *options, outputs *files) {
     ls_match_def match = {.players = (int32_t)options->players,
                           .turns = options->turns,
                           .turn_rate = (int32_t)options->turn_rate};
+    int status = network_options_apply(call, &options->network, &match);
+    if (status != CLI_OK) {
+        return status;
+    }
     ls_soak_def def = {.match = &match,
-                       .conditions = options->network.has_conditions ? &conditions : NULL,
+                       .conditions = match.conditions,
                        .fault_names = options->faults,
                        .links = options->parsed_links,
                        .use_enet = strcmp(options->transport, "enet") == 0,
                        .logger.write = options->verbose ? write_log : NULL};
-    network_options_apply(&options->network, &match);
     if (!def.use_enet && strcmp(options->transport, "sim") != 0) {
         return cli_misuse(call, "--transport is sim or enet, not \"%s\".", options->transport);
     }
@@ -240,22 +264,18 @@ static int soak(const cli_call *call, soak_options *options) {
                           options->links);
     }
     ls_error error;
-    cli_output report;
     match.game = cli_load_game(options->game, &error);
-    if (match.game == NULL ||
-        (options->report != NULL && cli_output_open(&report, options->report, &error) != LS_OK)) {
+    if (match.game == NULL || !open_if_named(&files->report, options->report, &error) ||
+        !open_if_named(&files->junit, options->junit, &error)) {
         return cli_fail("%s", error.text);
     }
     if (match.game->bot == NULL && match.game->input == NULL) {
         fprintf(stderr, "%s has no `bot`, so none of its commands will be tried.\n",
                 match.game->name);
     }
-    char command[SOAK_COMMAND_SIZE];
-    write_command(call, command);
     soak_totals *totals = calloc(1, sizeof *totals);
-    int status = totals == NULL ? cli_fail("Out of memory.")
-                                : run_campaign(call, options, &def, command,
-                                               options->report != NULL ? &report : NULL, totals);
+    status = totals == NULL ? cli_fail("Out of memory.")
+                            : run_campaign(call, options, &def, files, totals);
     free(totals);
     return status;
 }
@@ -288,20 +308,27 @@ static int run_soak(cli_call *call) {
         {"--timeout", "S", "fail a seed whose match hangs for S real seconds (default 60)",
          .integer = &o.timeout_s, .least = 1, .most = 1000000},
         {"--report", "FILE", "write an HTML page with plots", .text = &o.report},
+        {"--junit", "FILE", "write JUnit XML, with a test case for each seed", .text = &o.junit},
         {"--verbose", NULL, "tell every fault, and every peer's log", .flag = &o.verbose},
         {"--json", NULL, "end with one line of JSON on stdout", .flag = &o.json},
         {0},
     };
-    return cli_parse(call, options) ? soak(call, &o) : call->status;
+    outputs files = {0};
+    int status = cli_parse(call, options) ? soak(call, &o, &files) : call->status;
+    cli_output_discard(&files.report);
+    cli_output_discard(&files.junit);
+    network_options_free(&o.network);
+    return status;
 }
 
 const cli_command soak_command = {
     .name = "soak",
     .summary = "play whole matches through seeded faults, and check that nothing breaks",
     .details = "Each seed draws a network and a schedule of faults, and gives the same run every "
-               "time. --rtt, --jitter and --loss replace the network that it draws, and --faults "
-               "none shows that network alone. One seed with --verbose alone runs in this process, "
+               "time. --network, --rtt, --jitter and --loss replace the network that it draws, and "
+               "--faults none shows that network alone. One seed with --verbose alone runs in this "
+               "process, "
                "for a debugger.",
     .examples = "lockstep soak --game tug --seeds 1..100\n"
-                "lockstep soak --game skirmish --rtt 100 --loss 5 --faults none --report soak.html",
+                "lockstep soak --game skirmish --network mobile --faults none --report soak.html",
     .run = run_soak};

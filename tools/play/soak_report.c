@@ -8,11 +8,10 @@
 #include <stdlib.h>
 
 enum {
-    MOST_PLOTTED_PEERS = 12,
+    MOST_PLOTTED_PEERS = 16,
     MOST_POINTS = 600,
-    TIMELINE_WIDTH = 760,
-    TIMELINE_LEFT = 70,
-    ROW_HEIGHT = 26
+    MOST_PEERS = 256,
+    LABEL_SIZE = 24
 };
 
 typedef enum measure {
@@ -21,31 +20,63 @@ typedef enum measure {
     TRAFFIC
 } measure;
 
+static const plot_kind FAULT = {"fault, by its number in the table", NULL, PLOT_SKY};
+static const plot_kind FAILURE = {"invariant broken", "\xe2\x97\x86", PLOT_PINK};
+
 typedef struct view {
     const ls_soak_sample *samples;
     size_t sample_count;
-    const soak_traced_fault *faults;
-    size_t fault_count;
+    /* The faults first, and then what is marked on the plots too. A mark's lane is its peer. */
+    plot_mark *marks;
+    size_t mark_count, fault_count;
+    char (*numbers)[LABEL_SIZE];
     int32_t peers;
     double seconds;
 } view;
 
-static view view_of(const soak_trace *trace) {
-    view seen = {.samples = (const void *)trace->samples.data,
-                 .sample_count = trace->samples.size / sizeof(ls_soak_sample),
-                 .faults = (const void *)trace->faults.data,
-                 .fault_count = trace->faults.size / sizeof(soak_traced_fault),
-                 .seconds = 1};
-    for (size_t i = 0; i < seen.sample_count; i++) {
-        seen.peers = seen.samples[i].peer < seen.peers ? seen.peers : seen.samples[i].peer + 1;
-        seen.seconds = fmax(seen.seconds, (double)seen.samples[i].time_us / 1e6);
+static void add_mark(view *seen, const plot_kind *kind, int32_t peer, int64_t time_us,
+                     int64_t duration_us, const char *text) {
+    peer = peer > 0 ? peer : 0;
+    plot_mark mark = {kind, (size_t)peer, (double)time_us / 1e6, (double)duration_us / 1e6,
+                      .text = text};
+    seen->marks[seen->mark_count++] = mark;
+    seen->peers = peer < seen->peers ? seen->peers : peer + 1;
+    seen->seconds = fmax(seen->seconds, mark.x + mark.width);
+}
+
+/* False without memory. */
+static bool look_at(const soak_trace *trace, const soak_failure *failure, view *seen) {
+    const soak_traced_fault *faults = (const void *)trace->faults.data;
+    const soak_traced_notice *notices = (const void *)trace->notices.data;
+    size_t notice_count = trace->notices.size / sizeof *notices;
+    *seen = (view){.samples = (const void *)trace->samples.data,
+                   .sample_count = trace->samples.size / sizeof(ls_soak_sample),
+                   .fault_count = trace->faults.size / sizeof *faults,
+                   .peers = 1,
+                   .seconds = 1};
+    seen->marks = calloc(seen->fault_count + notice_count + 1, sizeof *seen->marks);
+    seen->numbers = calloc(seen->fault_count + 1, sizeof *seen->numbers);
+    if (seen->marks == NULL || seen->numbers == NULL) {
+        return false;
     }
-    for (size_t i = 0; i < seen.fault_count; i++) {
-        const ls_soak_fault *fault = &seen.faults[i].fault;
-        seen.peers = fault->peer < seen.peers ? seen.peers : fault->peer + 1;
-        seen.seconds = fmax(seen.seconds, (double)(fault->time_us + fault->duration_us) / 1e6);
+    for (size_t i = 0; i < seen->sample_count; i++) {
+        seen->peers = seen->samples[i].peer < seen->peers ? seen->peers : seen->samples[i].peer + 1;
+        seen->seconds = fmax(seen->seconds, (double)seen->samples[i].time_us / 1e6);
     }
-    return seen;
+    for (size_t i = 0; i < seen->fault_count; i++) {
+        const ls_soak_fault *fault = &faults[i].fault;
+        add_mark(seen, &FAULT, fault->peer, fault->time_us, fault->duration_us, faults[i].text);
+        ls_text_format(seen->numbers[i], LABEL_SIZE, "%zu", i + 1);
+        seen->marks[i].label = seen->numbers[i];
+    }
+    for (size_t i = 0; i < notice_count; i++) {
+        add_mark(seen, notices[i].is_repair ? &PLOT_REPAIR : &PLOT_DESYNC, notices[i].peer,
+                 notices[i].time_us, 0, notices[i].text);
+    }
+    if (failure != NULL && failure->invariant > 0) {
+        add_mark(seen, &FAILURE, failure->peer, failure->time_us, 0, failure->error.text);
+    }
+    return true;
 }
 
 static double value_of(const ls_soak_sample *sample, measure what) {
@@ -60,7 +91,7 @@ static double value_of(const ls_soak_sample *sample, measure what) {
 }
 
 typedef struct line {
-    char name[24];
+    char name[LABEL_SIZE];
     double x[MOST_POINTS];
     double y[MOST_POINTS];
     int count[MOST_POINTS];
@@ -98,102 +129,134 @@ static void write_plot(FILE *file, const view *seen, measure what, const char *t
         draw_line(seen, (int32_t)peer, what, points, &lines[peer]);
         series[peer] = (plot_series){lines[peer].name, lines[peer].x, lines[peer].y, points};
     }
-    plot_write_svg(file, &(plot){title, "seconds", unit, series, count, false, false});
+    plot_write_figure(file, &(plot){title, "seconds", unit, series, count, .x_to = seen->seconds,
+                                    .marks = seen->marks + seen->fault_count,
+                                    .mark_count = seen->mark_count - seen->fault_count});
     free(lines);
 }
 
-static void write_fault_bar(FILE *file, const view *seen, const soak_traced_fault *traced,
-                            size_t index) {
-    const ls_soak_fault *fault = &traced->fault;
-    double scale = (TIMELINE_WIDTH - TIMELINE_LEFT - 20) / seen->seconds / 1e6;
-    double x = TIMELINE_LEFT + (double)fault->time_us * scale;
-    int y = fault->peer * ROW_HEIGHT + 4;
-    fprintf(file,
-            "<rect x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"%d\" fill=\"hsl(%d,65%%,55%%)\" "
-            "opacity=\".6\"><title>",
-            x, y, fmax((double)fault->duration_us * scale, 4), ROW_HEIGHT - 8,
-            fault->index * 67 % 360);
-    html_write_text(file, traced->text);
-    fprintf(file, "</title></rect><text x=\"%.1f\" y=\"%d\">%zu</text>\n", x + 1, y + 13,
-            index + 1);
-}
-
 static void write_timeline(FILE *file, const view *seen) {
-    int bottom = seen->peers * ROW_HEIGHT;
-    fprintf(file, "<h3>Faults</h3>\n<svg viewBox=\"0 0 %d %d\" width=\"%d\" font-size=\"11\">\n",
-            TIMELINE_WIDTH, bottom + 20, TIMELINE_WIDTH);
-    for (int32_t peer = 0; peer < seen->peers; peer++) {
-        fprintf(file,
-                "<text x=\"0\" y=\"%d\">peer %d</text><path d=\"M%d %dH%d\" stroke=\"#ddd\"/>\n",
-                peer * ROW_HEIGHT + 17, peer, TIMELINE_LEFT, peer * ROW_HEIGHT + 13,
-                TIMELINE_WIDTH - 20);
+    char names[MOST_PEERS][LABEL_SIZE];
+    const char *lanes[MOST_PEERS];
+    size_t count = seen->peers < MOST_PEERS ? (size_t)seen->peers : MOST_PEERS;
+    for (size_t peer = 0; peer < count; peer++) {
+        ls_text_format(names[peer], LABEL_SIZE, "peer %zu", peer);
+        lanes[peer] = names[peer];
     }
-    for (int tick = 0; tick <= 6; tick++) {
-        fprintf(file, "<text x=\"%d\" y=\"%d\" text-anchor=\"middle\">%.0f s</text>\n",
-                TIMELINE_LEFT + tick * (TIMELINE_WIDTH - TIMELINE_LEFT - 20) / 6, bottom + 14,
-                seen->seconds * tick / 6);
-    }
-    for (size_t i = 0; i < seen->fault_count; i++) {
-        write_fault_bar(file, seen, &seen->faults[i], i);
-    }
-    fputs("</svg>\n<ol>\n", file);
-    for (size_t i = 0; i < seen->fault_count; i++) {
-        const ls_soak_fault *fault = &seen->faults[i].fault;
-        fprintf(file, "<li>%.2f s, peer %d: ", (double)fault->time_us / 1e6, fault->peer);
-        html_write_text(file, seen->faults[i].text);
-        if (fault->duration_us > 0) {
-            fprintf(file, ", for %.2f s", (double)fault->duration_us / 1e6);
-        }
-        fputs("</li>\n", file);
-    }
-    fputs("</ol>\n", file);
+    plot_write_figure(file, &(plot){"Faults, desyncs and repairs", "seconds", .x_to = seen->seconds,
+                                    .lanes = lanes, .lane_count = count, .marks = seen->marks,
+                                    .mark_count = seen->mark_count});
 }
 
-static void write_totals(FILE *file, const soak_totals *totals) {
-    fprintf(file,
-            "<table>\n<tr><td>Seeds<td>%" PRId64 "\n<tr><td>Failed<td>%" PRId64
-            "\n<tr><td>Turns stalled<td>%.3f%%\n<tr><td>Sent per peer<td>%.1f kB/s\n"
-            "<tr><td>Desyncs<td>%" PRId64 "\n<tr><td>Repairs<td>%" PRId64 " (%" PRId64
-            " bytes)\n<tr><td>Mean input delay, in turns<td>",
-            totals->seeds, totals->failure_count, 100 * soak_stall_share(totals),
-            (double)totals->bytes_per_s / 1000 / (double)totals->seeds, totals->desyncs,
-            totals->repairs, totals->repair_bytes);
-    for (int32_t player = 0; player < totals->players; player++) {
-        fprintf(file, "%s%.1f", player > 0 ? ", " : "", soak_input_delay(totals, player));
+static int by_time(const void *a, const void *b) {
+    const plot_mark *first = a, *second = b;
+    if (first->x != second->x) {
+        return first->x < second->x ? -1 : 1;
     }
-    char list[SOAK_LIST_SIZE];
+    /* Texts lie in the trace in the order in which they were told. */
+    uintptr_t one = (uintptr_t)first->text, other = (uintptr_t)second->text;
+    return (one > other) - (one < other);
+}
+
+/* Sorts the marks, so it comes last. */
+static void write_events(FILE *file, view *seen) {
+    if (seen->mark_count == 0) {
+        fputs("<p>No fault came and went in this seed.</p>\n", file);
+        return;
+    }
+    qsort(seen->marks, seen->mark_count, sizeof *seen->marks, by_time);
+    fputs("<table>\n<tr><th class=number>Second<th class=number>Peer<th>Event<th>Details\n", file);
+    for (size_t i = 0; i < seen->mark_count; i++) {
+        const plot_mark *mark = &seen->marks[i];
+        fprintf(file, "<tr><td class=number>%.2f<td class=number>%zu", mark->x, mark->lane);
+        if (mark->label != NULL) {
+            fprintf(file, "<th>fault&nbsp;%s<td>", mark->label);
+        } else {
+            fprintf(file, "<th>%s<td>", mark->kind->name);
+        }
+        html_write_text(file, mark->text);
+        if (mark->width > 0) {
+            fprintf(file, ", for %.2f s", mark->width);
+        }
+        fputc('\n', file);
+    }
+    fputs("</table>\n", file);
+}
+
+static void write_totals(FILE *file, const soak_plan *plan, const soak_totals *totals) {
+    const ls_game *game = plan->def.match->game;
+    fputs("<dl>\n", file);
+    html_write_fact(file, "Game", "%s, version %" PRIu32, game->name, game->version);
+    html_write_fact(file, "Seeds", "%" PRId64 " to %" PRId64 ", of which %" PRId64 " failed",
+                    plan->seeds.first, plan->seeds.first + (totals->seeds - 1),
+                    totals->failure_count);
+    html_write_fact(file, "Turns stalled", "%.3f%%", 100 * soak_stall_share(totals));
+    html_write_fact(file, "Sent by a peer", "%.1f kB/s",
+                    (double)totals->bytes_per_s / 1000 / (double)totals->seeds);
+    html_write_fact(file, "Desyncs", "%" PRId64, totals->desyncs);
+    html_write_fact(file, "Repairs", "%" PRId64 ", which sent %" PRId64 " bytes", totals->repairs,
+                    totals->repair_bytes);
+    char list[SOAK_LIST_SIZE] = "";
+    for (int32_t player = 0; player < totals->players; player++) {
+        ls_text_append(list, sizeof list, "%s%.1f", player > 0 ? ", " : "",
+                       soak_input_delay(totals, player));
+    }
+    if (list[0] != '\0') {
+        html_write_fact(file, "Mean input delay", "%s turns", list);
+    }
     soak_list_counts(ls_soak_fault_name, totals->faults, list, sizeof list);
-    fprintf(file, "\n<tr><td>Seeds with each fault<td>%s", list);
+    html_write_fact(file, "Seeds with each fault", "%s", list);
     soak_list_left_out(totals, list, sizeof list);
     if (list[0] != '\0') {
-        fprintf(file, "\n<tr><td>Faults that do not apply<td>%s", list);
+        html_write_fact(file, "Faults that do not apply", "%s", list);
     }
     soak_list_counts(ls_soak_excuse_name, totals->excused, list, sizeof list);
-    fprintf(file, "\n<tr><td>Seeds with each excuse<td>%s\n</table>\n", list);
+    html_write_fact(file, "Seeds with each excuse", "%s", list);
+    fputs("</dl>\n", file);
 }
 
-void soak_write_report(FILE *file, const char *command, const soak_totals *totals,
-                       const soak_trace *trace) {
-    fprintf(
-        file,
-        "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><title>lockstep soak</title>\n"
-        "<style>body{font:15px/1.4 sans-serif;max-width:800px;margin:2em auto;padding:0 1em}"
-        "td{padding:2px 2em 2px 0}svg{max-width:100%%;height:auto;display:block}"
-        "code{background:#f3f3f3;overflow-wrap:anywhere}</style>\n<h1>Soak: %s</h1>\n",
-        totals->failure_count == 0 ? "passed" : "failed");
-    write_totals(file, totals);
+static void write_failures(FILE *file, const soak_totals *totals) {
+    fputs("<h2>Failures</h2>\n<dl>\n", file);
+    uint32_t broken = 0;
     for (int64_t i = 0; i < totals->failure_count; i++) {
-        fprintf(file, "<p><b>Seed %" PRId64 ".</b> ", totals->failures[i].seed);
-        html_write_text(file, totals->failures[i].error.text);
-        fputs("</p>\n", file);
+        const soak_failure *failure = &totals->failures[i];
+        html_write_element(file, "dt", "Seed %" PRId64, failure->seed);
+        html_write_element(file, "dd class=bad", "%s", failure->error.text);
+        uint32_t bit = UINT32_C(1) << failure->invariant % 32;
+        if (failure->invariant > 0 && (broken & bit) == 0) {
+            html_write_element(file, "dt", "%s", "");
+            html_write_element(file, "dd", "%s", soak_invariant_text(failure->invariant));
+        }
+        broken |= bit;
     }
-    fprintf(file, "<h2>Seed %" PRId64 "</h2>\n<p><code>", trace->seed);
-    html_write_text(file, command);
-    fprintf(file, " --seeds %" PRId64 "</code></p>\n", trace->seed);
-    view seen = view_of(trace);
-    write_timeline(file, &seen);
-    write_plot(file, &seen, DELAY, "Input delay", "turns");
-    write_plot(file, &seen, STALLS, "Stalls", "% of turns");
-    write_plot(file, &seen, TRAFFIC, "Traffic sent", "kB/s");
-    fputs("</html>\n", file);
+    fputs("</dl>\n", file);
+}
+
+void soak_write_report(FILE *file, const soak_plan *plan, const soak_totals *totals,
+                       const soak_trace *trace) {
+    bool failed = totals->failure_count > 0;
+    html_begin_page(file, "Soak of %s: %s", plan->def.match->game->name,
+                    failed ? "failed" : "passed");
+    write_totals(file, plan, totals);
+    if (failed) {
+        write_failures(file, totals);
+    }
+    html_write_element(file, "h2", "Seed %" PRId64, trace->seed);
+    html_write_element(file, "code", "%s --seeds %" PRId64, plan->command, trace->seed);
+    view seen;
+    if (look_at(trace, failed ? &totals->failures[0] : NULL, &seen)) {
+        write_timeline(file, &seen);
+        if (seen.peers > MOST_PLOTTED_PEERS) {
+            fprintf(file, "<p>The plots show the first %d peers.</p>\n", MOST_PLOTTED_PEERS);
+        }
+        write_plot(file, &seen, DELAY, "Input delay", "turns");
+        write_plot(file, &seen, STALLS, "Stalls", "% of turns");
+        write_plot(file, &seen, TRAFFIC, "Traffic sent", "kB/s");
+        write_events(file, &seen);
+    } else {
+        fputs("<p class=bad>There was no memory for this seed's plots.</p>\n", file);
+    }
+    free(seen.marks);
+    free(seen.numbers);
+    html_end_page(file);
 }

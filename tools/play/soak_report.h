@@ -6,8 +6,7 @@
 
 #include <stdio.h>
 
-/* `command` lacks only the seed. */
-void soak_write_report(FILE *file, const char *command, const soak_totals *totals,
+void soak_write_report(FILE *file, const soak_plan *plan, const soak_totals *totals,
                        const soak_trace *trace);
 
 #endif

@@ -1,6 +1,7 @@
 #include "play/soak_seeds.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -10,7 +11,6 @@
 #include <unistd.h>
 
 enum {
-    MOST_JOBS = 256,
     MOST_FAILURES_TOLD = 20,
     BAR_WIDTH = 30,
     LOG_INTERVAL_S = 10
@@ -45,22 +45,44 @@ static void show_progress(campaign *work) {
             work->on_terminal ? '\r' : '\n');
 }
 
-static void tell_failure(const campaign *work, int64_t seed, const ls_error *error) {
-    if (work->totals->failure_count < MOST_FAILURES_TOLD) {
-        fprintf(stderr, "%sSeed %" PRId64 " failed. %s\n  %s --seeds %" PRId64 " --verbose\n",
-                work->on_terminal ? "\x1b[K" : "", seed, error->text, work->plan->command, seed);
-    }
+const char *soak_invariant_text(int32_t invariant) {
+    static const char *const TEXTS[] = {
+        "",
+        "Invariant 1 is that all peers hold the same events and the same bytes at every agreed "
+        "turn.",
+        "Invariant 2 is that every accepted command runs once and in order, or its sender is told "
+        "that it did not.",
+        "Invariant 3 is that, after the last fault, every live peer gets back to its seat and "
+        "plays on, never going 10 s without progress.",
+        "Invariant 4 is that every peer's replay reproduces its final checksum.",
+        "Invariant 5 is that memory does not grow with the turns, and is all given back.",
+        "Invariant 6 is that each view that a view client gets is what the filter chose from its "
+        "authority's world.",
+        "Invariant 7 is that no world goes wrong unless the soak corrupted it, and the right world "
+        "wins.",
+        "Invariant 8 is that the protocol's own assertions hold after every update.",
+    };
+    return TEXTS[(size_t)invariant < LS_COUNT(TEXTS) ? invariant : 0];
 }
 
-static void add_failure(soak_totals *totals, int64_t seed, const ls_error *error) {
-    if (totals->failure_count == MOST_FAILURES_KEPT) {
+static void tell_failure(const campaign *work, const soak_failure *failure) {
+    if (work->totals->failure_count >= MOST_FAILURES_TOLD) {
         return;
     }
+    fprintf(stderr, "%sSeed %" PRId64 " failed. %s\n", work->on_terminal ? "\x1b[K" : "",
+            failure->seed, failure->error.text);
+    if (failure->invariant > 0) {
+        fprintf(stderr, "  %s\n", soak_invariant_text(failure->invariant));
+    }
+    fprintf(stderr, "  %s --seeds %" PRId64 " --verbose\n", work->plan->command, failure->seed);
+}
+
+static void add_failure(soak_totals *totals, const soak_failure *failure) {
     int64_t at = totals->failure_count++;
-    for (; at > 0 && totals->failures[at - 1].seed > seed; at--) {
+    for (; at > 0 && totals->failures[at - 1].seed > failure->seed; at--) {
         totals->failures[at] = totals->failures[at - 1];
     }
-    totals->failures[at] = (soak_failure){seed, *error};
+    totals->failures[at] = *failure;
 }
 
 static void add_result(soak_totals *totals, const ls_soak_result *result) {
@@ -89,8 +111,11 @@ static void add_result(soak_totals *totals, const ls_soak_result *result) {
 
 static void add_outcome(campaign *work, int64_t seed, const soak_outcome *outcome) {
     if (outcome->error.code == LS_ERROR_DESYNC) {
-        tell_failure(work, seed, &outcome->error);
-        add_failure(work->totals, seed, &outcome->error);
+        const ls_soak_result *result = &outcome->result;
+        soak_failure failure = {seed, outcome->error, result->broken_invariant, result->broken_peer,
+                                result->broken_at_us};
+        tell_failure(work, &failure);
+        add_failure(work->totals, &failure);
     } else if (outcome->error.code != LS_OK) {
         work->totals->error = outcome->error;
         return;
@@ -101,7 +126,7 @@ static void add_outcome(campaign *work, int64_t seed, const soak_outcome *outcom
 
 static bool has_seeds_left(const campaign *work) {
     return work->taken < seed_count(work) && work->totals->error.code == LS_OK &&
-           work->totals->failure_count < MOST_FAILURES_KEPT;
+           work->totals->failure_count < MOST_FAILURES;
 }
 
 static void start_seed(campaign *work) {

@@ -7,11 +7,15 @@
 
 #define SOAK_COMMAND_SIZE 4096
 #define SOAK_LIST_SIZE 2048
-#define MOST_FAILURES_KEPT 1000
+#define MOST_JOBS 256
+#define MOST_FAILURES 1000
 
 typedef struct soak_failure {
     int64_t seed;
     ls_error error;
+    int32_t invariant; /* 0 for a crash or a hang, which has no peer or time either */
+    int32_t peer;
+    int64_t time_us;
 } soak_failure;
 
 /* Sums over the seeds, so they do not depend on which core ran which. */
@@ -32,8 +36,9 @@ typedef struct soak_totals {
     uint64_t faults_left_out;
     int64_t excused[LS_MAX_EXCUSES]; /* seeds that needed each */
     int64_t failure_count;
-    soak_failure failures[MOST_FAILURES_KEPT]; /* in the order of their seeds */
-    ls_error error;                            /* the soak could not be run at all */
+    /* In the order of their seeds. Those under way when the campaign stops may fail too. */
+    soak_failure failures[MOST_FAILURES + MOST_JOBS];
+    ls_error error; /* the soak could not be run at all */
 } soak_totals;
 
 typedef struct soak_plan {
@@ -45,10 +50,12 @@ typedef struct soak_plan {
     soak_trace *trace;   /* optional, for a single seed */
 } soak_plan;
 
-/* Stops early once MOST_FAILURES_KEPT seeds have failed. Shows progress on stderr, and each failure
+/* Stops early once MOST_FAILURES seeds have failed. Shows progress on stderr, and each failure
  * as it comes, with the command that repeats it. */
 void soak_run_seeds(const soak_plan *plan, soak_totals *totals);
 
+/* "Invariant 3 is that ...", as a whole sentence; "" for a number that is none. */
+const char *soak_invariant_text(int32_t invariant);
 /* "crash 12, leave 3", for the counts that are not zero; else "none". */
 void soak_list_counts(const char *(*name_of)(int32_t), const int64_t *counts, char *text,
                       size_t capacity);

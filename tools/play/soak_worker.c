@@ -13,11 +13,13 @@ typedef struct message {
     enum {
         SAMPLE,
         FAULT,
+        NOTICE,
         OUTCOME
     } kind;
     union {
         ls_soak_sample sample;
         soak_traced_fault fault;
+        soak_traced_notice notice;
         soak_outcome outcome;
     };
 } message;
@@ -53,10 +55,21 @@ static void on_fault(void *context, const ls_soak_fault *fault) {
     tell(context, &told);
 }
 
+static void on_notice(void *context, int64_t time_us, int32_t peer, const ls_notice *notice,
+                      bool is_own) {
+    bool is_repair = notice->kind == LS_NOTICE_REPAIRED;
+    if (is_own && (is_repair || notice->kind == LS_NOTICE_DESYNC)) {
+        message told = {.kind = NOTICE, .notice = {time_us, peer, is_repair, ""}};
+        ls_text_format(told.notice.text, sizeof told.notice.text, "%s", notice->text);
+        tell(context, &told);
+    }
+}
+
 static void work(teller *to, ls_soak_def def) {
     def.context = to;
     def.on_sample = on_sample;
     def.on_fault = to->traces ? on_fault : NULL;
+    def.on_notice = to->traces ? on_notice : NULL;
     message told = {.kind = OUTCOME};
     signal(SIGALRM, SIG_DFL);
     alarm(to->timeout_s);
@@ -129,6 +142,8 @@ bool soak_worker_read(soak_worker *worker) {
         worker->outcome = told.outcome;
     } else if (told.kind == SAMPLE) {
         ls_write_bytes(&worker->trace->samples, &told.sample, sizeof told.sample);
+    } else if (told.kind == NOTICE) {
+        ls_write_bytes(&worker->trace->notices, &told.notice, sizeof told.notice);
     } else {
         ls_write_bytes(&worker->trace->faults, &told.fault, sizeof told.fault);
     }
@@ -138,4 +153,5 @@ bool soak_worker_read(soak_worker *worker) {
 void soak_trace_free(soak_trace *trace) {
     ls_buffer_free(&trace->samples);
     ls_buffer_free(&trace->faults);
+    ls_buffer_free(&trace->notices);
 }

@@ -14,11 +14,20 @@ typedef struct soak_traced_fault {
     char text[128];
 } soak_traced_fault;
 
+/* A desync or a repair, as the peer that went wrong told it. */
+typedef struct soak_traced_notice {
+    int64_t time_us;
+    int32_t peer;
+    bool is_repair;
+    char text[LS_TEXT_SIZE];
+} soak_traced_notice;
+
 /* What one seed did over time. Starts as {0}. */
 typedef struct soak_trace {
     int64_t seed;
     ls_buffer samples; /* ls_soak_sample */
     ls_buffer faults;  /* soak_traced_fault */
+    ls_buffer notices; /* soak_traced_notice */
 } soak_trace;
 
 typedef struct soak_outcome {

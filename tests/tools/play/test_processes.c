@@ -155,17 +155,65 @@ static void the_soak_reports_as_json_and_as_a_page(void **state) {
     assert_contains(html, "corrupt-senior-in-tie ");
     assert_contains(html, "corruption, sticky");
     assert_contains(html, "&#60;b&#62;");
+    assert_contains(html, "<h1>Soak of tug: passed</h1>");
+    assert_contains(html, "<th>desync<td>");
+    assert_contains(html, "<th>repair<td>Repaired in ");
     assert_null(strstr(html, "src="));
     free(html);
     process_free(soak);
 
-    soak = process_run(
-        1, ARGUMENTS(lockstep_path(), "soak", "--loss", "100", "--seeds=4", "--players", "2"));
+    const char *junit = temporary_path("soak.xml");
+    soak = process_run(1, ARGUMENTS(lockstep_path(), "soak", "--loss", "100", "--seeds=4",
+                                    "--junit", junit, "--report", page, "--players", "2"));
+    assert_contains(soak->err.text, "\n  Invariant 3 is that, after the last fault");
+    html = read_file(page, NULL);
+    assert_contains(html, "<dd>Invariant 3 is that");
+    assert_contains(html, "<th>invariant broken<td>Invariant 3 broke");
+    free(html);
+    char *xml = read_file(junit, NULL);
+    assert_contains(xml, "<testsuite name=\"soak.tug\" tests=\"1\" failures=\"1\"");
+    assert_contains(xml, "name=\"seed 4\"><failure message=\"Invariant 3 broke on peer");
+    free(xml);
     assert_contains(soak->err.text, "lockstep soak --loss 100 --players 2 --seeds 4 --verbose");
     process_free(soak);
     soak = process_run(2, ARGUMENTS(lockstep_path(), "soak", "--faults", "crash,meteor"));
     assert_contains(soak->err.text, "no fault \"meteor\"");
     process_free(soak);
+}
+
+static double delay_on(const char *network, const char *option) {
+    char delays[64];
+    test_process *soak =
+        process_run(0, ARGUMENTS(lockstep_path(), "soak", "--players=2", "--turns=300",
+                                 "--faults=none", "--json", "--network", network, option));
+    return strtod(process_json_text(soak, "input_delay", delays, sizeof delays) + 1, NULL);
+}
+
+static void networks_have_names_and_can_be_adjusted(void **state) {
+    (void)state;
+    double lan = delay_on("lan", NULL), dsl = delay_on("dsl", NULL);
+    assert_true(lan < dsl && dsl < delay_on("mobile", NULL));
+    assert_true(delay_on("wifi", "--rtt=300") >= 9);
+    assert_contains(
+        process_run(2, ARGUMENTS(lockstep_path(), "join", "127.0.0.1", "--network", "5g"))
+            ->err.text,
+        "lan, wifi, dsl or mobile, not \"5g\"");
+}
+
+static void settings_come_whole_from_a_binary_file(void **state) {
+    (void)state;
+    const char *path = temporary_path("settings"), *replay = temporary_path("settings.lsr");
+    write_file(path, "\0\xff\r\n", 4);
+    process_run(0, ARGUMENTS(lockstep_path(), "host", "--game=tug", "--players=1", "--turns=1",
+                             "--bind=127.0.0.1", "--port=0", "--network=lan", "--settings-file",
+                             path, "--record", replay));
+    assert_contains(
+        process_run(0, ARGUMENTS(lockstep_path(), "replay", "info", replay, "--json"))->out.text,
+        "\"settings_hex\": \"00ff0d0a\"");
+    assert_contains(
+        process_run(1, ARGUMENTS(lockstep_path(), "soak", "--settings-file", "/dev/zero"))
+            ->err.text,
+        "over the limit of 1 MiB");
 }
 
 static void the_soak_runs_over_real_sockets(void **state) {
@@ -186,6 +234,8 @@ int main(void) {
         cmocka_unit_test(joiners_leave_after_their_own_turns),
         cmocka_unit_test(refusals_have_their_own_messages_and_disturb_nothing),
         cmocka_unit_test(the_soak_reports_as_json_and_as_a_page),
+        cmocka_unit_test(networks_have_names_and_can_be_adjusted),
+        cmocka_unit_test(settings_come_whole_from_a_binary_file),
         cmocka_unit_test(the_soak_runs_over_real_sockets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
