@@ -11,7 +11,11 @@ cli_text = declare_dependency(
 
 # What pages hold of our own CSS and JavaScript. Each file becomes a macro that lists its lines.
 embedded = configuration_data()
-foreach name, path : {'PAGE_CSS': 'cli/page.css'}
+foreach name, path : {
+  'PAGE_CSS': 'cli/page.css',
+  'REPORT_CSS': 'replay/report/report.css',
+  'REPORT_JS': 'replay/report/report.js',
+}
   text = import('fs').read(path).strip().replace('\r', '')
   foreach special : ['\\', '"', '?']
     text = text.replace(special, '\\' + special)

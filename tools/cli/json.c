@@ -57,6 +57,7 @@ static void put_string(json_writer *json, const char *text, size_t size) {
         uint32_t point = (uint8_t)text[at];
         length = point < 0x80 ? 1 : ls_utf8_decode(text + at, size - at, &point);
         if (length > 0 && point >= ' ' && point != '"' && point != '\\' &&
+            (point != '<' || !json->in_page) &&
             (json->like_javascript || ls_text_is_clean(text + at, length))) {
             continue;
         }

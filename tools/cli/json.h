@@ -13,6 +13,7 @@ typedef struct json_writer {
     /* Spells exactly as JavaScript's JSON.stringify does. Otherwise a space follows each comma and
      * colon, and all that is unsafe on a terminal is escaped. */
     bool like_javascript;
+    bool in_page; /* escapes "<" too, so that it can stand in a script element */
     int depth;
     bool needs_comma;
 } json_writer;

@@ -1,124 +1,100 @@
-#include "cli/json.h"
+/* `lockstep replay dump`. */
+#include "outline.h"
 #include "replay_command.h"
+#include "selector.h"
+#include "source.h"
 
-#include <string.h>
+#include <inttypes.h>
+#include <unistd.h>
 
-static void print_item(json_writer *json, const char *key, const ls_field *fields,
-                       const uint8_t *item);
+enum {
+    MOST_ROWS_UNSELECTED = 12
+};
 
-static void print_value(json_writer *json, const char *key, const ls_field *field,
-                        const uint8_t *value) {
-    if (field->fields != NULL) {
-        print_item(json, key, field->fields, value);
-        return;
-    }
-    uint64_t bits = 0;
-    memcpy(&bits, value, field->element_size);
-    switch (field->type) {
-    case LS_TYPE_I8:
-        json_integer(json, key, (int8_t)bits);
-        break;
-    case LS_TYPE_I16:
-        json_integer(json, key, (int16_t)bits);
-        break;
-    case LS_TYPE_I32:
-        json_integer(json, key, (int32_t)bits);
-        break;
-    case LS_TYPE_I64:
-        json_integer(json, key, (int64_t)bits);
-        break;
-    case LS_TYPE_FIX:
-        json_number(json, key, ls_fix_to_double((ls_fix)bits));
-        break;
-    case LS_TYPE_BOOL:
-        json_bool(json, key, bits != 0);
-        break;
-    default:
-        json_unsigned(json, key, bits);
-    }
+typedef struct dump {
+    selection picked;
+    json_writer json;
+} dump;
+
+static bool print_text(void *context, const part *piece) {
+    const selection *picked = &((dump *)context)->picked;
+    outline_print(picked->world, piece, picked->text == NULL ? MOST_ROWS_UNSELECTED : SIZE_MAX);
+    return false;
 }
 
-/* `size` bytes of the field: all of it, one row, or one value. */
-static void print_field(json_writer *json, const char *key, const ls_field *field,
-                        const uint8_t *bytes, size_t size) {
-    size_t step =
-        field->row_size != 0 && size > field->row_size ? field->row_size : field->element_size;
-    if (field->type == LS_TYPE_CHAR && step == 1) {
-        while (size > 0 && bytes[size - 1] == 0) {
-            size--;
-        }
-        json_text_sized(json, key, (const char *)bytes, size);
-    } else if (size == field->element_size) {
-        print_value(json, key, field, bytes);
-    } else {
-        json_begin_array(json, key);
-        for (size_t at = 0; at < size; at += step) {
-            print_field(json, NULL, field, bytes + at, step);
-        }
-        json_end_array(json);
-    }
+static bool print_json(void *context, const part *piece) {
+    dump *to = context;
+    uint64_t count;
+    part_write_json(&to->json, piece->name, piece, part_find(to->picked.world, piece, &count));
+    return false;
 }
 
-static void print_item(json_writer *json, const char *key, const ls_field *fields,
-                       const uint8_t *item) {
-    if (fields->name[0] == '\0') {
-        print_field(json, key, fields, item, fields->size);
-        return;
+static int print_world(const cli_call *call, const ls_world *world, const char *selector,
+                       bool as_json) {
+    dump to = {.picked = {.world = world, .text = selector, .context = &to}, .json.file = stdout};
+    if (!select_parts(&to.picked)) {
+        return cli_misuse(call, "%s", to.picked.mistake);
     }
-    json_begin_object(json, key);
-    for (const ls_field *field = fields; field->name != NULL; field++) {
-        print_field(json, field->name, field, item + field->offset, field->size);
+    to.picked.visit = as_json ? print_json : print_text;
+    if (as_json) {
+        json_begin_object(&to.json, NULL);
     }
-    json_end_object(json);
+    select_parts(&to.picked);
+    if (as_json) {
+        json_end_object(&to.json);
+    }
+    return CLI_OK;
 }
 
-static void print_world(const ls_world *world) {
-    json_writer json = {.file = stdout};
-    json_begin_object(&json, NULL);
-    const ls_region *region;
-    for (size_t r = 0; (region = ls_world_region(world, r)) != NULL; r++) {
-        const uint8_t *items = ls_world_read(world, region);
-        size_t count = ls_world_count(world, region);
-        if (region->fields == NULL) {
-            json_hex(&json, region->name, items, count * region->item_size);
-            continue;
-        }
-        json_begin_array(&json, region->name);
-        for (size_t i = 0; i < count; i++) {
-            print_item(&json, NULL, region->fields, items + i * region->item_size);
-        }
-        json_end_array(&json);
+/* NULL after printing why not. */
+static const ls_world *find_world(source *from, int64_t turns) {
+    if (from->save == NULL) {
+        return source_go_to(from, turns) ? source_world(from) : NULL;
     }
-    json_end_object(&json);
+    int64_t saved = ls_save_file_status(from->save).turn;
+    if (turns >= 0 && turns != saved) {
+        cli_fail("The save holds only turn %" PRId64 ".", saved);
+        return NULL;
+    }
+    return source_saved_world(from);
 }
 
 static int run(cli_call *call) {
-    const char *path = NULL, *game = NULL;
+    source from = {.takes_saves = true};
+    const char *selector = NULL;
     int64_t turns = -1;
-    bool json = false;
+    bool json = false, text = false;
     const cli_option options[] = {
-        REPLAY_FILE_OPTION(&path),
-        REPLAY_GAME_OPTION(&game),
+        {"FILE", .help = "a replay or a save", .text = &from.def.path, .required = true},
+        {"SELECTOR", .help = SELECTOR_HELP " (default: all)", .text = &selector},
+        {"--game", "G", CLI_GAME_HELP "; a save needs none", .text = &from.game_name},
         {"--turn", "N", "the world after N turns (default: the last)", .integer = &turns},
-        {"--json", .help = "has no effect: the output is always JSON", .flag = &json},
+        {"--json", .help = "print one line of JSON, even on a terminal", .flag = &json},
+        {"--text", .help = "print text, even into a pipe or a file", .flag = &text},
         {0},
     };
     if (!cli_parse(call, options)) {
         return call->status;
     }
-    ls_replay *replay = replay_open(path, game);
-    bool there = replay != NULL &&
-                 replay_go_to(replay, turns >= 0 ? turns : ls_replay_status(replay).last_turn);
-    if (there) {
-        print_world(ls_timeline_world(ls_replay_timeline(replay)));
+    if (json && text) {
+        return cli_misuse(call, "Give --json or --text, not both.");
     }
-    ls_replay_close(replay);
-    return there ? CLI_OK : CLI_FAILED;
+    json = json || (!text && isatty(STDOUT_FILENO) != 1);
+    int status = source_open(&from) ? CLI_OK : CLI_FAILED;
+    if (status == CLI_OK && from.save == NULL && from.replay == NULL) {
+        status = cli_misuse(call, "--game is missing: only a save can be read without it.");
+    } else if (status == CLI_OK) {
+        const ls_world *world = find_world(&from, turns);
+        status = world != NULL ? print_world(call, world, selector, json) : CLI_FAILED;
+    }
+    return source_close(&from, status);
 }
 
 const cli_command replay_dump_command = {
     .name = "dump",
-    .summary = "print the world at one turn as JSON, by region and field",
-    .examples = "lockstep replay dump match.lsr --game tug --turn 120 | jq .rope",
+    .summary = "print the world at one turn, or some of its regions, items and fields",
+    .details = "A terminal gets text, and a pipe or a file gets JSON.",
+    .examples = "lockstep replay dump match.lsr --game tug --turn 120 | jq .rope\n"
+                "lockstep replay dump match.lsr 'units[0..9].hp,armies' --game skirmish",
     .run = run,
 };

@@ -21,6 +21,16 @@ playlog_internal = declare_dependency(
   dependencies: cli_text,
   include_directories: include_directories('.'))
 
-tool_sources += files('diff.c', 'dump.c', 'info.c', 'playlog_command.c', 'replay_command.c', 'verify.c')
+# Likewise, for the benchmark and the fuzzer. It is linked with cli_internal.
+inspect_internal = declare_dependency(
+  link_with: static_library('inspect',
+    'condition.c', 'journal.c', 'outline.c', 'part.c', 'problems.c', 'selector.c', 'source.c',
+    'table.c', 'words.c', 'report/costs.c', 'report/page.c', 'report/story.c', 'report/worlds.c',
+    dependencies: [netcode_internal, cli_text, arguments_dependency]),
+  include_directories: include_directories('.'))
+
+tool_sources += files(
+  'changes.c', 'diff.c', 'dump.c', 'events.c', 'follow.c', 'info.c', 'playlog_command.c', 'replay_command.c',
+  'report.c', 'verify.c')
 tool_commands += ['replay', 'playlog']
-tool_dependencies += playlog_internal
+tool_dependencies += [playlog_internal, inspect_internal]

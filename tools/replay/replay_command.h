@@ -7,7 +7,8 @@
 #include <lockstep/replay.h>
 
 extern const cli_command replay_info_command, replay_verify_command, replay_dump_command,
-    replay_diff_command;
+    replay_diff_command, replay_events_command, replay_follow_command, replay_changes_command,
+    replay_report_command;
 
 #define REPLAY_FILE_OPTION(path)                                                                   \
     { "FILE", .help = "a replay", .text = (path), .required = true }

@@ -1,0 +1,183 @@
+#include "report/costs.h"
+
+#include "cli/html.h"
+#include "timeline/driver.h"
+#include "world/hash.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum {
+    CLOCK_READS = 5, /* in measuring one turn */
+    CLOCK_READ_NS = 30,
+    PLAYING_PER_MEASURING = 6, /* in time */
+    MOST_PLOTTED_REGIONS = PLOT_COLOURS - 1
+};
+
+static int64_t now_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+/* The world's context is the game's own, so ours comes by way of the allocator's. */
+static void timed_step(ls_world *world, const ls_turn *turn) {
+    costs *spent = ls_world_allocator(world)->context;
+    if (!spent->is_measuring) {
+        spent->step(world, turn);
+        return;
+    }
+    spent->step_began = now_ns();
+    spent->step(world, turn);
+    spent->step_ended = now_ns();
+}
+
+void costs_attach(costs *spent, ls_replay_def *def) {
+    spent->game = *def->game;
+    spent->step = spent->game.step;
+    spent->game.step = timed_step;
+    def->game = &spent->game;
+    def->allocator = (ls_allocator){.context = spent};
+}
+
+void costs_start(costs *spent, int64_t first, int64_t last) {
+    spent->turns = span_in_bins(first, last, COST_BINS);
+    spent->stride = 1;
+}
+
+static void add_time(timing *times, int64_t ns) {
+    times->sum_ns += ns;
+    times->longest_ns = ns > times->longest_ns ? ns : times->longest_ns;
+}
+
+bool costs_play_turn(costs *spent, source *from) {
+    int64_t turn = source_position(from);
+    cost_bin *bin = &spent->bins[span_bin(&spent->turns, turn)];
+    /* At random, since a game does some of its work on every nth turn. */
+    spent->is_measuring = bin->measured == 0 || ls_scramble((uint64_t)turn) % spent->stride == 0;
+    spent->step_ended = 0;
+    size_t problems = from->problems.count;
+    bool moved = source_reach(from, turn + 1);
+    bool is_plain = moved && source_position(from) == turn + 1 && from->problems.count == problems;
+    spent->played += is_plain;
+    if (spent->step_ended == 0 || !is_plain) {
+        return moved;
+    }
+    int64_t ended = now_ns();
+    add_time(&bin->step, spent->step_ended - spent->step_began);
+    add_time(&bin->checksum, ended - spent->step_ended);
+    ls_timeline_count_changes(ls_replay_timeline(from->replay), bin->changed);
+    bin->measured++;
+    spent->measured++;
+    spent->playing_ns += ended - spent->step_began;
+    spent->measuring_ns += now_ns() - ended + (int64_t)CLOCK_READS * CLOCK_READ_NS;
+    spent->stride =
+        (uint64_t)(spent->measuring_ns * PLAYING_PER_MEASURING / (spent->playing_ns + 1)) + 1;
+    return true;
+}
+
+/* A bin without turns gives NAN, which is a gap in the plot. */
+static double mean_of(const cost_bin *bin, double sum) {
+    return bin->measured > 0 ? sum / (double)bin->measured : NAN;
+}
+
+static void write_times(FILE *file, const costs *spent, const double *x, bool of_step) {
+    double means[COST_BINS], longest[COST_BINS];
+    size_t count = spent->turns.bin_count;
+    for (size_t i = 0; i < count; i++) {
+        const cost_bin *bin = &spent->bins[i];
+        const timing *times = of_step ? &bin->step : &bin->checksum;
+        means[i] = mean_of(bin, (double)times->sum_ns / 1e3);
+        longest[i] = bin->measured > 0 ? (double)times->longest_ns / 1e3 : NAN;
+    }
+    plot chart = span_plot(&spent->turns, of_step ? "Step time" : "Checksum and history time");
+    chart.y_label = "microseconds a turn";
+    chart.series = (const plot_series[]){{"mean", x, means, count}, {"longest", x, longest, count}};
+    chart.series_count = spent->turns.bin_turns > 1 ? 2 : 1;
+    /* One turn that the system interrupted would flatten all the rest. */
+    chart.log_y = true;
+    plot_write_figure(file, &chart);
+}
+
+typedef struct region_total {
+    size_t index;
+    double changed; /* a mean over the turns */
+} region_total;
+
+static int most_changed_first(const void *a, const void *b) {
+    const region_total *first = a, *second = b;
+    if (first->changed != second->changed) {
+        return first->changed > second->changed ? -1 : 1;
+    }
+    return first->index < second->index ? -1 : 1;
+}
+
+static size_t rank_regions(const costs *spent, const ls_world *world, region_total *totals) {
+    size_t count = 0;
+    for (; ls_world_region(world, count) != NULL; count++) {
+        double sum = 0;
+        for (size_t i = 0; i < spent->turns.bin_count; i++) {
+            sum += (double)spent->bins[i].changed[count];
+        }
+        totals[count] = (region_total){count, sum / fmax((double)spent->measured, 1)};
+    }
+    qsort(totals, count, sizeof *totals, most_changed_first);
+    return count;
+}
+
+static void write_changes(FILE *file, const costs *spent, const double *x, const ls_world *world,
+                          const region_total *totals, size_t count) {
+    double y[MOST_PLOTTED_REGIONS + 1][COST_BINS] = {{0}};
+    plot_series series[MOST_PLOTTED_REGIONS + 1];
+    plot chart = span_plot(&spent->turns, "Bytes changed by region");
+    for (size_t rank = 0; rank < count && totals[rank].changed > 0; rank++) {
+        size_t line = rank < MOST_PLOTTED_REGIONS ? rank : MOST_PLOTTED_REGIONS;
+        size_t region = totals[rank].index;
+        for (size_t i = 0; i < spent->turns.bin_count; i++) {
+            y[line][i] += mean_of(&spent->bins[i], (double)spent->bins[i].changed[region]);
+        }
+        series[line] =
+            (plot_series){rank == line ? ls_world_region(world, region)->name : "the rest", x,
+                          y[line], spent->turns.bin_count};
+        chart.series_count = line + 1;
+    }
+    chart.y_label = "a turn";
+    chart.series = series;
+    plot_write_figure(file, &chart);
+}
+
+static void write_table(FILE *file, const ls_world *world, const region_total *totals,
+                        size_t count) {
+    fputs("<details><summary>Every region</summary><div class=wide><table>\n<tr><th>Region"
+          "<th class=number>Bytes at the end<th class=number>Changed a turn<th>Tracked\n",
+          file);
+    for (size_t rank = 0; rank < count; rank++) {
+        const ls_region *region = ls_world_region(world, totals[rank].index);
+        fputs("<tr>", file);
+        html_write_element(file, "td", "%s", region->name);
+        fprintf(file, "<td class=number>%zu<td class=number>%.1f<td>%s\n",
+                ls_world_count(world, region) * region->item_size, totals[rank].changed,
+                region->tracked ? "yes" : "no");
+    }
+    fputs("</table></div></details>\n", file);
+}
+
+void costs_write(FILE *file, const costs *spent, const ls_world *world) {
+    html_write_element(file, "p class=quiet",
+                       "Measured on the machine that wrote this page, in %" PRId64
+                       " of the %" PRId64 " turns played. A point stands for %" PRId64 " turn%s.",
+                       spent->measured, spent->played, spent->turns.bin_turns,
+                       spent->turns.bin_turns == 1 ? "" : "s");
+    double x[COST_BINS];
+    for (size_t i = 0; i < spent->turns.bin_count; i++) {
+        x[i] = (double)span_bin_start(&spent->turns, i);
+    }
+    write_times(file, spent, x, true);
+    write_times(file, spent, x, false);
+    region_total totals[LS_MAX_REGIONS];
+    size_t count = rank_regions(spent, world, totals);
+    write_changes(file, spent, x, world, totals, count);
+    write_table(file, world, totals, count);
+}

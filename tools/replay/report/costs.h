@@ -1,0 +1,45 @@
+/* What each turn of a replay costs on this machine: the game's step, the library's checksum, and
+ * the bytes that change in each region. */
+#ifndef TOOLS_REPLAY_REPORT_COSTS_H
+#define TOOLS_REPLAY_REPORT_COSTS_H
+
+#include "report/span.h"
+#include "source.h"
+
+enum {
+    COST_BINS = 500
+};
+
+typedef struct timing {
+    int64_t sum_ns, longest_ns;
+} timing;
+
+typedef struct cost_bin {
+    int64_t measured; /* turns */
+    timing step, checksum;
+    uint64_t changed[LS_MAX_REGIONS];
+} cost_bin;
+
+/* Starts as {0}, and must not move. */
+typedef struct costs {
+    ls_game game; /* with a `step` that is timed */
+    void (*step)(ls_world *world, const ls_turn *turn);
+    bool is_measuring;
+    int64_t step_began, step_ended;
+
+    turn_span turns;
+    int64_t played, measured;
+    int64_t playing_ns, measuring_ns; /* over the measured turns */
+    uint64_t stride;                  /* about one turn in this many is measured */
+    cost_bin bins[COST_BINS];
+} costs;
+
+/* Puts the timed game into a definition that is about to be opened. */
+void costs_attach(costs *spent, ls_replay_def *def);
+void costs_start(costs *spent, int64_t first, int64_t last);
+/* Plays the next turn, as source_reach does. */
+bool costs_play_turn(costs *spent, source *from);
+
+void costs_write(FILE *file, const costs *spent, const ls_world *world);
+
+#endif
