@@ -1,4 +1,6 @@
 /* Records bots, then plays the recording and seeks in it. */
+#include "economy/economy.h"
+#include "replay/reader.h"
 #include "replay/recorder.h"
 #include "scratch.h"
 #include "timeline/event_codec.h"
@@ -179,6 +181,55 @@ static void measure_seeking(bench_run *run, const ls_game *game, const char *pat
                      "%s: file of %.0f minutes", game->name, minutes);
     }
     finish(run, &played);
+}
+
+/* An hour of this match takes a quarter of an hour to play, so only its start is. The turns' bytes
+ * are extended at the rate of the last minute or of the whole, whichever is higher. Snapshots never
+ * pass their budget, so all of that is counted. */
+static void measure_size(bench_run *run, const char *path) {
+    enum {
+        RATE = 30,
+        MINUTES = 5
+    };
+    static const char SETTINGS[] = "units=10000";
+    match played = {.game = &economy_game,
+                    .path = path,
+                    .setup = {.seed = 1,
+                              .players = ECONOMY_PLAYERS,
+                              .turn_rate = RATE,
+                              .turns = INT64_C(60) * RATE * MINUTES,
+                              .settings = SETTINGS,
+                              .settings_size = sizeof SETTINGS - 1}};
+    ls_replay_reader file = {0};
+    if (record(&played) &&
+        ls_replay_reader_open(&file, path, (ls_bytes){0}, NULL, &played.error) == LS_OK) {
+        double turns = 0, last_minute = 0, snapshots = 0;
+        for (const ls_chunk *chunk = file.chunks; chunk < file.chunks + file.chunk_count; chunk++) {
+            double size = LS_CHUNK_HEADER_SIZE + (double)chunk->stored_size;
+            *(chunk->kind == LS_CHUNK_SNAPSHOT ? &snapshots : &turns) += size;
+            bool is_late = chunk->turns >= played.setup.turns - INT64_C(60) * RATE;
+            last_minute += chunk->kind == LS_CHUNK_TURNS && is_late ? size : 0;
+        }
+        double hour = 60 * fmax(turns / MINUTES, last_minute);
+        double budget = LS_DEFAULT_SNAPSHOT_BUDGET;
+        bench_report(run,
+                     (bench_row){snapshots / 1e6, "MB", BENCH_AT_MOST, budget / 60e6 * MINUTES},
+                     "recording %d minutes, its %zu snapshots", MINUTES, file.snapshot_count);
+        bench_report(run, (bench_row){.value = turns / 1e6, .unit = "MB"},
+                     "recording %d minutes, its turns", MINUTES);
+        bench_report(run, (bench_row){(hour + budget) / 1e6, "MB", BENCH_AT_MOST, 30},
+                     "recording an hour, extended from those");
+    }
+    ls_replay_reader_close(&file);
+    finish(run, &played);
+}
+
+BENCHMARK(recording) {
+    scratch folder;
+    if (scratch_open(run, &folder)) {
+        measure_size(run, folder.replay);
+        scratch_close(&folder);
+    }
 }
 
 BENCHMARK(replay) {

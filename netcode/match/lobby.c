@@ -80,6 +80,19 @@ ls_result ls_match_set_settings(ls_match *match, const void *settings, size_t si
     return LS_OK;
 }
 
+ls_result ls_match_set_content(ls_match *match, const ls_content *items, size_t count) {
+    REQUIRE(ls_match_enter(match));
+    return ls_node_set_content(match->node, items, count, &match->error);
+}
+
+const ls_content *ls_match_content(const ls_match *match, size_t *count) {
+    ls_content_list list = match != NULL ? ls_node_content(match->node) : (ls_content_list){0};
+    if (count != NULL) {
+        *count = list.count;
+    }
+    return list.items;
+}
+
 ls_result ls_match_add_bot(ls_match *match, const char *name, int32_t team, int32_t *number) {
     name = name != NULL ? name : "";
     REQUIRE(ls_match_enter(match));

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "match/resume.h"
+#include "protocol/node/requests.h"
 
 /* One buffer holds them all, and has its full size before the first is placed. */
 static bool copy_strings(ls_match *match, const ls_match_def *def, ls_node_def *own) {
@@ -89,6 +90,7 @@ static ls_result create_node(ls_match *match, ls_node_def *own, const ls_match_r
     match->observer = rig != NULL ? rig->observer : (ls_observer){0};
     own->hooks = (ls_node_hooks){match, read_stopwatch, pump,  took_world, agreed_turn,
                                  aside, went_wrong,     ended, noticed};
+    own->cache = ls_cache_hooks_of(&match->cache);
     own->outline = ls_buffer_bytes(&match->outline);
     own->passphrase = ls_endpoint_passphrase(&match->endpoint);
     own->keeps_identity |= rig != NULL && !rig->is_anonymous;
@@ -153,7 +155,14 @@ static ls_result open_parts(ls_match *match, const ls_match_def *def, const char
     }
     result = open_endpoint(match, def, address == NULL, rig, error);
     result = result != LS_OK ? result : ls_presence_open(match, def, address, error);
+    if (result == LS_OK && def->content_cache != NULL) {
+        result = ls_cache_open(&match->cache, def, &match->allocator,
+                               match->endpoint.mesh.credentials.incarnation, error);
+    }
     result = result != LS_OK ? result : create_node(match, &own, rig, error);
+    if (result == LS_OK) {
+        result = ls_node_set_content(match->node, def->content, def->content_count, error);
+    }
     if (result != LS_OK) {
         return result;
     }
@@ -169,6 +178,7 @@ ls_match *ls_match_open(const ls_match_def *def, const char *address, const ls_m
         return NULL;
     }
     match->allocator = def->allocator;
+    match->records.embeds_content = def->embed_content;
     match->strings.allocator = match->outline.allocator = &match->allocator;
     if (open_parts(match, def, address, rig, error) != LS_OK) {
         ls_match_free(match);
@@ -179,6 +189,7 @@ ls_match *ls_match_open(const ls_match_def *def, const char *address, const ls_m
 
 void ls_match_free(ls_match *match) {
     ls_node_destroy(match->node);
+    ls_cache_close(&match->cache);
     ls_presence_close(match);
     ls_endpoint_close(&match->endpoint);
     ls_buffer_free(&match->strings);

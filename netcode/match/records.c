@@ -69,6 +69,9 @@ void ls_records_start(ls_records *records) {
         ls_buffer_free(&name);
         records->replays++;
     }
+    if (records->recorder != NULL && records->embeds_content) {
+        ls_recorder_embed_content(records->recorder);
+    }
     check(records, result, &error);
     add_roster(records);
 }

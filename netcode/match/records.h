@@ -17,6 +17,7 @@ typedef struct ls_records {
     uint64_t recorded_epoch;
     ls_time flushed_at;
     int32_t replays;
+    bool embeds_content;
     bool has_bundle;
 } ls_records;
 

@@ -1,5 +1,6 @@
 #include "match/resume.h"
 
+#include "protocol/node/requests.h"
 #include "protocol/wire/epoch_codec.h"
 #include "save/resume.h"
 #include "timeline/setup_codec.h"
@@ -165,7 +166,10 @@ ls_result ls_host_resumed(ls_node *node, ls_epoch *lobby, const ls_key *identity
     ls_replay_def file = {.game = &own->game,
                           .path = def->resume_path,
                           .context = own->context,
-                          .allocator = own->allocator};
+                          .allocator = own->allocator,
+                          .content = def->content,
+                          .content_count = def->content_count,
+                          .content_cache = def->content_cache};
     int64_t turns = def->resume_turn == 0 ? LS_SAVE_AT_END : def->resume_turn;
     ls_save save;
     ls_result result = ls_save_read(&file, turns, &own->allocator, &save, error);
@@ -178,6 +182,9 @@ ls_result ls_host_resumed(ls_node *node, ls_epoch *lobby, const ls_key *identity
     ls_claim seat = {0};
     result = setup.failed ? LS_FAIL_MEMORY(error)
                           : restore_lobby(lobby, &save, identity, def, &seat, error);
+    if (result == LS_OK) {
+        result = ls_node_set_content(node, save.setup->content, save.setup->content_count, error);
+    }
     if (result == LS_OK) {
         ls_node_host(node, seat, ls_buffer_bytes(&save.snapshot));
     }

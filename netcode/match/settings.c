@@ -162,6 +162,9 @@ ls_result ls_node_def_from(const ls_match_def *def, ls_buffer *outline, ls_node_
         .prediction = def->prediction,
         .budget = or_default(def->budget_us, DEFAULT_BUDGET),
         .history_bytes = def->history_bytes,
+        .content_limit = (size_t)(def->content_limit == 0 ? (int64_t)LS_MAX_CONTENT_SIZE
+                                                          : ls_clamp(def->content_limit, 0,
+                                                                     (int64_t)LS_MAX_CONTENT_SIZE)),
     };
     const bound bounds[] = {
         {"max_input_delay", def->max_input_delay, LS_DELAY_NONE, LS_MAX_WINDOW},

@@ -4,6 +4,7 @@
 
 #include "endpoint/endpoint.h"
 #include "lan/beacon.h"
+#include "match/cache.h"
 #include "match/records.h"
 #include "relay/tunnel.h"
 
@@ -30,6 +31,7 @@ struct ls_match {
     ls_endpoint endpoint;
     ls_node *node;
     ls_records records;
+    ls_cache cache;
     ls_tunnel *tunnel; /* NULL without a relay */
     bool joined_by_room;
     ls_beacon beacon;

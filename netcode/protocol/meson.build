@@ -1,6 +1,7 @@
 netcode_sources += files(
   'roster/claims.c', 'roster/epoch.c', 'roster/lobby.c',
   'wire/ballot.c', 'wire/catch_up.c', 'wire/control.c', 'wire/epoch_codec.c', 'wire/frames.c',
+  'wire/content.c', 'content/fetch.c', 'content/stock.c', 'node/content.c',
   'turns/assembly.c', 'turns/frontier.c', 'turns/inputs.c', 'turns/outbox.c', 'turns/stream.c',
   'turns/votes.c',
   'pacing/budget.c', 'pacing/clock.c', 'pacing/cpu.c', 'pacing/delay.c',

@@ -1,2 +1,2 @@
 netcode_sources += files(
-  'handshake.c', 'identity.c', 'session.c')
+  'digest.c', 'handshake.c', 'identity.c', 'session.c')

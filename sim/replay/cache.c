@@ -3,24 +3,24 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-ls_cache_path ls_cache_path_of(const char *folder, const ls_content *item, const char *suffix) {
+ls_cache_path ls_cache_path_of(const char *folder, const ls_content *item) {
     ls_cache_path path = {""};
     if (strlen(folder) <= LS_LONGEST_CACHE_FOLDER) {
         snprintf(path.text, sizeof path.text, "%s/%s%s", folder, ls_content_hash_text(item).text,
-                 suffix);
+                 LS_CACHE_SUFFIX);
     }
     return path;
 }
 
 bool ls_cache_has(const char *folder, const ls_content *item) {
     struct stat file;
-    return stat(ls_cache_path_of(folder, item, LS_CACHE_SUFFIX).text, &file) == 0 &&
-           S_ISREG(file.st_mode) && (uint64_t)file.st_size == item->size;
+    return stat(ls_cache_path_of(folder, item).text, &file) == 0 && S_ISREG(file.st_mode) &&
+           (uint64_t)file.st_size == item->size;
 }
 
 bool ls_cache_read(const char *folder, const ls_content *item, size_t offset, uint8_t *to,
                    size_t size) {
-    FILE *file = fopen(ls_cache_path_of(folder, item, LS_CACHE_SUFFIX).text, "rb");
+    FILE *file = fopen(ls_cache_path_of(folder, item).text, "rb");
     if (file == NULL) {
         return false;
     }

@@ -15,8 +15,8 @@ typedef struct ls_cache_path {
     char text[LS_LONGEST_CACHE_FOLDER + 128];
 } ls_cache_path;
 
-/* FOLDER/HASH and this suffix. Empty if the folder's name is too long. */
-ls_cache_path ls_cache_path_of(const char *folder, const ls_content *item, const char *suffix);
+/* FOLDER/HASH.lsc. Empty if the folder's name is too long. */
+ls_cache_path ls_cache_path_of(const char *folder, const ls_content *item);
 /* Whether there is a file of the item's hash and size. */
 bool ls_cache_has(const char *folder, const ls_content *item);
 bool ls_cache_read(const char *folder, const ls_content *item, size_t offset, uint8_t *to,

@@ -1,5 +1,6 @@
 sim_sources += files(
   '../base/compress.c',
+  'allowance.c',
   'cache.c',
   'content.c',
   'format.c',

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "replay/allowance.h"
 #include "replay/spool.h"
 #include "replay/writer.h"
 #include "timeline/event_codec.h"
@@ -30,6 +31,9 @@ struct ls_recorder {
     uint64_t checksum; /* at that count */
     int64_t snapshot_interval;
     int64_t snapshot_due;
+    ls_allowance allowance;
+    bool is_rationed; /* the snapshot being made is kept only if the allowance covers it */
+    bool embeds_content;
 
     /* The payload of a snapshot or a jump. A jump is held back until a turn follows it, since
      * another transfer may yet replace it. */
@@ -69,6 +73,7 @@ static void stop_saving(ls_recorder *recorder) {
 }
 
 static void start_saving(ls_recorder *recorder, int64_t turns) {
+    recorder->is_rationed = false;
     recorder->world_turns = turns;
     recorder->world_checksum = ls_timeline_checksum_at(recorder->timeline, turns);
     ls_buffer_clear(&recorder->world);
@@ -107,18 +112,33 @@ static void write_waiting_jump(ls_recorder *recorder) {
 }
 
 static void continue_snapshot(ls_recorder *recorder, size_t slices) {
-    if (save_slices(recorder, slices)) {
+    if (save_slices(recorder, slices) &&
+        (!recorder->is_rationed ||
+         ls_allowance_spend(&recorder->allowance, LS_CHUNK_HEADER_SIZE + recorder->world.size))) {
         write_world(recorder, LS_CHUNK_SNAPSHOT);
     }
 }
 
 static void snapshot_if_due(ls_recorder *recorder) {
     int64_t turns = recorder->turns;
+    ls_allowance_add_turn(&recorder->allowance);
     if (turns >= recorder->snapshot_due && recorder->saver == NULL &&
+        ls_allowance_may_begin(&recorder->allowance) &&
         ls_timeline_restorable(recorder->timeline, turns) == turns) {
         start_saving(recorder, turns);
+        recorder->is_rationed = true;
     }
     continue_snapshot(recorder, SNAPSHOT_SLICES_PER_TURN);
+}
+
+void ls_recorder_embed_content(ls_recorder *recorder) {
+    recorder->embeds_content = true;
+}
+
+/* False once there is none left. */
+static bool embed_piece(ls_recorder *recorder) {
+    return recorder->embeds_content && is_recording(recorder) &&
+           ls_replay_write_content(&recorder->writer, ls_timeline_setup(recorder->timeline));
 }
 
 ls_result ls_recorder_add_turn(ls_recorder *recorder, int64_t turn, ls_bytes events,
@@ -141,6 +161,7 @@ ls_result ls_recorder_add_turn(ls_recorder *recorder, int64_t turn, ls_bytes eve
     recorder->turns++;
     recorder->checksum = checksum;
     snapshot_if_due(recorder);
+    embed_piece(recorder);
     if (recorder->turns - run->first >= MOST_RUN_TURNS || run->events.size >= MOST_RUN_BYTES) {
         return ls_recorder_flush(recorder, error);
     }
@@ -209,6 +230,8 @@ ls_result ls_recorder_close(ls_recorder *recorder, ls_error *error) {
     }
     continue_snapshot(recorder, SIZE_MAX);
     stop_saving(recorder);
+    while (embed_piece(recorder)) {
+    }
     if (is_recording(recorder)) {
         write_waiting_jump(recorder);
         end_run(recorder);
@@ -259,9 +282,12 @@ static ls_result open_recorder(const char *path, ls_buffer *to, ls_timeline *tim
     }
     made->timeline = timeline;
     made->backlog.allocator = made->world.allocator = &made->allocator;
+    int32_t turn_rate = ls_timeline_setup(timeline)->turn_rate;
+    int64_t budget = interval == 0 ? ls_timeline_game(timeline)->snapshot_budget : INT64_MAX;
     if (interval == 0) {
-        interval = (int64_t)SNAPSHOT_SECONDS * ls_timeline_setup(timeline)->turn_rate;
+        interval = budget < 0 ? -1 : (int64_t)SNAPSHOT_SECONDS * turn_rate;
     }
+    made->allowance = ls_allowance_of(budget < 0 ? 0 : budget, turn_rate);
     made->snapshot_interval = ls_timeline_can_restore(timeline) ? interval : -1;
     made->snapshot_due = made->snapshot_interval > 0 ? interval : INT64_MAX;
     ls_replay_writer_start(&made->writer, to != NULL ? to : &made->backlog, &made->allocator,

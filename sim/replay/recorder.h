@@ -10,14 +10,17 @@
 typedef struct ls_recorder ls_recorder;
 
 /* Replaces the file, and starts at the timeline's settled count, whatever that is.
- * `snapshot_interval` is in turns; 0: thirty seconds' worth; negative: none. The timeline must
- * outlive the recorder. */
+ * `snapshot_interval` is in turns; 0: thirty seconds' worth, or more to keep within the game's
+ * budget; negative: none. The timeline must outlive the recorder. */
 ls_result ls_recorder_open(const char *path, ls_timeline *timeline, const ls_allocator *allocator,
                            int64_t snapshot_interval, ls_recorder **recorder, ls_error *error);
 /* The same, appending to `to`, which must outlive the recorder. */
 ls_result ls_recorder_open_memory(ls_buffer *to, ls_timeline *timeline,
                                   const ls_allocator *allocator, int64_t snapshot_interval,
                                   ls_recorder **recorder, ls_error *error);
+
+/* The setup's content goes into the file too: a piece with each turn, and the rest on closing. */
+void ls_recorder_embed_content(ls_recorder *recorder);
 
 /* One agreed turn, in order, before the timeline settles it. `checksum` is the chained one after
  * it, at `turn` + 1. A turn that is already recorded is passed over. */

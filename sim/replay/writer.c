@@ -2,6 +2,10 @@
 
 #include "base/error.h"
 
+enum {
+    CONTENT_PIECE_SIZE = 128 * 1024 /* about a millisecond of compressing */
+};
+
 void ls_replay_writer_start(ls_replay_writer *writer, ls_buffer *to, const ls_allocator *allocator,
                             int level) {
     *writer = (ls_replay_writer){
@@ -76,6 +80,22 @@ void ls_replay_write_run(ls_replay_writer *writer, int64_t end) {
                                          .count = (uint32_t)(end - run->first)});
     }
     ls_run_restart(run, end);
+}
+
+bool ls_replay_write_content(ls_replay_writer *writer, const ls_setup *setup) {
+    for (; writer->content_item < setup->content_count; writer->content_item++) {
+        const ls_content *item = &setup->content[writer->content_item];
+        size_t left = item->size - writer->content_offset;
+        if (left > 0) {
+            ls_bytes piece = {(const uint8_t *)item->data + writer->content_offset,
+                              left < CONTENT_PIECE_SIZE ? left : CONTENT_PIECE_SIZE};
+            writer->content_offset += piece.size;
+            ls_replay_write_chunk(writer, LS_CHUNK_CONTENT, (int64_t)writer->content_item, piece);
+            return true;
+        }
+        writer->content_offset = 0;
+    }
+    return false;
 }
 
 void ls_replay_write_chunk(ls_replay_writer *writer, ls_chunk_kind kind, int64_t turns,

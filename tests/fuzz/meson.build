@@ -2,7 +2,7 @@ fuzz_library = declare_dependency(
   link_with: static_library('fuzz-targets',
     'corpus.c', 'impostor.c', 'promises.c', 'stage.c', 'steps.c', 'strict_game.c',
     'targets/authority.c', 'targets/delta.c', 'targets/discovery.c', 'targets/handshake.c',
-    'targets/map.c',
+    'targets/content.c', 'targets/map.c',
     'targets/playback.c', 'targets/playlog.c', 'targets/replay.c', 'targets/script.c',
     'targets/small.c', 'targets/snapshot.c', 'targets/switchboard.c', 'targets/transport.c',
     'targets/tunnel.c', 'targets/viewer.c',
@@ -19,7 +19,7 @@ fuzzers = {
   'tunnel': ['mutate_steps', fuzz_mocked],
   'small': ['', fuzz_mocked],
 }
-foreach name : ['transport', 'handshake', 'switchboard', 'delta', 'viewer', 'authority']
+foreach name : ['transport', 'handshake', 'content', 'switchboard', 'delta', 'viewer', 'authority']
   fuzzers += {name: ['mutate_steps', fuzz_library]}
 endforeach
 foreach name : ['snapshot', 'replay', 'playlog', 'source', 'image', 'map']

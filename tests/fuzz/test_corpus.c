@@ -31,6 +31,7 @@ int main(void) {
         CORPUS_TEST(map, .changes = 2000, .least_changed = 50),
         CORPUS_TEST(transport, .changes = 40, .least_changed = 10),
         CORPUS_TEST(handshake, .changes = 30, .least_changed = 30),
+        CORPUS_TEST(content, .changes = 1000, .least_changed = 500),
         CORPUS_TEST(switchboard, .changes = 200, .least_changed = 100),
         CORPUS_TEST(delta, .changes = 200, .least_changed = 30),
         CORPUS_TEST(viewer, .changes = 60, .least_changed = 20),

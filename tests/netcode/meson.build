@@ -61,3 +61,12 @@ test_programs += [
     'dependencies': [party, cli_internal],
   },
 ]
+map_game = shared_module('map-game', 'protocol/content/map_game.c',
+  name_prefix: '', name_suffix: 'so', include_directories: sim_public)
+test_programs += {
+  'name': 'netcode/protocol/content/content',
+  'sources': files('protocol/content/map_game.c'),
+  'c_args': ['-DMAP_GAME="@0@"'.format(map_game.full_path())],
+  'dependencies': [scene],
+  'depends': [lockstep_program, map_game],
+}

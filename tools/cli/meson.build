@@ -19,7 +19,8 @@ cli_dependencies = [
   cc.find_library('dl', required: false),
 ]
 cli_library = static_library('cli',
-  'command.c', 'games.c', 'help.c', 'html.c', 'input.c', 'output.c', 'plot.c',
+  'command.c', 'content.c',
+  'games.c', 'help.c', 'html.c', 'input.c', 'output.c', 'plot.c',
   c_args: ['-DCLI_GAMES=' + cli_games, '-D_XOPEN_SOURCE=700'],
   include_directories: cli_include,
   link_with: cli_game_libraries,

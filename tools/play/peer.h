@@ -2,11 +2,14 @@
 #ifndef TOOLS_PLAY_PEER_H
 #define TOOLS_PLAY_PEER_H
 
+#include "cli/content.h"
 #include "play/network_options.h"
 
 typedef struct peer_options {
     ls_match_def def;
     network_options network;
+    cli_content content;
+    int64_t download_limit; /* MiB */
     const char *game;
     const char *passphrase_path;
     const char *corrupt_place;

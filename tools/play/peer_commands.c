@@ -13,6 +13,7 @@ static void init_options(peer_options *o) {
     *o = (peer_options){
         .game = "skirmish",
         .pause_ms = 1000,
+        .download_limit = LS_MAX_CONTENT_SIZE >> 20,
         .table = {
             {"--game", "G", CLI_GAME_HELP " (default skirmish)", .text = &o->game},
             {"--bot", NULL, "let the game's bot play; without it this player sends nothing",
@@ -34,6 +35,8 @@ static void init_options(peer_options *o) {
             {"--pause-ms", "MS", "and resume it after so long (default 1000)",
              .integer = &o->pause_ms, .most = 86400000},
             {"--record", "FILE", "write a replay", .text = &o->def.record_path},
+            {.more = o->content.table},
+            {"--embed", NULL, "put the content into the replay", .flag = &o->def.embed_content},
             {"--passphrase-file", "FILE", "the match's passphrase", .text = &o->passphrase_path},
             {"--identity", "FILE",
              "keep this player's key here, to get its seat back after a restart",
@@ -53,6 +56,7 @@ static void init_options(peer_options *o) {
             {"--json", NULL, "end with one line of JSON on stdout", .flag = &o->json},
         }};
     network_options_init(&o->network);
+    cli_content_init(&o->content);
 }
 
 static void write_log(void *context, ls_log_level level, const char *text) {
@@ -75,6 +79,13 @@ static int run_peer(const cli_call *call, peer_options *options, const char *add
     if (options->bot && def->game->bot == NULL) {
         return cli_fail("The game %s has no bot.", def->game->name);
     }
+    if (cli_content_read(&options->content, &error) != LS_OK) {
+        return cli_fail("%s", error.text);
+    }
+    def->content = options->content.sources.items;
+    def->content_count = options->content.sources.count;
+    def->content_cache = options->content.sources.cache;
+    def->content_limit = options->download_limit > 0 ? options->download_limit << 20 : -1;
     def->passphrase = options->passphrase_path != NULL ? passphrase : NULL;
     def->port = (uint16_t)options->port;
     def->any_port = options->has_port && options->port == 0;
@@ -84,6 +95,7 @@ static int run_peer(const cli_call *call, peer_options *options, const char *add
     int status = network_options_apply(call, &options->network, def);
     status = status == CLI_OK ? peer_play(options, address) : status;
     network_options_free(&options->network);
+    cli_content_free(&options->content);
     def->passphrase = NULL;
     return status;
 }
@@ -148,6 +160,8 @@ static int run_join(cli_call *call) {
          .text = &address,
          .required = true},
         {"--spectate", NULL, "watch instead of playing", .flag = &options.def.spectate},
+        {"--download-limit", "MIB", "the most content to download (default 256; 0: none)",
+         .integer = &options.download_limit, .most = LS_MAX_CONTENT_SIZE >> 20},
         {.more = options.table},
         {0},
     };

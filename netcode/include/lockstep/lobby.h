@@ -20,6 +20,10 @@ LS_API ls_result ls_match_set_ready(ls_match *match, bool ready);
  * who called ls_match_set_ready must call it again. */
 LS_API ls_result ls_match_set_settings(ls_match *match, const void *settings, size_t size,
                                        uint64_t seed);
+/* Replaces the `content` of this peer's definition, until its world is made. On the host that
+ * changes the match's, with the same effect on ls_match_set_ready. Copying and hashing take about
+ * 2 ms a megabyte. */
+LS_API ls_result ls_match_set_content(ls_match *match, const ls_content *items, size_t count);
 /* Seats a bot, which the game's `bot` plays on the senior player's machine, whoever that is at the
  * time. `number`, if not NULL, receives the seat. LS_ERROR_MATCH_FULL if there is none. In a
  * resumed lobby and during play, the bot takes over the lowest seat that ls_match_kick has freed,
@@ -42,6 +46,10 @@ LS_API ls_result ls_match_set_loaded(ls_match *match, int32_t percent);
 
 /* The settings blob as it stands, in the lobby too. */
 LS_API const void *ls_match_settings(const ls_match *match, size_t *size);
+
+/* The match's content, in the lobby too; NULL if it has none. An item has `data` once all of it has
+ * arrived and matched its hash. */
+LS_API const ls_content *ls_match_content(const ls_match *match, size_t *count);
 
 /* Anyone, at any time. The text is UTF-8 without control characters, up to LS_MAX_CHAT_SIZE bytes.
  * It goes to the peers that this one has a link with just now, and to the sender itself.

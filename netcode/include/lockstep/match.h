@@ -98,6 +98,17 @@ typedef struct ls_match_def {
 
     /* The host's: a player whose loading makes no progress for so long is away. Default 300000 */
     int32_t loading_ms;
+
+    /* Content. A host's items are the match's. A guest's spare it a download of the same bytes,
+     * whatever their names. */
+    const ls_content *content;
+    size_t content_count;
+    int64_t content_limit;       /* the most bytes to download for a match; negative for none.
+                                    Default LS_MAX_CONTENT_SIZE */
+    const char *content_cache;   /* a folder that keeps content for later matches and for replays;
+                                    made if missing. Default: none */
+    uint64_t content_cache_size; /* past this, what has gone unused longest goes. Default 1 GiB */
+    bool embed_content;          /* the recording holds the content, and not only its hashes */
 } ls_match_def;
 
 typedef enum ls_phase {
@@ -146,6 +157,7 @@ typedef struct ls_status {
     bool in_room; /* the relay answers, and holds this peer's place */
     /* While too few players are in reach to go on: the time left until LS_ERROR_ALONE. Else -1. */
     int64_t alone_in_ms;
+    int32_t content_percent; /* of the match's content, which this peer has; 100 if there is none */
 } ls_status;
 
 typedef enum ls_seat_state {
@@ -185,7 +197,9 @@ typedef struct ls_player {
     /* Whose army this was in the save, or when the host freed the seat; else empty. An empty seat
      * has one only while it is freed. */
     char former_name[LS_NAME_SIZE];
-    bool has_identity; /* its player keeps one in a file, and a saved seat waits for that */
+    bool has_identity;        /* its player keeps one in a file, and a saved seat waits for that */
+    char build[LS_NAME_SIZE]; /* its ls_game.build; empty without a link to it */
+    int32_t content_percent;  /* as in ls_status; below 100 it is not `ready` */
 } ls_player;
 
 /* Why a datagram, or something in one, was dropped. */
@@ -233,7 +247,8 @@ typedef enum ls_notice_kind {
                         is 1 for an autosave */
     LS_NOTICE_SEAT,  /* the seat `player` is freed, or may have changed hands. With a `code`: no
                         saved seat has this peer's name, and it waits */
-    LS_NOTICE_SEAT_WANTED /* to the host: a caller waits like that. The text is its name alone */
+    LS_NOTICE_SEAT_WANTED, /* to the host: a caller waits like that. The text is its name alone */
+    LS_NOTICE_CONTENT /* there is other content, or more has come; `value` is content_percent */
 } ls_notice_kind;
 
 typedef struct ls_notice {

@@ -151,6 +151,7 @@ void ls_node_describe(const ls_node *node, ls_time now, ls_status *status) {
         .repair_bytes = node->totals.repair_bytes,
         .bytes_sent = node->mesh->bytes_sent,
         .bytes_received = node->mesh->bytes_received,
+        .content_percent = ls_percent_held(&node->own.inventory, epoch->content),
     };
 }
 
@@ -195,6 +196,11 @@ void ls_node_describe_player(const ls_node *node, int32_t seat, ls_player *playe
     player->info_size = record->profile.info_size;
     player->ready = record->profile.ready;
     ls_name_of(&node->epoch, seat, player->name);
+    const ls_peer_info *peer = node->peers.seats[seat];
+    ls_inventory inventory = peer != NULL ? peer->inventory : (ls_inventory){0};
+    ls_text_format(player->build, sizeof player->build, "%s", peer != NULL ? peer->build : "");
+    player->content_percent =
+        record->state == LS_SEAT_BOT ? 100 : ls_percent_held(&inventory, node->epoch.content);
     if (seat == node->peers.self) {
         describe_self(node, player);
     } else if (link != NULL && ls_link_is_open(link)) {

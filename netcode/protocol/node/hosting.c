@@ -105,11 +105,13 @@ static ls_epoch *edit(ls_node *node, const ls_epoch **lobby) {
     return &node->draft;
 }
 
-/* A guest that chose to be ready did so for the settings that it had seen. */
+/* A guest that chose to be ready did so for the settings that it had seen. None is ready without
+ * the content. */
 static ls_profile profile_of(const ls_node *node, const ls_epoch *lobby, const ls_peer_info *peer) {
     ls_profile profile = peer->profile;
     profile.ready &=
         peer == &node->own || peer->ready_for == 0 || peer->ready_for == lobby->settings_version;
+    profile.ready &= peer == &node->own || ls_percent_held(&peer->inventory, lobby->content) == 100;
     return profile;
 }
 
@@ -152,8 +154,11 @@ ls_result ls_start_match(ls_node *node, ls_error *error) {
     update_seats(node, &node->epoch);
     int32_t unready = ls_lobby_first_unready(&node->epoch);
     if (unready != LS_NO_SEAT) {
-        return LS_FAIL(error, LS_ERROR_STATE, "%s is not ready.",
-                       ls_label_of(&node->epoch, unready).text);
+        const ls_peer_info *peer = node->peers.seats[unready];
+        bool lacks = peer != NULL && ls_percent_held(&peer->inventory, node->epoch.content) < 100;
+        return LS_FAIL(error, LS_ERROR_STATE, "%s is not ready%s.",
+                       ls_label_of(&node->epoch, unready).text,
+                       lacks ? ": it has yet to get all of the content" : "");
     }
     ls_buffer setup = {.allocator = node->allocator};
     bool has_memory = ls_lobby_start(ls_begin_draft(node), &setup);

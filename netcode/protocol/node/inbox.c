@@ -2,6 +2,7 @@
 
 #include "protocol/node/adoption.h"
 #include "protocol/node/announce.h"
+#include "protocol/node/content.h"
 #include "protocol/node/repairs.h"
 #include "protocol/node/status.h"
 #include "protocol/node/uploads.h"
@@ -138,7 +139,7 @@ static void read_kept_epoch(ls_node *node, const ls_link *from) {
 static void read_message(ls_node *node, ls_link *from, ls_bytes message) {
     ls_contact *contact = from->contact;
     ls_reader reader = ls_reader_over(message);
-    ls_message kind = (ls_message)ls_read_bounded(&reader, LS_MESSAGE_ASIDE);
+    ls_message kind = (ls_message)ls_read_bounded(&reader, LS_MESSAGE_CONTENT_WANTED);
     switch (kind) {
     case LS_MESSAGE_STATUS:
         read_status(&contact->peer.info, &reader);
@@ -182,8 +183,17 @@ static void read_message(ls_node *node, ls_link *from, ls_bytes message) {
             (kind == LS_MESSAGE_CHAT ? read_chat : read_aside)(node, from, &reader);
         }
         break;
-    default:
+    case LS_MESSAGE_INVENTORY:
+    case LS_MESSAGE_CONTENT_WANTED:
+        ls_read_content_message(node, from, kind, &reader);
+        break;
+    case LS_MESSAGE_CATCH_UP:
+    case LS_MESSAGE_CATCH_UP_STOP:
+    case LS_MESSAGE_PAGES_WANTED:
         ls_read_upload_request(node, from, kind, &reader);
+        break;
+    default:
+        ls_reader_fail(&reader);
     }
     node->mesh->drops[LS_DROP_MALFORMED] += reader.failed;
 }

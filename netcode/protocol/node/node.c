@@ -6,6 +6,7 @@
 #include "protocol/node/announce.h"
 #include "protocol/node/ballots.h"
 #include "protocol/node/commands.h"
+#include "protocol/node/content.h"
 #include "protocol/node/datagrams.h"
 #include "protocol/node/downloads.h"
 #include "protocol/node/goodbye.h"
@@ -52,6 +53,8 @@ ls_node *ls_node_create(const ls_node_def *def, ls_mesh *mesh) {
     node->resumed_world.allocator = node->allocator;
     ls_admission_init(&node->admission, &def->game, def->schema_hash, def->passphrase);
     node->admission.outline = def->outline;
+    node->stock =
+        (ls_stock){.allocator = node->allocator, .cache = def->cache, .limit = def->content_limit};
     ls_outbox_init(&node->outbox, node->allocator);
     ls_notices_init(&node->notices, node->allocator);
     ls_round_init(node);
@@ -68,6 +71,7 @@ void ls_node_destroy(ls_node *node) {
     node->in_callback = true;
     ls_round_free(node);
     ls_mesh_free(node->mesh);
+    ls_stock_free(&node->stock);
     ls_outbox_free(&node->outbox);
     ls_notices_free(&node->notices);
     ls_buffer_free(&node->epoch_bytes);
@@ -94,7 +98,10 @@ void ls_node_host(ls_node *node, ls_claim claim, ls_bytes world) {
         return;
     }
     node->draft.match_id = ls_entropy_id(&node->mesh->credentials.entropy);
+    uint8_t manifest[LS_LARGEST_MANIFEST];
+    node->draft.content = ls_own_manifest(node, manifest);
     ls_open_lobby(node, claim);
+    ls_node_follow_content(node);
 }
 
 void ls_node_call(ls_node *node, const ls_address *address, const char *text) {
@@ -137,6 +144,7 @@ void ls_node_serve(ls_node *node) {
     ls_survey(node);
     if (!is_busy(node)) {
         ls_check_own_place(node);
+        ls_serve_content(node);
         ls_serve_lobby(node);
         ls_request_bots(node);
     }
@@ -176,7 +184,8 @@ void ls_node_advance(ls_node *node) {
     }
     assert(!node->in_callback);
     node->in_callback = true;
-    if (round->timeline == NULL && !ls_has_failed(node) && has_told_of_start(node)) {
+    if (round->timeline == NULL && !ls_has_failed(node) && ls_has_content(node) &&
+        has_told_of_start(node)) {
         ls_make_world(node, ls_buffer_bytes(&node->resumed_world));
         ls_buffer_free(&node->resumed_world);
     }
@@ -219,7 +228,8 @@ ls_time ls_node_next_work(const ls_node *node) {
     if (download->state != LS_DOWNLOAD_IDLE && download->next_turn_at > ls_now(node)) {
         next = ls_min(next, download->next_turn_at);
     }
-    return node->budget.ran_out ? ls_now(node) : next;
+    bool has_cache_work = ls_stock_has_cache_work(&node->stock) && !ls_is_leaving(node);
+    return node->budget.ran_out || has_cache_work ? ls_now(node) : next;
 }
 
 bool ls_node_has_costly_step(const ls_node *node) {

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "link/mesh.h"
+#include "protocol/content/stock.h"
 #include "protocol/roster/claims.h"
 #include "timeline/transfer.h"
 
@@ -54,6 +55,8 @@ typedef struct ls_node_def {
     int32_t prediction;
     ls_time budget;
     size_t history_bytes;
+    size_t content_limit;
+    ls_cache_hooks cache;
 } ls_node_def;
 
 /* Takes over the mesh's hooks, and closes its links when destroyed. NULL if there is no memory. */
@@ -90,6 +93,7 @@ void ls_node_depart(ls_node *node);
 /* How things stand. */
 const ls_node_def *ls_node_settings(const ls_node *node);
 const ls_epoch *ls_node_epoch(const ls_node *node);
+ls_content_list ls_node_content(const ls_node *node);
 /* NULL before the start. */
 ls_timeline *ls_node_timeline(const ls_node *node);
 int32_t ls_node_seat(const ls_node *node);

@@ -54,6 +54,10 @@ static void post_ballot(ls_node *node, ls_link *link) {
 static void post_news(ls_node *node, ls_link *link) {
     ls_contact *to = link->contact;
     ls_buffer *message = &node->message;
+    if (is_news(&to->told_inventory, node->inventory_version)) {
+        ls_inventory_write(message, &node->own.inventory);
+        ls_link_post(link, LS_CONTROL, message);
+    }
     if (is_news(&to->told_profile, node->profile_version)) {
         ls_message_begin(message, LS_MESSAGE_PROFILE);
         ls_profile_write(message, &node->own.profile);

@@ -2,6 +2,7 @@
 
 #include "protocol/node/adoption.h"
 #include "protocol/node/commands.h"
+#include "protocol/node/content.h"
 #include "protocol/node/hosting.h"
 #include "protocol/node/inbox.h"
 #include "protocol/node/round.h"
@@ -125,6 +126,26 @@ void ls_node_set_settings(ls_node *node, ls_bytes settings, uint64_t seed) {
     assert(ls_node_check_new_lobby(node, NULL) == LS_OK);
     ls_lobby_change_settings(ls_begin_draft(node), settings, seed);
     ls_update_lobby(node);
+}
+
+ls_result ls_node_set_content(ls_node *node, const ls_content *items, size_t count,
+                              ls_error *error) {
+    ls_result result =
+        ls_hosts_lobby(node)
+            ? ls_node_check_new_lobby(node, error)
+            : allowed_if(node->round.timeline == NULL,
+                         "The world has been made with the content as it was.", error);
+    result = result != LS_OK ? result : ls_stock_bring(&node->stock, items, count, error);
+    if (result == LS_OK && ls_hosts_lobby(node)) {
+        uint8_t storage[LS_LARGEST_MANIFEST];
+        ls_bytes manifest = ls_own_manifest(node, storage);
+        ls_epoch *lobby = ls_begin_draft(node);
+        lobby->settings_version += !ls_bytes_equal(manifest, lobby->content);
+        lobby->content = manifest;
+        ls_update_lobby(node);
+    }
+    ls_node_follow_content(node);
+    return result;
 }
 
 ls_result ls_node_assign_seat(ls_node *node, int32_t seat, const char *name, ls_error *error) {

@@ -15,6 +15,10 @@ ls_result ls_node_set_ready(ls_node *node, bool ready, ls_error *error);
 void ls_node_set_loaded(ls_node *node, int32_t percent);
 void ls_node_set_prediction(ls_node *node, int32_t turns);
 
+/* Checks the items too. Before ls_node_host, they become the lobby's. */
+ls_result ls_node_set_content(ls_node *node, const ls_content *items, size_t count,
+                              ls_error *error);
+
 /* LS_OK for the host of a lobby that is not resumed, which the next one needs. */
 ls_result ls_node_check_new_lobby(const ls_node *node, ls_error *error);
 void ls_node_set_settings(ls_node *node, ls_bytes settings, uint64_t seed);

@@ -7,6 +7,7 @@
 #include "protocol/catch_up/desyncs.h"
 #include "protocol/catch_up/repair.h"
 #include "protocol/catch_up/upload.h"
+#include "protocol/content/fetch.h"
 #include "protocol/node/inspect.h"
 #include "protocol/node/membership.h"
 #include "protocol/node/notices.h"
@@ -37,9 +38,15 @@ typedef struct ls_contact {
     bool is_unseated;
     char unseated_name[LS_NAME_SIZE];
 
+    /* content.c */
+    ls_content_request wanted; /* what is left of its request */
+    bool is_asked;             /* it is this peer's source */
+    int32_t content_faults;
+
     /* publish.c: the versions that it has been sent. */
     uint64_t told_status;
     uint64_t told_profile;
+    uint64_t told_inventory;
     uint64_t told_epoch;
     uint64_t told_ballot;
     uint64_t told_promise;
@@ -157,9 +164,11 @@ struct ls_node {
     ls_outbox outbox;
     ls_notices notices;
     ls_budget budget;
+    ls_stock stock;
+    ls_fetch fetch;
     ls_round round;
 
-    ls_peer_info own; /* its status is status.c's, and its profile the application's */
+    ls_peer_info own; /* status.c's status, content.c's inventory, the application's profile */
 
     /* adoption.c */
     ls_epoch epoch;
@@ -185,6 +194,7 @@ struct ls_node {
     ls_peer_status published;
     uint64_t status_version;
     uint64_t profile_version;
+    uint64_t inventory_version;
     uint64_t ballot_version;
     uint64_t promise_version;
     uint64_t pulse_version;

@@ -18,9 +18,12 @@ static ls_result create_timeline(ls_node *node, ls_bytes resumed, ls_error *erro
         ls_setup_free(node->allocator, setup);
         return LS_FAIL(error, LS_ERROR_DAMAGED, "The match's setup does not fit its seats.");
     }
+    ls_setup whole = *setup;
+    whole.content = node->stock.list.items;
+    whole.content_count = node->stock.list.count;
     /* Settled turns are kept so that a repair can compare the very turn that went wrong. */
     ls_timeline_def def = {.game = &node->def.game,
-                           .setup = setup,
+                           .setup = &whole,
                            .context = node->def.context,
                            .allocator = node->def.allocator,
                            .logger = node->def.logger,

@@ -126,8 +126,9 @@ typedef struct ls_epoch {
     int32_t host; /* of the lobby */
     ls_rules rules;
     ls_bytes settings;         /* in the lobby */
-    uint64_t settings_version; /* rises when they, or the seed, change */
+    uint64_t settings_version; /* rises when they, the seed or the content change */
     ls_bytes setup;            /* once started, or when a save is being resumed */
+    ls_bytes content;          /* a manifest, or empty; it stands for any that the setup has */
 
     int64_t floor;
     uint64_t floor_checksum;  /* unknown while the floor is 0 */

@@ -1,5 +1,7 @@
 #include "protocol/wire/epoch_codec.h"
 
+#include "timeline/content.h"
+
 enum {
     LARGEST_SETUP = 2 * 1024 * 1024
 };
@@ -218,6 +220,9 @@ void ls_epoch_write(ls_buffer *to, const ls_epoch *epoch) {
     for (int32_t seat = 0; seat < epoch->rules.max_players; seat++) {
         write_seat(to, &epoch->seats[seat]);
     }
+    if (epoch->content.size > 0) {
+        ls_write_blob(to, epoch->content.data, epoch->content.size);
+    }
 }
 
 bool ls_epoch_read(ls_bytes bytes, ls_epoch *epoch) {
@@ -250,6 +255,9 @@ bool ls_epoch_read(ls_bytes bytes, ls_epoch *epoch) {
     }
     for (int32_t seat = 0; seat < epoch->rules.max_players; seat++) {
         read_seat(reader, &epoch->seats[seat]);
+    }
+    if (reader->left > 1) {
+        epoch->content = ls_read_blob(reader, LS_LARGEST_MANIFEST);
     }
     ls_epoch_derive(epoch);
     bool has_voters =

@@ -35,7 +35,11 @@ typedef enum ls_message {
     LS_MESSAGE_TURN,
     LS_MESSAGE_OFFER,
     LS_MESSAGE_PAGES,
-    LS_MESSAGE_UNAVAILABLE
+    LS_MESSAGE_UNAVAILABLE,
+    LS_MESSAGE_CONTENT,
+    /* In the control lane again. */
+    LS_MESSAGE_INVENTORY,
+    LS_MESSAGE_CONTENT_WANTED
 } ls_message;
 
 static inline void ls_message_begin(ls_buffer *to, ls_message kind) {

@@ -3,6 +3,7 @@
 #ifndef LS_PROTOCOL_WIRE_PEER_TABLE_H
 #define LS_PROTOCOL_WIRE_PEER_TABLE_H
 
+#include "protocol/wire/content.h"
 #include "protocol/wire/control.h"
 #include "protocol/wire/frames.h"
 
@@ -21,6 +22,7 @@ typedef struct ls_peer_info {
     ls_profile profile;
     uint64_t ready_for;       /* the version of the settings that `ready` speaks of; 0 for any */
     char build[LS_NAME_SIZE]; /* comes with the profile */
+    ls_inventory inventory;
     ls_pulse pulse;
     ls_vote opinion; /* a spectator's, of the last disputed turn that it was sent */
 } ls_peer_info;

@@ -1,4 +1,5 @@
 #include "fixture.h"
+#include "replay/reader.h"
 #include "support/allocator.h"
 #include "support/files.h"
 #include "support/test.h"
@@ -185,8 +186,51 @@ static void running_out_of_memory_leaves_a_file_that_plays(void **state) {
     fail_each_allocation(record_with, (void *)temporary_path("short.lsr"));
 }
 
+/* The bytes of all snapshots in a recording at 30 turns a second, checked after each of them. */
+static size_t record_within(int64_t budget, size_t noise_bytes, int64_t turns, size_t *count) {
+    ls_game game = ledger_game;
+    game.snapshot_budget = budget;
+    ledger_rules rules = {.noise_bytes = noise_bytes};
+    recording peer;
+    recording_start(&peer, &game, &rules, 0);
+    assert_int_equal(recording_play_to(&peer, turns, NULL), LS_OK);
+    recording_stop(&peer);
+    ls_replay_reader file;
+    assert_int_equal(ls_replay_reader_open(&file, NULL, ls_buffer_bytes(&peer.file), NULL, NULL),
+                     LS_OK);
+    size_t bytes = 0;
+    double hourly = budget == 0 ? LS_DEFAULT_SNAPSHOT_BUDGET : (double)budget;
+    for (const ls_chunk *chunk = file.chunks; chunk < file.chunks + file.chunk_count; chunk++) {
+        if (chunk->kind == LS_CHUNK_SNAPSHOT) {
+            bytes += LS_CHUNK_HEADER_SIZE + chunk->stored_size;
+            assert_true((double)bytes <= hourly * (double)(chunk->turns + 2) / (30 * 3600));
+        }
+    }
+    *count = file.snapshot_count;
+    ls_replay_reader_close(&file);
+    ls_buffer_free(&peer.file);
+    return bytes;
+}
+
+static void snapshots_are_spaced_by_the_budget_of_the_game(void **state) {
+    (void)state;
+    const int64_t three_minutes = 5400;
+    size_t count = 0;
+    record_within(0, 1000, three_minutes, &count);
+    assert_int_equal(count, 6);
+    assert_in_range(record_within(0, 300000, three_minutes, &count), 900000, 1000000);
+    assert_int_equal(count, 3);
+    record_within(INT64_MAX, 300000, three_minutes, &count);
+    assert_int_equal(count, 6);
+    record_within(100000, 10000, three_minutes, &count);
+    assert_int_equal(count, 0);
+    record_within(-1, 1000, three_minutes, &count);
+    assert_int_equal(count, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(snapshots_are_spaced_by_the_budget_of_the_game),
         cmocka_unit_test(a_file_holds_the_same_bytes_as_memory),
         cmocka_unit_test(what_was_flushed_survives_a_kill),
         cmocka_unit_test(a_full_disk_ends_the_recording_and_keeps_the_start),

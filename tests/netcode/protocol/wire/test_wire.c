@@ -131,7 +131,7 @@ static void copy_epoch(ls_reader *from, ls_buffer *to) {
 
 static void control_messages_survive_a_round_trip_and_no_truncation(void **state) {
     (void)state;
-    ASSERT_ROUND_TRIP(introduction, "tug", 2, 3, 4, 5, true);
+    ASSERT_ROUND_TRIP(introduction, "tug", 2, 3, 4, 5, true, "", {0});
     ASSERT_ROUND_TRIP(profile, "Zo\xc3\xab", LS_MAX_TEAM, true, false, LS_MAX_PLAYER_INFO_SIZE,
                       {9});
     ASSERT_ROUND_TRIP(seat_address, 63, {.size = 31, .bytes = {1, 2}});
