@@ -4,11 +4,25 @@
 #include "base/memory.h"
 #include "match/resume.h"
 #include "protocol/node/requests.h"
+#include "transport/system_clock.h"
+
+/* A little under the 10 s that are promised, which leaves time to free the match. */
+#define LONGEST_CLOSE (9500 * LS_MILLISECOND)
+/* For the disk, outside ls_match_close. */
+#define BRIEF_WAIT (2 * LS_SECOND)
+#define LONG_WAIT (5 * LS_SECOND)
 
 /* One buffer holds them all, and has its full size before the first is placed. */
 static bool copy_strings(ls_match *match, const ls_match_def *def, ls_node_def *own) {
-    const char *from[] = {def->game->name, def->record_path, def->bundle_path};
-    const char **to[] = {&own->game.name, &match->records.replay_path, &match->records.bundle_path};
+    const char *from[] = {def->game->name,  def->record_path,   def->bundle_path,
+                          def->resume_path, def->identity_path, def->autosave.path};
+    match->saves.autosave = def->autosave;
+    const char **to[] = {&own->game.name,
+                         &match->records.replay_path,
+                         &match->records.bundle_path,
+                         &match->records.resumed_path,
+                         &match->identity_path,
+                         &match->saves.autosave.path};
     size_t size = 0;
     for (size_t i = 0; i < LS_COUNT(from); i++) {
         size += from[i] != NULL ? strlen(from[i]) + 1 : 0;
@@ -76,8 +90,22 @@ static void went_wrong(void *context, int64_t turn, ls_receiver *right) {
     ls_records_keep_evidence(&((ls_match *)context)->records, turn, right);
 }
 
-static void ended(void *context) {
-    ls_records_stop(&((ls_match *)context)->records);
+static int32_t wait_for_disk(const ls_match *match, ls_time deadline) {
+    return (int32_t)ls_max((ls_min(deadline, match->close_by) - ls_system_time()) / LS_MILLISECOND,
+                           0);
+}
+
+/* A replay is usually whole when the match finishes; a slow disk has until the timeline goes. */
+static void ended(void *context, bool goes) {
+    ls_match *match = context;
+    ls_time deadline = goes && match->close_by != LS_NEVER
+                           ? match->close_by
+                           : ls_system_time() + (goes ? LONG_WAIT : BRIEF_WAIT);
+    ls_records_end(&match->records);
+    if (goes) {
+        ls_saves_stop(&match->saves, wait_for_disk(match, deadline));
+    }
+    ls_records_await(&match->records, wait_for_disk(match, deadline), goes);
 }
 
 static void noticed(void *context, const ls_notice *notice) {
@@ -95,7 +123,8 @@ static ls_result create_node(ls_match *match, ls_node_def *own, const ls_match_r
     own->passphrase = ls_endpoint_passphrase(&match->endpoint);
     own->keeps_identity |= rig != NULL && !rig->is_anonymous;
     match->records.node = match->node = ls_node_create(own, &match->endpoint.mesh);
-    match->records.allocator = &match->allocator;
+    match->saves.node = match->node;
+    match->records.allocator = match->saves.allocator = &match->allocator;
     match->records.replay_buffer = match->observer.recording;
     return match->node != NULL ? LS_OK : LS_FAIL_MEMORY(error);
 }
@@ -179,6 +208,8 @@ ls_match *ls_match_open(const ls_match_def *def, const char *address, const ls_m
     }
     match->allocator = def->allocator;
     match->records.embeds_content = def->embed_content;
+    match->longest_close = LONGEST_CLOSE;
+    match->close_by = LS_NEVER;
     match->strings.allocator = match->outline.allocator = &match->allocator;
     if (open_parts(match, def, address, rig, error) != LS_OK) {
         ls_match_free(match);

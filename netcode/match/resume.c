@@ -1,6 +1,7 @@
 #include "match/resume.h"
 
 #include "protocol/node/requests.h"
+#include "protocol/roster/lobby.h"
 #include "protocol/wire/epoch_codec.h"
 #include "save/resume.h"
 #include "timeline/setup_codec.h"
@@ -16,6 +17,7 @@ enum {
 typedef struct seating {
     int32_t writer; /* the seat of the peer that wrote the file, or LS_NO_SEAT */
     ls_seats expected;
+    ls_seats present; /* when the file was written */
 } seating;
 
 /* The turn on which the tenure before this one leaves, or -1. */
@@ -72,6 +74,27 @@ static void read_seat(ls_reader *reader, uint8_t version, ls_epoch *epoch, seati
     epoch->seats[seat] = record;
     ls_name_of(epoch, seat, epoch->seats[seat].former_name);
     plan->expected |= is_expected ? ls_only(seat) : 0;
+    plan->present |= state == LS_SEAT_PRESENT ? ls_only(seat) : 0;
+}
+
+static bool is_same_player(const ls_seat_record *a, const ls_seat_record *b) {
+    bool goes_by_name = !a->profile.lasting && a->profile.name[0] != '\0';
+    return ls_key_equal(&a->owner.identity, &b->owner.identity) ||
+           (goes_by_name && strcmp(a->profile.name, b->profile.name) == 0);
+}
+
+/* One who left and came back as a newcomer cannot come for both seats, and keeps the later. */
+static void free_outgrown_seats(ls_epoch *epoch, seating *plan) {
+    LS_EACH_SEAT (seat, epoch->away & ~plan->present) {
+        LS_EACH_SEAT (other, ls_without(epoch->away, seat)) {
+            bool is_later = ls_has(plan->present, other) ||
+                            epoch->seats[other].until >= epoch->seats[seat].until;
+            if (is_later && is_same_player(&epoch->seats[seat], &epoch->seats[other])) {
+                ls_lobby_free(epoch, seat);
+                plan->expected = ls_without(plan->expected, seat);
+            }
+        }
+    }
 }
 
 static ls_result read_roster(ls_bytes roster, ls_epoch *epoch, seating *plan, const char *path,
@@ -95,6 +118,7 @@ static ls_result read_roster(ls_bytes roster, ls_epoch *epoch, seating *plan, co
     if (reader.failed) {
         return LS_FAIL(error, LS_ERROR_DAMAGED, "The seats in %s are damaged.", path);
     }
+    free_outgrown_seats(epoch, plan);
     return LS_OK;
 }
 

@@ -96,11 +96,13 @@ ls_result ls_rules_from(const ls_match_def *def, ls_rules *rules, ls_error *erro
     if (def->spectate) {
         return LS_FAIL(error, LS_ERROR_ARGUMENT, "The host is a player, and cannot spectate.");
     }
-    if (def->resume_path != NULL && def->record_path != NULL &&
-        strcmp(def->resume_path, def->record_path) == 0) {
-        return LS_FAIL(error, LS_ERROR_ARGUMENT,
-                       "Recording to %s would overwrite the match that is resumed from it.",
-                       def->record_path);
+    const char *outputs[] = {def->record_path, def->bundle_path};
+    for (size_t i = 0; i < LS_COUNT(outputs); i++) {
+        if (ls_are_one_file(def->resume_path, outputs[i])) {
+            return LS_FAIL(error, LS_ERROR_ARGUMENT,
+                           "Recording to %s would overwrite the match that is resumed from it.",
+                           outputs[i]);
+        }
     }
     ls_result result = check_bounds(bounds, LS_COUNT(bounds), error);
     return result != LS_OK ? result : ls_check_settings(def->settings, def->settings_size, error);
@@ -124,8 +126,10 @@ ls_result ls_check_prediction(const ls_node_def *def, int32_t turns, ls_error *e
     return LS_OK;
 }
 
-/* Now, and not when the match has started. It leaves no trace. */
-static ls_result check_writable(const char *path, ls_error *error) {
+/* Now, and not when the match has started. It leaves no trace. `kept` and `also_kept` are files
+ * that it must not be, or NULL. */
+static ls_result check_writable(const char *path, const char *kept, const char *also_kept,
+                                ls_error *error) {
     if (path == NULL) {
         return LS_OK;
     }
@@ -138,10 +142,30 @@ static ls_result check_writable(const char *path, ls_error *error) {
         return LS_FAIL(error, LS_ERROR_FILE, "%s cannot be written: %s.", path, strerror(errno));
     }
     fclose(file);
+    bool collides = ls_are_one_file(path, kept) || ls_are_one_file(path, also_kept);
     if (is_new) {
         remove(path);
     }
-    return LS_OK;
+    return collides
+               ? LS_FAIL(error, LS_ERROR_ARGUMENT,
+                         "Writing to %s would overwrite this peer's identity or its recording.",
+                         path)
+               : LS_OK;
+}
+
+static ls_result check_outputs(const ls_match_def *def, ls_error *error) {
+    const char *identity = def->identity_path;
+    const ls_game *game = def->game;
+    if (def->autosave.path != NULL && game->checksum != NULL && game->load == NULL) {
+        return LS_FAIL(error, LS_ERROR_UNSUPPORTED,
+                       "%s cannot be autosaved: it has a `checksum` but no `save` and `load`.",
+                       game->name);
+    }
+    ls_result result = ls_autosave_check(&def->autosave, error);
+    result = result != LS_OK ? result : check_writable(def->record_path, identity, NULL, error);
+    result = result != LS_OK ? result : check_writable(def->bundle_path, identity, NULL, error);
+    return result != LS_OK ? result
+                           : check_writable(def->autosave.path, identity, def->record_path, error);
 }
 
 ls_result ls_node_def_from(const ls_match_def *def, ls_buffer *outline, ls_node_def *own,
@@ -176,8 +200,7 @@ ls_result ls_node_def_from(const ls_match_def *def, ls_buffer *outline, ls_node_
     if (result == LS_OK && def->name != NULL) {
         result = ls_check_name(def->name, error);
     }
-    result = result != LS_OK ? result : check_writable(def->record_path, error);
-    result = result != LS_OK ? result : check_writable(def->bundle_path, error);
+    result = result != LS_OK ? result : check_outputs(def, error);
     return result != LS_OK ? result
                            : ls_schema_hash_of(&own->game, own->context, own->allocator,
                                                &own->schema_hash, outline, error);

@@ -6,6 +6,7 @@
 #include "lan/beacon.h"
 #include "match/cache.h"
 #include "match/records.h"
+#include "match/saves.h"
 #include "relay/tunnel.h"
 
 /* Lets a harness watch from outside. */
@@ -32,6 +33,10 @@ struct ls_match {
     ls_node *node;
     ls_records records;
     ls_cache cache;
+    ls_saves saves;
+    const char *identity_path;
+    ls_time longest_close;
+    ls_time close_by;  /* on the system's clock, once it is being closed; else LS_NEVER */
     ls_tunnel *tunnel; /* NULL without a relay */
     bool joined_by_room;
     ls_beacon beacon;

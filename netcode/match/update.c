@@ -5,6 +5,7 @@
 #include "protocol/node/requests.h"
 #include "timeline/event_codec.h"
 #include "transport/impairment.h"
+#include "transport/system_clock.h"
 
 typedef enum pass_kind {
     NETWORK_ONLY,
@@ -16,7 +17,7 @@ ls_result ls_match_enter(ls_match *match) {
     if (match == NULL) {
         return LS_ERROR_ARGUMENT;
     }
-    if (ls_node_is_in_callback(match->node)) {
+    if (ls_node_is_in_callback(match->node) || match->saves.is_in_callback) {
         return LS_FAIL(&match->error, LS_ERROR_STATE,
                        "This cannot be called from one of the game's callbacks.");
     }
@@ -47,6 +48,9 @@ static void pass(ls_match *match, pass_kind kind) {
         ls_records_flush(&match->records, match->endpoint.mesh.now);
     }
     transmit(match);
+    if (kind != NETWORK_ONLY) {
+        ls_saves_serve(&match->saves);
+    }
 }
 
 static ls_result outcome_of(ls_match *match) {
@@ -110,6 +114,7 @@ void ls_match_close(ls_match *match) {
     if (ls_match_leave(match) != LS_OK) {
         return;
     }
+    match->close_by = ls_system_time() + match->longest_close;
     pass(match, WITH_TURNS);
     while (wait_for_work(match, LS_NEVER)) {
         pass(match, AFTER_WAITING);
@@ -167,6 +172,22 @@ const ls_world *ls_match_world_at(ls_match *match, int64_t turns) {
         return NULL;
     }
     return ls_timeline_world_at(ls_node_timeline(match->node), turns);
+}
+
+ls_result ls_match_save_with_label(ls_match *match, const char *path, const ls_save_label *label) {
+    ls_result result = ls_match_enter(match);
+    if (result != LS_OK) {
+        return result;
+    }
+    if (ls_are_one_file(path, match->identity_path) || ls_records_use(&match->records, path)) {
+        return LS_FAIL(&match->error, LS_ERROR_ARGUMENT,
+                       "Saving to %s would overwrite this peer's identity or its recording.", path);
+    }
+    return ls_saves_begin(&match->saves, path, label, &match->error);
+}
+
+ls_result ls_match_save(ls_match *match, const char *path) {
+    return ls_match_save_with_label(match, path, NULL);
 }
 
 ls_result ls_match_play_on(ls_match *match) {

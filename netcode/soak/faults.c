@@ -360,6 +360,8 @@ static const ls_fault_type TYPES[] = {
     {"wait-for-away", .one_seed_in = 8, .traits = LS_STANDING,
      .begin = wait_for_away},
     {"play-on", .one_seed_in = 16, .traits = LS_NEEDS_RESTORE, .begin = kill_quorum},
+    {"save", .one_seed_in = 5, .variants = {NULL, "to be resumed with a friend and a bot"},
+     .traits = LS_NEEDS_RESTORE, .begin = ls_resumption_save},
     {"rematch", .one_seed_in = 16, .traits = LS_STANDING, .begin = ask_rematch},
     {"hasty-rematch", .one_seed_in = 16, .traits = LS_STANDING,
      .begin = ask_hasty_rematch},

@@ -21,6 +21,12 @@ ls_timeline *ls_probe_timeline(ls_match *match) {
     return ls_node_timeline(match->node);
 }
 
+void ls_probe_await_saves(ls_match *match) {
+    if (match->saves.writer != NULL) {
+        ls_save_writer_wait(match->saves.writer);
+    }
+}
+
 const char *ls_probe_audit(const ls_match *match) {
     return ls_node_audit(match->node);
 }

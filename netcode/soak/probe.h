@@ -13,6 +13,8 @@ bool ls_probe_is_in_transfer(const ls_match *match);
 bool ls_probe_has_left(const ls_match *match);
 /* For corrupting a bit that the harness chooses, and for naming a field. NULL without a world. */
 ls_timeline *ls_probe_timeline(ls_match *match);
+/* Blocks until the saves that it has begun are on the disk, or have failed. */
+void ls_probe_await_saves(ls_match *match);
 /* The first of the protocol's own invariants that is broken, or NULL. Unlike its assertions, this
  * stays in a build with NDEBUG. */
 const char *ls_probe_audit(const ls_match *match);

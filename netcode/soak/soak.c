@@ -15,6 +15,7 @@ static void on_notice(void *context, ls_arena_peer *peer, const ls_notice *notic
                              own);
     }
     ls_referee_notice(trial, peer, notice);
+    ls_resumption_notice(trial, peer, notice);
     trial->has_lost_player |= notice->kind == LS_NOTICE_AWAY || notice->kind == LS_NOTICE_LEFT;
     ls_attendance_notice(trial, peer, notice);
     if (notice->kind == LS_NOTICE_STARTED) {
@@ -52,6 +53,7 @@ static void on_agreed(void *context, ls_arena_peer *peer, const ls_sighting *sig
     ls_trial *trial = context;
     trial->event_bytes += (int64_t)sighting->events.size;
     ls_referee_agreed(trial, peer, sighting);
+    ls_resumption_agreed(trial, sighting);
 }
 
 static void sample(ls_trial *trial, ls_time interval) {
@@ -146,6 +148,7 @@ static void play_match(ls_trial *trial) {
     play(trial);
     ls_referee_finish(trial);
     check_replays(trial);
+    ls_resumption_finish(trial);
     trial->result.views += ls_viewers_stop(trial->viewers);
     trial->viewers = NULL;
 }
@@ -190,7 +193,7 @@ static ls_result prepare(ls_trial *trial, ls_error *error) {
     match->turns = match->turns != 0 ? match->turns : (int64_t)match->turn_rate * 30;
     match->game = NULL;
     match->name = match->identity_path = match->record_path = match->bundle_path = NULL;
-    match->resume_path = match->bind = NULL;
+    match->resume_path = match->autosave.path = match->bind = NULL;
     match->conditions = NULL;
     match->port = 0;
     match->manual_start = match->manual_ready = match->manual_load = false;

@@ -3,6 +3,7 @@
  *   storm.c      begins and ends the faults of the schedule
  *   choice.c     which kinds of fault were asked for
  *   faults.c     what each kind of fault does
+ *   resumption.c invariant 9
  *   machines.c   the people at the machines, who start peers, call again and resume the match
  *   progress.c   invariant 3
  *   growth.c     invariant 5
@@ -18,6 +19,7 @@
 #include "soak/growth.h"
 #include "soak/progress.h"
 #include "soak/referee.h"
+#include "soak/resumption.h"
 #include "soak/schedule.h"
 #include "soak/viewers.h"
 
@@ -57,6 +59,7 @@ struct ls_trial {
     ls_progress progress;
     ls_referee referee;
     ls_attendance attendance;
+    ls_resumption resumption;
     ls_rng rng;
 
     /* What the faults have asked for. */

@@ -224,7 +224,8 @@ static bool open_stream(ls_new_file *file, const char *path) {
     if (!fits(snprintf(file->path, sizeof file->path, "%s", path))) {
         return false;
     }
-    if (found && !S_ISREG(status.st_mode)) {
+    if (found ? !S_ISREG(status.st_mode) : file->options.grows) {
+        file->is_regular = !found;
         file->stream = fopen(path, "wb");
         return file->stream != NULL;
     }

@@ -10,8 +10,9 @@
 #define LS_PATH_SIZE 4096
 
 typedef struct ls_file_options {
-    bool secret;          /* only its owner may read it */
-    bool keep_existing;   /* if the path exists by the end, that file stays, and this is no error */
+    bool secret;        /* only its owner may read it */
+    bool keep_existing; /* if the path exists by the end, that file stays, and this is no error */
+    bool grows; /* it is of use at any length, so it takes at once a path that has no file */
     int32_t older_copies; /* how many of the files replaced live on, as NAME.1.EXT and so on */
 } ls_file_options;
 

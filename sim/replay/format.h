@@ -22,6 +22,7 @@ typedef enum ls_chunk_kind {
     LS_CHUNK_TURNS = 'T',
     LS_CHUNK_SNAPSHOT = 'S',
     LS_CHUNK_JUMP = 'J',
+    LS_CHUNK_VERDICT = 'V', /* a world that won a tie, which the game may not make again */
     LS_CHUNK_ROSTER = 'R',
     LS_CHUNK_ASIDE = 'A',
     LS_CHUNK_NOTE = 'N',

@@ -12,6 +12,7 @@ sim_sources += files(
   'save.c',
   'spool.c',
   'thread.c',
+  'thread_file.c',
   'verify.c',
   'writer.c',
   'xorshift.c',

@@ -14,7 +14,8 @@ static int64_t position(const ls_playhead *head) {
 }
 
 static bool holds_world(const ls_chunk *chunk) {
-    return chunk->kind == LS_CHUNK_SNAPSHOT || chunk->kind == LS_CHUNK_JUMP;
+    return chunk->kind == LS_CHUNK_SNAPSHOT || chunk->kind == LS_CHUNK_JUMP ||
+           chunk->kind == LS_CHUNK_VERDICT;
 }
 
 /* After the timeline has moved: backs up from a chunk at or after its position to the turns that
@@ -93,6 +94,18 @@ static ls_result stray(ls_playhead *head, int64_t turn, ls_error *error) {
                     "Turn %" PRId64 " does not give the recorded checksum", turn);
 }
 
+/* The match may have settled on a world that the game does not make again. */
+static ls_result follow_verdict(ls_playhead *head, int64_t turn, ls_error *error) {
+    for (size_t i = head->next_chunk; i < head->file.chunk_count; i++) {
+        const ls_chunk *chunk = &head->file.chunks[i];
+        if (chunk->kind == LS_CHUNK_VERDICT && chunk->turns == turn + 1) {
+            head->strayed_at = turn + 1;
+            return ls_playhead_load(head, i, error);
+        }
+    }
+    return stray(head, turn, error);
+}
+
 static ls_result run_turn(ls_playhead *head, int64_t turn, uint32_t flags, ls_error *error) {
     ls_run *run = &head->run;
     while (run->listed < turn) {
@@ -108,7 +121,7 @@ static ls_result run_turn(ls_playhead *head, int64_t turn, uint32_t flags, ls_er
     case LS_OK:
         return ls_run_agrees(run, turn, ls_timeline_checksum(head->timeline))
                    ? LS_OK
-                   : stray(head, turn, error);
+                   : follow_verdict(head, turn, error);
     case LS_ERROR_STATE:
         return MISMATCH(head, error, LS_ERROR_DESYNC, "",
                         "The game ends before turn %" PRId64 ", but the recording goes on", turn);
@@ -253,7 +266,20 @@ static ls_result check_game(const ls_playhead *head, ls_error *error) {
     return LS_OK;
 }
 
-static ls_result check_world(const ls_playhead *head, ls_error *error) {
+/* The recorder's own `init` may have been the one that went wrong. That does no harm if the file
+ * holds a whole world from before any turn that follows from it. */
+static bool can_do_without_init(ls_playhead *head) {
+    for (size_t i = 0; i < head->file.chunk_count; i++) {
+        const ls_chunk *chunk = &head->file.chunks[i];
+        if (holds_world(chunk)) {
+            int64_t start = chunk->kind == LS_CHUNK_VERDICT ? 1 : head->file.first_turns;
+            return chunk->turns == start && ls_playhead_load(head, i, NULL) == LS_OK;
+        }
+    }
+    return false;
+}
+
+static ls_result check_world(ls_playhead *head, ls_error *error) {
     const ls_replay_head *recorded = &head->file.head;
     if (recorded->schema_hash != ls_timeline_schema_hash(head->timeline)) {
         return MISMATCH(
@@ -262,7 +288,8 @@ static ls_result check_world(const ls_playhead *head, ls_error *error) {
             recorded->game);
     }
     if (recorded->initial_checksum != 0 &&
-        recorded->initial_checksum != ls_timeline_checksum(head->timeline)) {
+        recorded->initial_checksum != ls_timeline_checksum(head->timeline) &&
+        !can_do_without_init(head)) {
         return MISMATCH(head, error, LS_ERROR_DESYNC, CHANGED,
                         "The game's init does not make the world that the replay began with");
     }

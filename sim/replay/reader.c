@@ -147,6 +147,8 @@ static bool may_come_next(const ls_replay_reader *reader, const ls_chunk *chunk)
         return chunk->turns >= reader->last_turns;
     case LS_CHUNK_SNAPSHOT:
         return chunk->turns > newest_snapshot(reader) && chunk->turns <= reader->last_turns;
+    case LS_CHUNK_VERDICT:
+        return chunk->turns >= newest_snapshot(reader) && chunk->turns <= reader->last_turns;
     default:
         return true;
     }

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "replay/allowance.h"
 #include "replay/spool.h"
+#include "replay/thread.h"
 #include "replay/writer.h"
 #include "timeline/event_codec.h"
 
@@ -41,7 +42,11 @@ struct ls_recorder {
     int64_t world_turns;
     uint64_t world_checksum;
     ls_saver *saver; /* while a snapshot is being added to it, a few slices on each turn */
+    ls_chunk_kind world_kind;
     bool jump_is_waiting;
+    /* The others had the world that this peer's `init` made. Until that is known, worlds are stored
+     * whole, since a later process may not make the same one. */
+    bool base_is_agreed;
 };
 
 static bool is_recording(const ls_recorder *recorder) {
@@ -72,13 +77,15 @@ static void stop_saving(ls_recorder *recorder) {
     }
 }
 
-static void start_saving(ls_recorder *recorder, int64_t turns) {
+static void start_saving(ls_recorder *recorder, ls_chunk_kind kind, int64_t turns) {
+    recorder->world_kind = kind;
     recorder->is_rationed = false;
     recorder->world_turns = turns;
     recorder->world_checksum = ls_timeline_checksum_at(recorder->timeline, turns);
     ls_buffer_clear(&recorder->world);
     ls_write_u64(&recorder->world, recorder->world_checksum);
-    ls_saver_create(recorder->timeline, turns, true, &recorder->saver, &recorder->failure);
+    ls_saver_create(recorder->timeline, turns, recorder->base_is_agreed, &recorder->saver,
+                    &recorder->failure);
 }
 
 /* True if this completes the world. */
@@ -92,9 +99,9 @@ static bool save_slices(ls_recorder *recorder, size_t count) {
     return false;
 }
 
-static void write_world(ls_recorder *recorder, ls_chunk_kind kind) {
+static void write_world(ls_recorder *recorder) {
     end_run(recorder);
-    ls_replay_write_chunk(&recorder->writer, kind, recorder->world_turns,
+    ls_replay_write_chunk(&recorder->writer, recorder->world_kind, recorder->world_turns,
                           ls_buffer_bytes(&recorder->world));
     int64_t interval = recorder->snapshot_interval;
     recorder->snapshot_due =
@@ -104,7 +111,7 @@ static void write_world(ls_recorder *recorder, ls_chunk_kind kind) {
 static void write_waiting_jump(ls_recorder *recorder) {
     if (recorder->jump_is_waiting) {
         recorder->jump_is_waiting = false;
-        write_world(recorder, LS_CHUNK_JUMP);
+        write_world(recorder);
         recorder->turns = recorder->world_turns;
         recorder->checksum = recorder->world_checksum;
         ls_run_restart(&recorder->writer.run, recorder->turns);
@@ -115,8 +122,16 @@ static void continue_snapshot(ls_recorder *recorder, size_t slices) {
     if (save_slices(recorder, slices) &&
         (!recorder->is_rationed ||
          ls_allowance_spend(&recorder->allowance, LS_CHUNK_HEADER_SIZE + recorder->world.size))) {
-        write_world(recorder, LS_CHUNK_SNAPSHOT);
+        write_world(recorder);
     }
+}
+
+/* A snapshot may be dropped, but playing depends on the world of a verdict. */
+static void clear_the_way(ls_recorder *recorder) {
+    if (recorder->world_kind == LS_CHUNK_VERDICT) {
+        continue_snapshot(recorder, SIZE_MAX);
+    }
+    stop_saving(recorder);
 }
 
 static void snapshot_if_due(ls_recorder *recorder) {
@@ -125,7 +140,7 @@ static void snapshot_if_due(ls_recorder *recorder) {
     if (turns >= recorder->snapshot_due && recorder->saver == NULL &&
         ls_allowance_may_begin(&recorder->allowance) &&
         ls_timeline_restorable(recorder->timeline, turns) == turns) {
-        start_saving(recorder, turns);
+        start_saving(recorder, LS_CHUNK_SNAPSHOT, turns);
         recorder->is_rationed = true;
     }
     continue_snapshot(recorder, SNAPSHOT_SLICES_PER_TURN);
@@ -158,6 +173,7 @@ ls_result ls_recorder_add_turn(ls_recorder *recorder, int64_t turn, ls_bytes eve
         ls_run_add_checksum(run, recorder->checksum, false);
     }
     ls_run_add_events(run, turn, events);
+    recorder->base_is_agreed |= turn == 0;
     recorder->turns++;
     recorder->checksum = checksum;
     snapshot_if_due(recorder);
@@ -175,11 +191,46 @@ ls_result ls_recorder_add_jump(ls_recorder *recorder, ls_error *error) {
                    ls_timeline_checksum_at(recorder->timeline, turns) != recorder->checksum);
     recorder->jump_is_waiting = false;
     if (is_new && is_recording(recorder)) {
-        stop_saving(recorder);
-        start_saving(recorder, turns);
+        clear_the_way(recorder);
+        start_saving(recorder, LS_CHUNK_JUMP, turns);
         recorder->jump_is_waiting = save_slices(recorder, SIZE_MAX);
     }
     return outcome(recorder, error);
+}
+
+ls_result ls_recorder_add_verdict(ls_recorder *recorder, int64_t turns, ls_error *error) {
+    if (!is_recording(recorder) || turns != recorder->turns || recorder->jump_is_waiting ||
+        !ls_timeline_can_restore(recorder->timeline)) {
+        return outcome(recorder, error);
+    }
+    recorder->base_is_agreed &= turns > 1;
+    /* The last turn of a run has its whole checksum, so a reader cannot miss straying on it. */
+    end_run(recorder);
+    clear_the_way(recorder);
+    if (ls_timeline_restorable(recorder->timeline, turns) == turns) {
+        start_saving(recorder, LS_CHUNK_VERDICT, turns);
+        continue_snapshot(recorder, SNAPSHOT_SLICES_PER_TURN);
+    } else {
+        recorder->snapshot_due = turns;
+    }
+    return outcome(recorder, error);
+}
+
+void ls_recorder_add_last_world(ls_recorder *recorder) {
+    recorder->is_rationed = false;
+    continue_snapshot(recorder, SIZE_MAX);
+    if (!is_recording(recorder) || !ls_timeline_can_restore(recorder->timeline) ||
+        recorder->turns != ls_timeline_settled(recorder->timeline)) {
+        return;
+    }
+    int64_t turns = ls_timeline_restorable(recorder->timeline, recorder->turns);
+    if (turns > recorder->world_turns) {
+        start_saving(recorder, LS_CHUNK_SNAPSHOT, turns);
+        continue_snapshot(recorder, SIZE_MAX);
+        stop_saving(recorder);
+        /* The turns are whole without it, and a timeline that has failed may have none to give. */
+        recorder->failure = (ls_error){0};
+    }
 }
 
 ls_result ls_recorder_add_roster(ls_recorder *recorder, int64_t turns, ls_bytes roster,
@@ -224,10 +275,7 @@ ls_result ls_recorder_flush(ls_recorder *recorder, ls_error *error) {
     return outcome(recorder, error);
 }
 
-ls_result ls_recorder_close(ls_recorder *recorder, ls_error *error) {
-    if (recorder == NULL) {
-        return LS_OK;
-    }
+static void write_end(ls_recorder *recorder) {
     continue_snapshot(recorder, SIZE_MAX);
     stop_saving(recorder);
     while (embed_piece(recorder)) {
@@ -242,9 +290,24 @@ ls_result ls_recorder_close(ls_recorder *recorder, ls_error *error) {
         }
         ls_replay_write_chunk(&recorder->writer, LS_CHUNK_END, recorder->turns, (ls_bytes){0});
     }
+    recorder->timeline = NULL;
+}
+
+bool ls_recorder_end(ls_recorder *recorder, int32_t wait_ms) {
+    if (recorder->timeline != NULL) {
+        write_end(recorder);
+    }
+    return recorder->spool == NULL ||
+           ls_spool_end(recorder->spool, ls_buffer_bytes(&recorder->backlog), wait_ms);
+}
+
+ls_result ls_recorder_close_within(ls_recorder *recorder, int32_t wait_ms, ls_error *error) {
+    if (recorder == NULL) {
+        return LS_OK;
+    }
+    ls_recorder_end(recorder, wait_ms);
     if (recorder->spool != NULL) {
-        ls_spool_close(recorder->spool, ls_buffer_bytes(&recorder->backlog),
-                       is_recording(recorder) ? &recorder->failure : NULL);
+        ls_spool_close(recorder->spool, is_recording(recorder) ? &recorder->failure : NULL);
     }
     ls_result result = outcome(recorder, error);
     ls_replay_writer_free(&recorder->writer);
@@ -252,6 +315,10 @@ ls_result ls_recorder_close(ls_recorder *recorder, ls_error *error) {
     ls_buffer_free(&recorder->world);
     ls_release(&recorder->allocator, recorder, sizeof *recorder);
     return result;
+}
+
+ls_result ls_recorder_close(ls_recorder *recorder, ls_error *error) {
+    return ls_recorder_close_within(recorder, LS_WAIT_FOR_EVER, error);
 }
 
 static void write_head(ls_recorder *recorder) {

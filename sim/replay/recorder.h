@@ -1,4 +1,4 @@
-/* Records the agreed turns of a timeline. A thread does the writing, so no call but the last waits
+/* Records the agreed turns of a timeline. A thread does the writing, so only those that end it wait
  * for the disk. After any error the recording is over: every later call gives that error again,
  * and the file plays up to where it stopped. */
 #ifndef LS_REPLAY_RECORDER_H
@@ -29,6 +29,11 @@ ls_result ls_recorder_add_turn(ls_recorder *recorder, int64_t turn, ls_bytes eve
 /* The timeline has just taken a transferred world (late join, return, repair): the next turn is
  * its settled count. */
 ls_result ls_recorder_add_jump(ls_recorder *recorder, ls_error *error);
+/* After the last of `turns` turns, on which the peers differed and no side was the larger. The
+ * world is kept, since it may be the wrong one that won. */
+ls_result ls_recorder_add_verdict(ls_recorder *recorder, int64_t turns, ls_error *error);
+/* Before closing a match that is to go on another day, which then has no turn to run again. */
+void ls_recorder_add_last_world(ls_recorder *recorder);
 /* Opaque bytes that hold from the count `turns` until the next roster. Counts never go down. */
 ls_result ls_recorder_add_roster(ls_recorder *recorder, int64_t turns, ls_bytes roster,
                                  ls_error *error);
@@ -40,7 +45,13 @@ ls_result ls_recorder_add_note(ls_recorder *recorder, const ls_note *note, ls_er
 
 /* Sends all that was added on its way to the file. The match calls it twice a second. */
 ls_result ls_recorder_flush(ls_recorder *recorder, ls_error *error);
-/* Marks the end, waits for the writing, and frees the recorder whatever happens. Accepts NULL. */
+/* Marks the end, and lets go of the timeline. True if the writing is over within the time. Only
+ * this and the two below may be called afterwards. */
+bool ls_recorder_end(ls_recorder *recorder, int32_t wait_ms);
+/* Ends the recording if need be, and frees the recorder whatever happens. What the disk has not
+ * taken within the time is lost, with LS_ERROR_FILE. Accepts NULL. */
+ls_result ls_recorder_close_within(ls_recorder *recorder, int32_t wait_ms, ls_error *error);
+/* The same, however long it takes. */
 ls_result ls_recorder_close(ls_recorder *recorder, ls_error *error);
 
 #endif

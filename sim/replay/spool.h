@@ -12,7 +12,10 @@ ls_result ls_spool_open(const char *path, const ls_allocator *allocator, ls_spoo
 /* Exchanges `pending`, which has the same allocator, for an empty buffer. LS_FULL, with nothing
  * changed, while the last bytes are still being written; an error if they could not be. */
 ls_result ls_spool_offer(ls_spool *spool, ls_buffer *pending, ls_error *error);
-/* Waits, writes `rest`, and frees the spool whatever happens. */
-ls_result ls_spool_close(ls_spool *spool, ls_bytes rest, ls_error *error);
+/* Has `rest` written last, which must stay until the spool is closed. True if the thread has ended
+ * within the time; it may be called again. */
+bool ls_spool_end(ls_spool *spool, ls_bytes rest, int32_t wait_ms);
+/* After ls_spool_end. Frees the spool, and gives up what the disk has not taken by now. */
+ls_result ls_spool_close(ls_spool *spool, ls_error *error);
 
 #endif

@@ -2,7 +2,9 @@
 #ifndef LS_REPLAY_THREAD_H
 #define LS_REPLAY_THREAD_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
@@ -11,9 +13,16 @@
 #include <pthread.h>
 #endif
 
+#define LS_WAIT_FOR_EVER INT32_MAX
+
+/* On the thread's own stack, so that it outlives an owner who gives up waiting. */
+typedef atomic_int ls_tether;
+
 typedef struct ls_thread {
     void (*work)(void *context);
     void *context;
+    ls_tether *tether; /* these two are written under the lock */
+    bool has_ended;
 #ifdef _WIN32
     HANDLE handle;
     SRWLOCK lock;
@@ -29,6 +38,16 @@ typedef struct ls_thread {
  * instead of ending the process. */
 bool ls_thread_start(ls_thread *thread, void (*work)(void *context), void *context);
 void ls_thread_join(ls_thread *thread);
+/* True once `work` has returned; the thread is still to be joined. */
+bool ls_thread_await_end(ls_thread *thread, int32_t wait_ms);
+/* Joins it, or gives false after so long and abandons it in a blocking call. Either way the owner
+ * may then free all that it shared. */
+bool ls_thread_join_within(ls_thread *thread, int32_t wait_ms);
+
+/* The thread puts these around a call that may never return, without the lock. In between it uses
+ * only its own stack, and so for good once the second gives false. */
+ls_tether *ls_thread_begin_blocking(ls_thread *thread);
+bool ls_thread_end_blocking(ls_tether *tether);
 
 void ls_thread_lock(ls_thread *thread);
 void ls_thread_unlock(ls_thread *thread);

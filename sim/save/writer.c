@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "replay/thread.h"
+#include "replay/thread_file.h"
 #include "timeline/rewrite.h"
 
 enum {
@@ -41,20 +41,23 @@ static job *job_at(ls_save_writer *writer, uint64_t number) {
     return &writer->jobs[number % LS_MAX_PENDING_SAVES];
 }
 
-static void write_file(job *work, ls_save_workspace *workspace) {
-    ls_error *error = &work->report.error;
-    ls_new_file file;
-    ls_result result = ls_new_file_open(
-        &file, work->path, (ls_file_options){.older_copies = work->older_copies}, error);
-    while (result == LS_OK) {
-        ls_bytes piece = ls_save_encoder_next(&work->encoder, workspace);
+/* False if the thread has been abandoned, and the writer may be gone. */
+static bool write_file(ls_save_writer *writer, job *work) {
+    ls_thread_file out = {.thread = &writer->thread};
+    ls_thread_file_open(&out, work->path, (ls_file_options){.older_copies = work->older_copies});
+    while (ls_thread_file_is_well(&out)) {
+        ls_bytes piece = ls_save_encoder_next(&work->encoder, &writer->workspace);
         if (piece.size == 0) {
-            ls_new_file_publish(&file, error);
             break;
         }
-        result = ls_new_file_write(&file, piece, error);
+        ls_thread_file_write(&out, piece);
     }
-    ls_new_file_close(&file);
+    ls_thread_file_publish(&out);
+    ls_thread_file_close(&out);
+    if (!out.is_abandoned) {
+        work->report.error = out.error;
+    }
+    return !out.is_abandoned;
 }
 
 static void serve(void *context) {
@@ -67,8 +70,8 @@ static void serve(void *context) {
         }
         job *work = job_at(writer, writer->finished);
         ls_thread_unlock(&writer->thread);
-        if (work->report.error.code == LS_OK) {
-            write_file(work, &writer->workspace);
+        if (work->report.error.code == LS_OK && !write_file(writer, work)) {
+            return;
         }
         ls_thread_lock(&writer->thread);
         writer->finished++;
@@ -123,17 +126,29 @@ ls_save_writer *ls_save_writer_create(ls_timeline *timeline, const ls_autosave *
     return writer;
 }
 
+void ls_save_writer_stop(ls_save_writer *writer, int32_t wait_ms) {
+    if (!writer->has_thread) {
+        return;
+    }
+    ls_thread_lock(&writer->thread);
+    writer->closing = true;
+    ls_thread_wake(&writer->thread);
+    ls_thread_unlock(&writer->thread);
+    ls_thread_join_within(&writer->thread, wait_ms);
+    writer->has_thread = false;
+    for (; writer->finished < writer->begun; writer->finished++) {
+        job *work = job_at(writer, writer->finished);
+        if (work->report.error.code == LS_OK) {
+            ls_fail_stuck_disk(work->path, &work->report.error);
+        }
+    }
+}
+
 void ls_save_writer_destroy(ls_save_writer *writer) {
     if (writer == NULL) {
         return;
     }
-    if (writer->has_thread) {
-        ls_thread_lock(&writer->thread);
-        writer->closing = true;
-        ls_thread_wake(&writer->thread);
-        ls_thread_unlock(&writer->thread);
-        ls_thread_join(&writer->thread);
-    }
+    ls_save_writer_stop(writer, LS_WAIT_FOR_EVER);
     for (; writer->taken < writer->begun; writer->taken++) {
         ls_save_encoder_free(&job_at(writer, writer->taken)->encoder);
     }

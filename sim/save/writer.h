@@ -17,5 +17,8 @@ void ls_save_writer_autosave(ls_save_writer *writer, ls_save_point point);
 
 /* As ls_save_writer_poll, but begins nothing. */
 bool ls_save_writer_take(ls_save_writer *writer, ls_save_report *report);
+/* Waits so long for the saves that were begun, and fails the rest. Only their reports may then be
+ * taken, and the writer destroyed. */
+void ls_save_writer_stop(ls_save_writer *writer, int32_t wait_ms);
 
 #endif

@@ -46,6 +46,7 @@ test_programs += [
   },
   {'name': 'netcode/link/path_mtu', 'dependencies': [party, scene]},
   {'name': 'netcode/link/rate_limit'},
+  {'name': 'netcode/match/saves', 'dependencies': [scene]},
   {'name': 'netcode/match/seats', 'dependencies': [scene]},
   {'name': 'netcode/link/uplink', 'dependencies': [scene]},
   {'name': 'netcode/relay/switchboard'},

@@ -12,6 +12,7 @@
 
 enum {
     WAIT_MS = 20,
+    SAVE_PATIENCE_MS = 10000,
     PROGRESS_INTERVAL_MS = 500
 };
 
@@ -30,6 +31,7 @@ typedef enum pause_stage {
 typedef struct peer {
     const peer_options *options;
     ls_match *match;
+    peer_saves saves;
     ls_rng rng;
     uint8_t *command;
     int64_t bot_turn;
@@ -104,11 +106,15 @@ static bool tell_notices(peer *self) {
                     notice.player < 0 ? "a spectator"
                                       : ls_match_player(self->match, notice.player).name,
                     notice.text);
+        } else if (notice.kind == LS_NOTICE_SEAT_WANTED) {
+            fprintf(stderr, "A caller named \"%s\" has no saved seat; --seats gives it one.\n",
+                    notice.text);
         } else if (notice.kind == LS_NOTICE_ERROR) {
             cli_fail("%s", notice.text);
         } else {
             fprintf(stderr, "%s\n", notice.text);
         }
+        peer_saves_take_notice(&self->saves, &notice);
         if (notice.kind == LS_NOTICE_LOADING && options->corrupts &&
             ls_match_corrupt(self->match, options->corrupt_at, options->corrupt_place,
                              options->corrupt_sticky) != LS_OK) {
@@ -188,7 +194,11 @@ static bool play(peer *self) {
         follow_script(self, &status);
         watch_routes(self, &status);
         report_progress(self, &status);
-        if (!leaving && (was_interrupted() || has_played_enough(self, &status))) {
+        bool leaves = !leaving && (was_interrupted() || has_played_enough(self, &status));
+        if (!leaving) {
+            peer_save_if_due(&self->saves, &status, leaves);
+        }
+        if (leaves) {
             fputs("Leaving the match.\n", stderr);
             leaving = ls_match_leave(self->match) == LS_OK;
         }
@@ -197,7 +207,17 @@ static bool play(peer *self) {
             return false;
         }
     }
-    return result == LS_FINISHED;
+    /* The match's own close would finish a save too, but could not tell how it went. */
+    for (int64_t deadline = now_ms() + SAVE_PATIENCE_MS;
+         self->saves.pending > 0 && now_ms() < deadline;) {
+        ls_system_sleep(WAIT_MS * LS_MILLISECOND);
+        ls_match_update(self->match, 0);
+        tell_notices(self);
+    }
+    if (self->saves.pending > 0) {
+        cli_fail("The save is not yet on the disk, and may be lost.");
+    }
+    return result == LS_FINISHED && self->saves.pending == 0 && !self->saves.has_failed;
 }
 
 static void write_json(const peer *self, const ls_status *status) {
@@ -238,6 +258,11 @@ int peer_play(const peer_options *options, const char *address) {
     uint16_t port = ls_match_status(self.match).port;
     if (address == NULL) {
         fprintf(stderr, "Hosting %s on port %d.\n", options->def.game->name, port);
+    }
+    self.saves = (peer_saves){.options = &options->saves, .match = self.match};
+    if (address == NULL && !peer_arrange_seats(&self.saves)) {
+        ls_match_close(self.match);
+        return CLI_FAILED;
     }
     ls_rng_seed(&self.rng, (uint64_t)now_ms() << 16 | port);
     self.command = options->bot ? malloc(LS_MAX_COMMAND_SIZE) : NULL;

@@ -4,12 +4,14 @@
 
 #include "cli/content.h"
 #include "play/network_options.h"
+#include "play/peer_saves.h"
 
 typedef struct peer_options {
     ls_match_def def;
     network_options network;
     cli_content content;
     int64_t download_limit; /* MiB */
+    save_options saves;
     const char *game;
     const char *passphrase_path;
     const char *corrupt_place;

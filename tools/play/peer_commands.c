@@ -37,6 +37,7 @@ static void init_options(peer_options *o) {
             {"--record", "FILE", "write a replay", .text = &o->def.record_path},
             {.more = o->content.table},
             {"--embed", NULL, "put the content into the replay", .flag = &o->def.embed_content},
+            {.more = o->saves.table},
             {"--passphrase-file", "FILE", "the match's passphrase", .text = &o->passphrase_path},
             {"--identity", "FILE",
              "keep this player's key here, to get its seat back after a restart",
@@ -57,6 +58,7 @@ static void init_options(peer_options *o) {
         }};
     network_options_init(&o->network);
     cli_content_init(&o->content);
+    save_options_init(&o->saves);
 }
 
 static void write_log(void *context, ls_log_level level, const char *text) {
@@ -68,6 +70,10 @@ static void write_log(void *context, ls_log_level level, const char *text) {
 
 static int run_peer(const cli_call *call, peer_options *options, const char *address) {
     ls_match_def *def = &options->def;
+    const char *misuse = save_options_apply(&options->saves, def);
+    if (misuse != NULL) {
+        return cli_misuse(call, "%s", misuse);
+    }
     ls_error error;
     char passphrase[PASSPHRASE_CAPACITY];
     def->game = cli_load_game(options->game, &error);
@@ -124,8 +130,11 @@ static int run_host(cli_call *call) {
          .integer = &silence_ms, .least = 100, .most = 3600000},
         {"--spectator-delay", "MS", "keep spectators so far behind", .integer = &spectator_delay_ms,
          .most = 600000},
-        {"--resume", "FILE", "play on from a replay, with its seats", .text = &def->resume_path},
-        {"--resume-turn", "N", "from this turn of it (default: its end)",
+        {"--resume", "FILE", "play on from a save or a replay, with its seats",
+         .text = &def->resume_path},
+        {"--seats", "LIST", "give saved seats to others, as in 1=Ben,2=bot,3=friend",
+         .text = &options.saves.seats},
+        {"--resume-turn", "N", "from this turn of a replay (default: its end)",
          .integer = &def->resume_turn},
         {.more = options.table},
         {0},
@@ -174,6 +183,7 @@ const cli_command host_command = {
     .details = "Ctrl-C leaves the match, which goes on without this peer.",
     .examples = "lockstep host --game tug --players 2 --bot --turns 600 --bind 127.0.0.1\n"
                 "lockstep host --game ./mygame.so --players 4 --late-join --record match.lsr\n"
+                "lockstep host --game tug --name Ana --resume friday.lss --save friday.lss\n"
                 "lockstep host --game tug --relay 127.0.0.1 --room friday",
     .run = run_host};
 

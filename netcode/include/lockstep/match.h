@@ -22,7 +22,7 @@
 #ifndef LOCKSTEP_MATCH_H
 #define LOCKSTEP_MATCH_H
 
-#include <lockstep/timeline.h>
+#include <lockstep/save.h>
 #include <lockstep/transport.h>
 
 LS_BEGIN_DECLS
@@ -78,9 +78,9 @@ typedef struct ls_match_def {
     int32_t alone_ms;           /* how long a side without a quorum tries. Default 30000 */
     int32_t slowest_percent;    /* a player whose CPU manages less is away. Default 50 */
     int32_t spectator_delay_ms; /* up to ten minutes */
-    const char *resume_path;    /* a replay to play on from, with its setup and seats. `players`
-                                   then defaults to all who were playing */
-    int64_t resume_turn;        /* the count of its turns to keep. Default: all */
+    const char *resume_path;    /* a save or a replay to play on from, with its setup and seats.
+                                   `players` then defaults to all who were playing */
+    int64_t resume_turn;        /* the count of a replay's turns to keep. Default: all */
 
     /* Hooks. */
     ls_allocator allocator;
@@ -109,6 +109,9 @@ typedef struct ls_match_def {
                                     made if missing. Default: none */
     uint64_t content_cache_size; /* past this, what has gone unused longest goes. Default 1 GiB */
     bool embed_content;          /* the recording holds the content, and not only its hashes */
+
+    /* This peer's. Each autosave ends with LS_NOTICE_SAVED, and `label` runs as a callback does. */
+    ls_autosave autosave;
 } ls_match_def;
 
 typedef enum ls_phase {
@@ -289,7 +292,8 @@ static inline ls_match *ls_match_join(const ls_match_def *def, const char *addre
 }
 
 /* Says goodbye and frees the match. Waits, usually for a few round trips and at most 10 s, so that
- * the others can finish or play on without a pause. Accepts NULL. */
+ * the others can finish or play on without a pause. Saves and the recording are finished in that
+ * time, or else given up with a warning in the log. Accepts NULL. */
 LS_API void ls_match_close(ls_match *match);
 
 /* Begins the goodbye without waiting; later updates end with LS_FINISHED. */
@@ -350,6 +354,15 @@ LS_API const ls_world *ls_match_world_at(ls_match *match, int64_t turns);
 
 /* How many datagrams, or things in one, were dropped for this cause; 0 for an unknown cause. */
 LS_API int64_t ls_match_drops(const ls_match *match, ls_drop cause);
+
+/* Begins to save the newest agreed turn with the setup and the seats, and returns at once. Any peer
+ * may, in play or in a pause. LS_NOTICE_SAVED follows, and until then an existing file stays as it
+ * is. LS_ERROR_STATE before this peer has the match's world and after the end, LS_FULL while
+ * LS_MAX_PENDING_SAVES are under way, LS_ERROR_UNSUPPORTED for a game that cannot be restored. */
+LS_API ls_result ls_match_save(ls_match *match, const char *path);
+/* The same, with a title and a preview for a load menu. `label` may be NULL. */
+LS_API ls_result ls_match_save_with_label(ls_match *match, const char *path,
+                                          const ls_save_label *label);
 
 /* After LS_ERROR_ALONE, or as soon as `alone_in_ms` counts down: goes on as a new match, with those
  * still in reach who do the same. The old match can never be joined again. LS_ERROR_STATE if this

@@ -9,7 +9,8 @@
  *   5. memory does not grow with the turns, and is all given back;
  *   6. each view that a view client gets is what the filter chose from its authority's world;
  *   7. no world goes wrong but those that were corrupted, and the right one wins;
- *   8. the protocol's own invariants hold after every update.
+ *   8. the protocol's own invariants hold after every update;
+ *   9. a save resumes, with the agreed world and each player in its seat.
  * On the simulated network the same definition gives the same run, datagram for datagram. Runs on
  * different threads are independent. */
 #ifndef LOCKSTEP_SOAK_H

@@ -35,6 +35,12 @@ int64_t ls_node_agreed(const ls_node *node) {
     return node->round.frontier.agreed;
 }
 
+bool ls_node_is_behind(const ls_node *node) {
+    /* A guest that has just come may not have heard how far the players are. */
+    return ls_max(ls_best_agreed(node), node->epoch.floor) > node->round.frontier.agreed ||
+           (!ls_is_seated(node) && node->round.stage < LS_STAGE_RUNNING);
+}
+
 int64_t ls_node_open_turn(const ls_node *node) {
     return ls_is_seated(node) ? node->round.inputs.streams[node->peers.self].sealed
                               : node->round.frontier.run;

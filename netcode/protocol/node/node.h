@@ -28,8 +28,8 @@ typedef struct ls_node_hooks {
     void (*aside)(void *context, const ls_event *event);
     /* The wrong world is about to be mended. `right` is a whole transfer of that turn, or NULL. */
     void (*went_wrong)(void *context, int64_t turn, ls_receiver *right);
-    /* No more turns will be agreed on this timeline. */
-    void (*ended)(void *context);
+    /* No more turns will be agreed on this timeline, which stays for a look unless it `goes`. */
+    void (*ended)(void *context, bool goes);
     /* A notice has been queued for the application. */
     void (*noticed)(void *context, const ls_notice *notice);
 } ls_node_hooks;
@@ -102,6 +102,8 @@ int32_t ls_node_last_seat(const ls_node *node);
 /* It is the senior of the players in its reach, in a match that has started. */
 bool ls_node_leads(const ls_node *node);
 int64_t ls_node_agreed(const ls_node *node);
+/* The match is known to have agreed on more turns than this peer has. */
+bool ls_node_is_behind(const ls_node *node);
 /* The first turn that this player has not sealed. */
 int64_t ls_node_open_turn(const ls_node *node);
 const ls_error *ls_node_failure(const ls_node *node);

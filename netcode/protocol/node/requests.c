@@ -187,6 +187,7 @@ static ls_seats freed_seats(const ls_node *node) {
 
 static int32_t seat_for_bot(const ls_node *node) {
     ls_seats freed = freed_seats(node) & ~node->round.bots_wanted;
+    freed = (freed & node->round.last_kicked) != 0 ? node->round.last_kicked : freed;
     bool is_new = !node->epoch.started && !ls_lobby_is_resuming(&node->epoch);
     return is_new ? ls_epoch_free_seat(&node->epoch, LS_NEVER) : ls_lowest_seat(freed);
 }
@@ -258,6 +259,7 @@ ls_result ls_node_kick(ls_node *node, int32_t player, bool ban, ls_error *error)
         ls_has(epoch->freed | (epoch->started ? epoch->bots : 0), player)) {
         return LS_FAIL(error, LS_ERROR_ARGUMENT, "Seat %d has nobody who can be kicked.", player);
     }
+    node->round.last_kicked = ls_only(player);
     if (epoch->started) {
         ls_request *request = renew_request(node);
         request->kick |= ls_only(player) & (epoch->present | epoch->away);

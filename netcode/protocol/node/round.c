@@ -37,7 +37,7 @@ void ls_round_free(ls_node *node) {
             contact->peer.info.pulse = (ls_pulse){0};
         }
     }
-    node->def.hooks.ended(node->def.hooks.context);
+    node->def.hooks.ended(node->def.hooks.context, true);
     ls_timeline_destroy(round->timeline);
     round->timeline = NULL;
     ls_inputs_free(&round->inputs);

@@ -192,7 +192,7 @@ void ls_check_finish(ls_node *node) {
     ls_node_stop_download(node);
     ls_note_backlog(node, 0);
     ls_abandon_commands(node, agreed);
-    node->def.hooks.ended(node->def.hooks.context);
+    node->def.hooks.ended(node->def.hooks.context, false);
     ls_expire_desyncs(node);
     node->pulse_version++;
     if (outcome != LS_FINISHED) {

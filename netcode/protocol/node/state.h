@@ -134,6 +134,7 @@ typedef struct ls_round {
     /* requests.c */
     ls_request request;
     int32_t loaded;
+    ls_seats last_kicked;
     ls_seats bots_wanted; /* by this host, in seats that it has freed during play */
     char bot_names[LS_MAX_SEATS][LS_NAME_SIZE];
 

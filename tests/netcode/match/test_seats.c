@@ -94,6 +94,21 @@ static void nobody_waits_for_one_who_surrendered_or_left_long_ago(void **state) 
     scene_close(stage);
 }
 
+static void one_who_came_back_as_a_newcomer_is_expected_once(void **state) {
+    (void)state;
+    scene *stage = play(NAMES, true, (ls_match_def){.max_players = 4, .late_join = true});
+    ls_arena_kill(peer_on(stage, 2));
+    join_as(stage, 5, 0, "Cy");
+    await_seat(stage, 5, 3);
+    scene_run(stage, MS(2000));
+    resume_as(stage, 6, "Bo");
+    join_as(stage, 7, 6, "Cy");
+    join_as(stage, 8, 6, "Ada");
+    await_seat(stage, 7, 3);
+    assert_army_moves(stage, 7, 3, 1, 0);
+    scene_close(stage);
+}
+
 static void without_identities_seats_go_by_name(void **state) {
     (void)state;
     scene *stage = play(NAMES, true, (ls_match_def){.max_players = 4});
@@ -291,6 +306,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(players_who_close_one_after_another_are_all_expected),
         cmocka_unit_test(nobody_waits_for_one_who_surrendered_or_left_long_ago),
+        cmocka_unit_test(one_who_came_back_as_a_newcomer_is_expected_once),
         cmocka_unit_test(without_identities_seats_go_by_name),
         cmocka_unit_test(without_names_the_host_gets_its_own_seat_and_each_guess_is_told),
         cmocka_unit_test(the_host_assigns_seats),

@@ -31,6 +31,7 @@ static void what_people_do_reaches_the_match(void **state) {
         {"bot-seat", "The match is running, with 4 players"},
         {"wait-for-away,crash", "The match is paused, waiting for"},
         {"play-on", "This peer is alone"},
+        {"save", "has the seat that was"},
         {"rematch", "Epoch 1005"},
         {"lobby", "has left the lobby"},
     };

@@ -227,8 +227,43 @@ static void the_soak_runs_over_real_sockets(void **state) {
     process_free(soak);
 }
 
+static void a_killed_match_resumes_with_a_friend_and_a_bot(void **state) {
+    (void)state;
+    const char *save = temporary_path("friday.lss");
+    test_process *host =
+        process_start(PEER("host", "--port", "0", "--players", "3", "--name", "Ana", "--turn-rate",
+                           "200", "--pause-at", "40", "--pause-ms", "600000"));
+    address at = address_of(host);
+    test_process *ben = process_start(PEER("join", at.text, "--name", "Ben", "--save", save));
+    process_wait_for_text(host, "Ben (player 1)", TEST_DEADLINE_S);
+    test_process *cy = process_start(PEER("join", at.text, "--name", "Cy"));
+    process_wait_for_text(ben, "The match is saved at turn", TEST_DEADLINE_S);
+    process_free(ben);
+    process_free(cy);
+    process_free(host);
+
+    test_process *peers[2] = {
+        process_start(PEER("host", "--port", "0", "--name", "Ben", "--resume", save, "--seats",
+                           "0=Di,2=bot", "--turns", "300", "--save", save))};
+    at = address_of(peers[0]);
+    peers[1] = process_start(PEER("join", at.text, "--name", "Di", "--turns", "300"));
+    assert_int_equal(process_wait(peers[0], TEST_DEADLINE_S), 0);
+    assert_int_equal(process_wait(peers[1], TEST_DEADLINE_S), 0);
+    assert_contains(peers[0]->err.text, "Seat 2 was Cy's, and is a bot's.");
+    assert_contains(peers[0]->err.text, "The match is saved at turn");
+    assert_contains(peers[1]->err.text, "Di (player 0) has the seat that was Ana's.");
+    assert_int_equal(process_json_number(peers[0], "player"), 1);
+    process_free(peers[0]);
+    process_free(peers[1]);
+
+    host = process_run(1, PEER("host", "--port", "0", "--resume", save, "--seats", "1:Ben"));
+    assert_contains(host->err.text, "--seats takes a list");
+    process_free(host);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_killed_match_resumes_with_a_friend_and_a_bot),
         cmocka_unit_test(the_demo_repairs_one_of_four_processes),
         cmocka_unit_test(a_match_survives_its_host_being_killed_and_takes_it_back),
         cmocka_unit_test(joiners_leave_after_their_own_turns),
