@@ -74,20 +74,32 @@ if installing
   endforeach
 endif
 
-man_page = []
+program_pages = []
 if installing and get_option('netcode') and not meson.is_cross_build()
-  man_page = custom_target('lockstep.1',
+  program_pages += custom_target('lockstep.1',
     command: [find_program('man_page.py'), lockstep_program],
     output: 'lockstep.1',
     capture: true,
     install: true,
     install_dir: get_option('mandir') / 'man1')
+  foreach shell, place : {
+    'bash': ['lockstep', 'bash-completion/completions'],
+    'zsh': ['_lockstep', 'zsh/site-functions'],
+    'fish': ['lockstep.fish', 'fish/vendor_completions.d'],
+  }
+    program_pages += custom_target('completion-' + shell,
+      command: [lockstep_program, 'completion', shell],
+      output: place[0],
+      capture: true,
+      install: true,
+      install_dir: get_option('datadir') / place[1])
+  endforeach
 endif
 
 if installing and is_variable('installed_test')
   test('packaging/installed', installed_test,
     suite: 'packaging',
-    depends: [lockstep_program, built_libraries, man_page],
+    depends: [lockstep_program, built_libraries, program_pages],
     priority: 1,
     timeout: 300)
 endif

@@ -3,7 +3,6 @@
 
 BENCHMARK(desync) {
     measure_turn_cost(run);
-    measure_faults(run);
-    measure_repair(run);
+    measure_faults_and_repairs(run);
     measure_memory(run);
 }

@@ -1,5 +1,5 @@
-bench_sources += files('cost.c', 'desync.c', 'faults.c', 'pages.c', 'rollback.c')
-bench_names += ['desync', 'prediction_rollback']
+bench_sources += files('builds.c', 'cost.c', 'desync.c', 'faults.c', 'pages.c', 'rollback.c')
+bench_names += ['desync', 'desync_builds', 'prediction_rollback']
 bench_dependencies += dependency('zlib', required: get_option('benchmarks'))
 
 # Debian has xxHash's own dispatcher only in its amd64 shared library.

@@ -27,7 +27,6 @@ void page_load_step(const page_load *load, uint64_t *words, int64_t turn);
 /* The parts of the benchmark. */
 void measure_turn_cost(bench_run *run);
 void measure_memory(bench_run *run);
-void measure_faults(bench_run *run);
-void measure_repair(bench_run *run);
+void measure_faults_and_repairs(bench_run *run);
 
 #endif

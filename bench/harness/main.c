@@ -74,10 +74,7 @@ static int run_benchmarks(cli_call *call) {
     if (!found) {
         return cli_misuse(call, "There is no benchmark \"%s\". There are: %s.", name, names);
     }
-    printf("%zu of %zu targets met\n", run.targets - run.missed, run.targets);
-    if (json) {
-        bench_write_json(&run, stdout);
-    }
+    bench_finish(&run, json);
     ls_buffer_free(&run.results);
     return run.failed ? CLI_FAILED : CLI_OK;
 }

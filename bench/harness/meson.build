@@ -1,8 +1,3 @@
-bench_harness = declare_dependency(
-  sources: files('run.c', 'timing.c'),
-  include_directories: include_directories('..'),
-  dependencies: cli_internal)
-
 bench_entries = ''
 foreach name : bench_names
   bench_entries += 'EACH(@0@)'.format(name)
@@ -16,6 +11,7 @@ endforeach
 if bench_buildable
   bench_program = executable('lockstep-bench', 'main.c', bench_sources,
     c_args: '-DBENCH_ENTRIES=' + bench_entries,
+    include_directories: include_directories('..'),
     dependencies: [bench_harness] + bench_dependencies,
     link_whole: [netcode_objects, sim_objects],
     link_args: export_api,

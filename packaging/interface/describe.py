@@ -90,8 +90,12 @@ def commands(program: str, words: List[str]) -> Iterator[str]:
 
 
 def json_keys() -> Iterator[str]:
+    fields = (ROOT / "tools/cli/fields.c").read_text(encoding="utf-8")
     for path in ROOT.glob("tools/*/*.c"):
-        for key in re.findall(r'json_\w+\([^,()]+,\s*"(\w+)"', path.read_text(encoding="utf-8")):
+        text = path.read_text(encoding="utf-8")
+        if re.search(r"field_\w*write_json", text):
+            text += fields
+        for key in re.findall(r'(?:json_\w+|\w+_json)\([^,()]+,\s*"(\w+)"', text):
             yield f"key {path.parent.name} {key}"
 
 

@@ -37,5 +37,12 @@ ls_result ls_playhead_load(ls_playhead *head, size_t chunk_index, ls_error *erro
 int64_t ls_playhead_at_or_before(const ls_playhead *head, int64_t turns);
 /* See ls_replay_verify. */
 ls_result ls_playhead_verify(ls_playhead *head, ls_error *error);
+/* After a mismatch: plays on regardless to the next snapshot, whose count goes to `turns`, and
+ * visits the fields in which it differs, as theirs. False if that cannot be done. */
+bool ls_playhead_compare_ahead(ls_playhead *head, int64_t *turns, ls_difference_visitor *visit,
+                               void *context);
+
+/* The one inside a player, whose status does not follow it. */
+ls_playhead *ls_replay_playhead(ls_replay *replay);
 
 #endif

@@ -77,6 +77,10 @@ void ls_replay_status_sized(const ls_replay *replay, ls_replay_info *status, siz
     ls_copy_sized(status, size, &replay->status, sizeof replay->status);
 }
 
+ls_playhead *ls_replay_playhead(ls_replay *replay) {
+    return &replay->head;
+}
+
 ls_timeline *ls_replay_timeline(ls_replay *replay) {
     return replay->head.timeline;
 }

@@ -59,3 +59,39 @@ ls_result ls_playhead_verify(ls_playhead *head, ls_error *error) {
     }
     return result == LS_OK ? ls_replay_read_all(&head->file, error) : result;
 }
+
+/* A world that the playhead would put in on the way hides the difference. */
+static bool is_replaced_between(const ls_replay_reader *file, int64_t from, int64_t to) {
+    for (const ls_chunk *chunk = file->chunks; chunk < file->chunks + file->chunk_count; chunk++) {
+        bool replaces = chunk->kind == LS_CHUNK_JUMP || chunk->kind == LS_CHUNK_VERDICT;
+        if (replaces && chunk->turns >= from && chunk->turns <= to) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool ls_playhead_compare_ahead(ls_playhead *head, int64_t *turns, ls_difference_visitor *visit,
+                               void *context) {
+    int64_t position = ls_timeline_turns(head->timeline);
+    size_t index = next_snapshot(&head->file, 0, position);
+    if (index == head->file.chunk_count ||
+        is_replaced_between(&head->file, position, head->file.chunks[index].turns)) {
+        return false;
+    }
+    *turns = head->file.chunks[index].turns;
+    while (position < *turns && ls_timeline_turns(head->timeline) == position) {
+        head->strayed_at = INT64_MAX;
+        ls_playhead_play_to(head, ++position, LS_RUN_SKIPPING, NULL);
+    }
+    head->strayed_at = 0;
+    if (ls_timeline_turns(head->timeline) != *turns ||
+        ls_replay_read_chunk(&head->file, &head->file.chunks[index], &head->world_payload, NULL) !=
+            LS_OK) {
+        return false;
+    }
+    ls_reader payload = ls_reader_over(ls_buffer_bytes(&head->world_payload));
+    ls_read_u64(&payload);
+    return ls_timeline_compare(head->timeline, (ls_bytes){0}, ls_read_span(&payload, payload.left),
+                               NULL, visit, context, NULL) == LS_OK;
+}

@@ -128,6 +128,9 @@ static bool commit_stores(ls_world *world, ls_fifo *changes, size_t first, size_
                 return false;
             }
         }
+        if (world->committed != NULL) {
+            world->committed(world, i);
+        }
     }
     return true;
 }

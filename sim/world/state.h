@@ -97,6 +97,8 @@ struct ls_world {
     void (*restored)(const ls_world *world);
     void (*pump)(void *context); /* or NULL */
     void *pump_context;
+    /* For profiling, or NULL: told of each region as soon as it has been committed. */
+    void (*committed)(const ls_world *world, size_t store);
     ls_error *init_error; /* while in `init`: its first failure */
 };
 

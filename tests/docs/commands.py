@@ -9,7 +9,9 @@ from typing import Dict, Iterator, List, Set
 
 from pages import SOURCE, Block, Page
 
-OTHER_PROGRAMS = set("cc cd cmake export gdb git jq meson mkdir ninja parallel seq wait".split())
+OTHER_PROGRAMS = set(
+    "cc cd cmake export gdb git jq meson mkdir ninja parallel seq source wait".split()
+)
 OPTION = r"(?<![\w-])--[a-z][a-z-]*"
 
 

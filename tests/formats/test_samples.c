@@ -100,6 +100,14 @@ static void version_2_opens_under_its_own_rules(void **state) {
     process_free(run);
 }
 
+static void a_trace_agrees_with_the_game_that_wrote_it(void **state) {
+    (void)state;
+    test_process *run =
+        process_run(0, WITH_GAME("check", "--against", SAMPLE_2("match.lst"), "--json"));
+    assert_json(run, "turns", "700");
+    process_free(run);
+}
+
 /* Each name ends in the version of its rules. In the first, armies cross under a stream of orders,
  * one joins late with its base on top of other units, and one surrenders. */
 static void replays_of_the_examples_run_under_their_own_rules(void **state) {
@@ -145,6 +153,7 @@ int main(void) {
         cmocka_unit_test(a_save_gives_each_identity_its_seat_back),
         cmocka_unit_test(a_bundle_names_its_field_and_reruns),
         cmocka_unit_test(version_2_opens_under_its_own_rules),
+        cmocka_unit_test(a_trace_agrees_with_the_game_that_wrote_it),
         cmocka_unit_test(replays_of_the_examples_run_under_their_own_rules),
         cmocka_unit_test(a_script_image_loads_and_its_source_still_gives_it),
     };

@@ -5,7 +5,7 @@ fuzz_library = declare_dependency(
     'targets/content.c', 'targets/map.c',
     'targets/playback.c', 'targets/playlog.c', 'targets/replay.c', 'targets/script.c',
     'targets/small.c', 'targets/snapshot.c', 'targets/switchboard.c', 'targets/transport.c',
-    'targets/tunnel.c', 'targets/viewer.c',
+    'targets/trace.c', 'targets/tunnel.c', 'targets/viewer.c',
     '../../tools/play/passphrase.c', script_stage,
     include_directories: cli_include,
     dependencies: [netcode_internal, test_support, playlog_internal, view_rig_dependency, map_file]),
@@ -22,7 +22,7 @@ fuzzers = {
 foreach name : ['transport', 'handshake', 'content', 'switchboard', 'delta', 'viewer', 'authority']
   fuzzers += {name: ['mutate_steps', fuzz_library]}
 endforeach
-foreach name : ['snapshot', 'replay', 'playlog', 'source', 'image', 'map']
+foreach name : ['snapshot', 'replay', 'playlog', 'source', 'image', 'map', 'trace']
   fuzzers += {name: ['', fuzz_library]}
 endforeach
 test_programs += [

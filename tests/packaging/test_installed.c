@@ -182,6 +182,23 @@ static void the_tutorial_works_as_written(void **state) {
     assert_contains(said, "The score is ");
 }
 
+static void the_installed_script_completes_in_bash(void **state) {
+    (void)state;
+    write_text_file(temporary_path("complete.bash"),
+                    "source $1/share/bash-completion/completions/lockstep\n"
+                    "offer() {\n"
+                    "  COMP_WORDS=(lockstep \"$@\") COMP_CWORD=$#; _lockstep\n"
+                    "  echo \"${COMPREPLY[*]};\"\n"
+                    "}\n"
+                    "offer che; offer replay ver; offer help bench ''; offer check --ag\n"
+                    "offer replay verify a.lsr --game sk; offer check --game = tu\n"
+                    "offer check --turns ''; offer soak --rt\n");
+    test_process *run = shell("test -s $prefix/share/zsh/site-functions/_lockstep\n"
+                              "test -s $prefix/share/fish/vendor_completions.d/lockstep.fish\n"
+                              "bash complete.bash $prefix | tr -d '\\n'");
+    assert_string_equal(run->out.text, "check;verify;desync;--against;skirmish;tug;;--rtt;");
+}
+
 static void the_man_page_has_every_command_and_option(void **state) {
     (void)state;
     test_process *run = shell(
@@ -206,6 +223,7 @@ int main(void) {
         cmocka_unit_test(a_shared_game_records_and_verifies_linked_or_not),
         cmocka_unit_test(a_changed_copy_of_an_example_runs_its_own_code),
         cmocka_unit_test(the_tutorial_works_as_written),
+        cmocka_unit_test(the_installed_script_completes_in_bash),
         cmocka_unit_test(the_man_page_has_every_command_and_option),
         cmocka_unit_test(cmake_finds_the_package),
         cmocka_unit_test(an_engine_in_cpp_joins_late_and_is_repaired),

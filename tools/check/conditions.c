@@ -1,6 +1,6 @@
 #include "check/conditions.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
 #ifdef __GLIBC__
@@ -9,8 +9,6 @@
 
 enum {
     SCRIBBLED_STACK = 64 * 1024,
-    LARGEST_CACHED_BLOCK = 1024,
-    SCRIBBLED_BLOCKS = 4,
     LARGEST_BALLAST = 256 * 1024
 };
 
@@ -28,41 +26,34 @@ static void release(void *context, void *memory, size_t size) {
     free(memory);
 }
 
-/* malloc reuses small freed blocks without perturbing them, so fill its caches with garbage. */
-static void scribble_on_heap(check_environment *environment) {
-    for (size_t size = 24; size <= LARGEST_CACHED_BLOCK; size += 16) {
-        void *blocks[SCRIBBLED_BLOCKS];
-        for (size_t i = 0; i < SCRIBBLED_BLOCKS; i++) {
-            blocks[i] = allocate(environment, size);
-        }
-        for (size_t i = 0; i < SCRIBBLED_BLOCKS; i++) {
-            free(blocks[i]);
-        }
-    }
-}
-
 __attribute__((noinline, no_sanitize_address)) static void scribble_on_stack(uint8_t garbage) {
     uint8_t stack[SCRIBBLED_STACK];
     fill(stack, garbage, sizeof stack);
 }
 
 /* The game owns the world's context, so the environment is passed as the allocator's. */
-static const check_environment *prepare_call(const ls_world *world) {
-    check_environment *environment = ls_world_allocator(world)->context;
-    scribble_on_heap(environment);
-    return environment;
+static const check_environment *environment_of(const ls_world *world) {
+    return ls_world_allocator(world)->context;
 }
 
+/* Results are volatile, so that no call is a tail call and the game's frame lies where the garbage
+ * does. */
 static ls_result init(ls_world *world, const ls_setup *setup) {
-    const check_environment *environment = prepare_call(world);
+    const check_environment *environment = environment_of(world);
     scribble_on_stack(environment->conditions.garbage);
-    /* Volatile, so that this is no tail call and the game's frame lies where the garbage does. */
     volatile ls_result result = environment->game->init(world, setup);
     return result;
 }
 
+static size_t save(const ls_world *world, void *bytes, size_t capacity) {
+    const check_environment *environment = environment_of(world);
+    scribble_on_stack(environment->conditions.garbage);
+    volatile size_t size = environment->game->save(world, bytes, capacity);
+    return size;
+}
+
 static void step(ls_world *world, const ls_turn *turn) {
-    const check_environment *environment = prepare_call(world);
+    const check_environment *environment = environment_of(world);
     ls_turn told = *turn;
     told.rerun = turn->rerun != environment->conditions.other_flags;
     told.skipping = turn->skipping != environment->conditions.other_flags;
@@ -70,8 +61,22 @@ static void step(ls_world *world, const ls_turn *turn) {
     environment->game->step(world, &told);
 }
 
+/* glibc hands out the small blocks in its thread cache as they were freed, without the garbage. */
+void check_environment_prepare_next_program(void) {
+    const char *given = getenv("GLIBC_TUNABLES");
+    char tunables[2048];
+    snprintf(tunables, sizeof tunables, "%.2000s%sglibc.malloc.tcache_count=0",
+             given != NULL ? given : "", given != NULL ? ":" : "");
+    setenv("GLIBC_TUNABLES", tunables, 1);
+}
+
 void check_environment_enter(check_environment *environment) {
     srand(environment->conditions.rand_seed + 1);
+#ifdef CHECK_CAN_REVERSE_TIES
+    if (environment->conditions.reversed_ties) {
+        check_reverse_ties();
+    }
+#endif
 #ifdef M_PERTURB
     /* New blocks get the complement of the low byte, and zero would switch this off. */
     mallopt(M_PERTURB, 0x100 | (0xFF ^ environment->conditions.garbage));
@@ -87,6 +92,7 @@ ls_timeline *check_environment_start(check_environment *environment, const ls_se
                                      ls_error *error) {
     ls_game game = *environment->game;
     game.init = game.init == NULL ? NULL : init;
+    game.save = game.save == NULL ? NULL : save;
     game.step = step;
     ls_timeline_def def = {.game = &game,
                            .setup = setup,

@@ -4,12 +4,19 @@
 
 #include <lockstep/timeline.h>
 
+#include <stdlib.h>
+
+#ifdef __GLIBC__
+#define CHECK_CAN_REVERSE_TIES
+#endif
+
 /* All zero is the reference. */
 typedef struct check_conditions {
     unsigned rand_seed;
-    uint8_t garbage;  /* what fresh memory and the stack hold */
-    bool moved_heap;  /* allocations land elsewhere, even without address randomisation */
-    bool other_flags; /* `rerun` and `skipping` are inverted */
+    uint8_t garbage;    /* what fresh memory and the stack hold */
+    bool moved_heap;    /* allocations land elsewhere, even without address randomisation */
+    bool other_flags;   /* `rerun` and `skipping` are inverted */
+    bool reversed_ties; /* in what qsort gives */
 } check_conditions;
 
 /* Must last as long as the timelines made from it. */
@@ -19,9 +26,14 @@ typedef struct check_environment {
     void *volatile ballast;
 } check_environment;
 
+/* Sets what can only be set before a program starts, for those that this one starts. */
+void check_environment_prepare_next_program(void);
 /* Sets up the process; once. */
 void check_environment_enter(check_environment *environment);
 ls_timeline *check_environment_start(check_environment *environment, const ls_setup *setup,
                                      ls_error *error);
+
+/* ties.c */
+void check_reverse_ties(void);
 
 #endif

@@ -1,2 +1,2 @@
-tool_sources += files('bundle.c', 'check.c', 'conditions.c', 'trials.c')
+tool_sources += files('builds.c', 'bundle.c', 'check.c', 'conditions.c', 'runner.c', 'ties.c', 'trials.c')
 tool_commands += ['check', 'bundle']

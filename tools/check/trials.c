@@ -1,9 +1,10 @@
 #include "check/trials.h"
 
 #include "base/error.h"
-#include "timeline/event_codec.h"
+#include "trace/bots.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -21,9 +22,10 @@ struct check_player {
     check_environment environment;
     ls_timeline *timeline;
     ls_buffer recording;
-    ls_bytes *events; /* by turn */
+    ls_bytes first_world; /* a snapshot, or empty for the one that `init` makes */
+    ls_bytes *events;     /* by turn */
     ls_buffer scratch;
-    uint8_t *command;
+    ls_bots bots;
     ls_rng rng;
     ls_error error;
 };
@@ -90,7 +92,8 @@ static bool fetch_events(check_player *player) {
         return false;
     }
     ls_reader reader = ls_reader_over(ls_buffer_bytes(&player->recording));
-    for (size_t turn = 0; turn < turns; turn++) {
+    player->first_world = ls_read_blob(&reader, SIZE_MAX);
+    for (size_t turn = (size_t)player->board->first; turn < turns; turn++) {
         player->events[turn] = ls_read_blob(&reader, SIZE_MAX);
     }
     return true;
@@ -98,8 +101,12 @@ static bool fetch_events(check_player *player) {
 
 static bool start(check_player *player, ls_timeline **timeline) {
     *timeline =
-        check_environment_start(&player->environment, &player->session->setup, &player->error);
-    return *timeline != NULL || fail(player);
+        check_environment_start(&player->environment, player->session->setup, &player->error);
+    if (*timeline == NULL) {
+        return fail(player);
+    }
+    return player->first_world.size == 0 ||
+           succeeds(player, ls_timeline_load(*timeline, player->first_world, &player->error));
 }
 
 static int64_t turns_of(const check_player *player) {
@@ -140,74 +147,69 @@ static bool advance(check_player *player, ls_timeline *timeline) {
     return run_next(player, timeline) && matches(player, timeline);
 }
 
-/* The last of several players is away for a tenth of the match. */
-static bool is_away(const check_session *session, int player, int64_t turn) {
-    int64_t tenth = session->turns / 10;
-    return player > 0 && player == session->setup.players - 1 && turn >= 7 * tenth &&
-           turn < 8 * tenth;
+static bool ask_bots(check_player *player, ls_bytes *events) {
+    return succeeds(player, ls_bots_ask(&player->bots, player->timeline, events, &player->error));
 }
 
-static void write_roster(const check_session *session, int64_t turn, ls_buffer *to) {
-    for (int i = 0; i < session->setup.players; i++) {
-        bool was_in = turn > 0 && !is_away(session, i, turn - 1);
-        if (was_in == is_away(session, i, turn)) {
-            const char *name = session->setup.seats[i].name;
-            uint8_t cause = LS_LEAVE_AWAY;
-            ls_event join = {
-                .kind = LS_EVENT_JOIN, .player = i, .data = name, .size = strlen(name)};
-            ls_event leave = {.kind = LS_EVENT_LEAVE, .player = i, .data = &cause, .size = 1};
-            ls_event_write(to, was_in ? &leave : &join);
-        }
-    }
+static bool record_turn(check_player *player, ls_bytes events) {
+    ls_write_blob(&player->recording, events.data, events.size);
+    ls_timeline_settle(player->timeline, turns_of(player));
+    return run(player, player->timeline, events);
 }
 
-/* Leaves the next turn's events in `scratch`. */
-static bool ask_players(check_player *player) {
-    const check_session *session = player->session;
-    const ls_game *game = session->game;
-    const ls_world *world = ls_timeline_world(player->timeline);
-    size_t most = (size_t)LS_MAX_COMMAND_SIZE;
-    ls_buffer_clear(&player->scratch);
-    write_roster(session, turns_of(player), &player->scratch);
-    for (int i = 0; i < session->setup.players; i++) {
-        ls_event event = {.kind = LS_EVENT_MESSAGE, .player = i, .data = player->command};
-        if (is_away(session, i, turns_of(player))) {
-            continue;
-        }
-        if (game->bot != NULL) {
-            event.size = game->bot(world, i, &player->rng, player->command, most);
-        } else if (game->input != NULL) {
-            event.size = game->input(world, i, turns_of(player), player->command, most);
-        }
-        if (!succeeds(player, ls_event_check(&event, &player->error))) {
-            return false;
-        }
-        if (event.size > 0) {
-            ls_event_write(&player->scratch, &event);
-        }
-    }
-    return has_memory(player, !player->scratch.failed);
-}
-
-static bool play_recording(check_player *player) {
+static void begin_recording(check_player *player, ls_bytes first_world) {
+    player->board->first = turns_of(player);
     player->board->length = player->session->turns;
     player->board->can_restore = ls_timeline_can_restore(player->timeline);
-    while (goes_on(player)) {
-        if (!ask_players(player) ||
-            !run(player, player->timeline, ls_buffer_bytes(&player->scratch))) {
-            return false;
-        }
-        ls_timeline_settle(player->timeline, turns_of(player));
-        ls_write_blob(&player->recording, player->scratch.data, player->scratch.size);
-    }
+    ls_buffer_clear(&player->recording);
+    ls_write_blob(&player->recording, first_world.data, first_world.size);
+}
+
+static bool end_recording(check_player *player) {
     player->board->length = turns_of(player);
     return succeeds(player, ls_timeline_outcome(player->timeline, NULL, &player->error)) &&
            store(player, player->session->events_file, &player->recording);
 }
 
+static bool play_recording(check_player *player) {
+    begin_recording(player, (ls_bytes){0});
+    while (goes_on(player)) {
+        ls_bytes events;
+        if (!ask_bots(player, &events) || !record_turn(player, events)) {
+            return false;
+        }
+    }
+    return end_recording(player);
+}
+
+/* Takes the replay's first stretch of turns, which ends where it jumps. */
+static bool play_replay(check_player *player) {
+    begin_recording(player, (ls_bytes){0});
+    ls_result result = LS_OK;
+    while (result == LS_OK && goes_on(player)) {
+        ls_move move;
+        result = ls_recorded_next(player->session->recorded, &move, &player->error);
+        if (result != LS_OK || (move.is_jump && turns_of(player) > player->board->first)) {
+            break;
+        }
+        if (move.is_jump) {
+            result = ls_timeline_load(player->timeline, move.bytes, &player->error);
+            begin_recording(player, move.bytes);
+        } else if (!record_turn(player, move.bytes)) {
+            return false;
+        }
+    }
+    if (result >= 0 && turns_of(player) == player->board->first) {
+        result =
+            LS_FAIL(&player->error, LS_ERROR_NOT_FOUND,
+                    "The replay holds no turn before turn %" PRId64 ".", player->session->turns);
+    }
+    return succeeds(player, result) && end_recording(player);
+}
+
 static bool play_reference(check_player *player) {
     check_board *board = player->board;
-    board->checksums[0] = ls_timeline_checksum(player->timeline);
+    board->checksums[turns_of(player)] = ls_timeline_checksum(player->timeline);
     while (goes_on(player)) {
         if (!run_next(player, player->timeline)) {
             return false;
@@ -244,7 +246,8 @@ static bool play_two(check_player *player) {
 static bool play_with_bots(check_player *player) {
     bool same = true;
     while (same && goes_on(player)) {
-        same = ask_players(player) && advance(player, player->timeline);
+        ls_bytes unused;
+        same = ask_bots(player, &unused) && advance(player, player->timeline);
     }
     return same;
 }
@@ -311,7 +314,7 @@ static bool load(check_player *player) {
 }
 
 static bool play_in_fresh_instances(check_player *player) {
-    int64_t interval = player->board->length / RESTORES + 1;
+    int64_t interval = (player->board->length - player->board->first) / RESTORES + 1;
     while (play_to_save(player, turns_of(player) + interval)) {
         if (!goes_on(player)) {
             return true;
@@ -326,8 +329,8 @@ static bool play_in_fresh_instances(check_player *player) {
 }
 
 static bool play_first_half(check_player *player) {
-    return play_to_save(player, player->board->length / 2) && save(player) &&
-           store(player, player->session->world_file, &player->scratch);
+    return play_to_save(player, (player->board->first + player->board->length) / 2) &&
+           save(player) && store(player, player->session->world_file, &player->scratch);
 }
 
 static bool play_second_half(check_player *player) {
@@ -368,6 +371,14 @@ const check_trial check_trials[] = {
      .cause = "rand() or random(). Draw from ls_world_rng",
      .play = play_on,
      .conditions = {.rand_seed = 12345}},
+#ifdef CHECK_CAN_REVERSE_TIES
+    {.name = "qsort",
+     .how = "qsort puts equal items in the other order",
+     .cause = "qsort with a key that has ties, which C libraries order differently. End the "
+              "comparison on an id",
+     .play = play_on,
+     .conditions = {.reversed_ties = true}},
+#endif
     {.name = "uninitialised",
      .how = "the stack and new memory hold other garbage",
      .cause = "uninitialised memory: a local variable, a struct's padding or a new allocation",
@@ -375,7 +386,8 @@ const check_trial check_trials[] = {
      .conditions = {.garbage = 0xFF}},
     {.name = "address",
      .how = "it runs in a fresh process",
-     .cause = "an address in the state, or an order that depends on addresses. Use indexes or ids",
+     .cause = "an address in the state, or an order that depends on addresses: use indexes or ids. "
+              "Or else an unset local variable or padding that holds an old address",
      .play = play_on,
      .conditions = {.moved_heap = true},
      .new_image = true},
@@ -422,18 +434,18 @@ const check_trial check_trials[] = {
     {0},
 };
 
+const check_trial check_reading = {
+    .name = "recording", .how = "the replay's events are played", .play = play_replay};
 const check_trial check_naming = {.name = "naming", .play = play_naming};
 
 void check_play(const check_session *session, const check_trial *trial) {
     check_player player = {.session = session,
                            .board = session->board,
                            .environment = {.conditions = trial->conditions, .game = session->game},
-                           .command = malloc((size_t)LS_MAX_COMMAND_SIZE)};
-    ls_rng_seed(&player.rng, session->setup.seed);
+                           .bots = ls_bots_start(session->setup->seed, NULL)};
+    ls_rng_seed(&player.rng, session->setup->seed);
     check_environment_enter(&player.environment);
-    if (has_memory(&player, player.command != NULL) && fetch_events(&player) &&
-        start(&player, &player.timeline) && trial->play(&player)) {
+    if (fetch_events(&player) && start(&player, &player.timeline) && trial->play(&player)) {
         player.board->verdict = CHECK_PASSED;
     }
-    free(player.command);
 }

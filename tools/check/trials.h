@@ -5,6 +5,9 @@
 
 #include "check/conditions.h"
 #include "timeline/driver.h"
+#include "trace/recorded.h"
+
+#define CHECK_MOST_TURNS 100000000
 
 typedef enum check_verdict {
     CHECK_UNFINISHED, /* the process died */
@@ -18,7 +21,7 @@ typedef enum check_verdict {
 typedef struct check_board {
     check_verdict verdict;
     int64_t turns;           /* how far the trial came */
-    int64_t length;          /* of the match */
+    int64_t first, length;   /* the counts of turns at which the match begins and ends */
     int64_t differing_turns; /* for check_naming */
     bool can_restore;
     char text[LS_TEXT_SIZE];
@@ -28,10 +31,11 @@ typedef struct check_board {
 
 typedef struct check_session {
     const ls_game *game;
-    ls_setup setup;
+    const ls_setup *setup;
+    ls_recorded *recorded; /* NULL if the bots play */
     int64_t turns;
     check_board *board;
-    int events_file; /* a blob for each turn */
+    int events_file; /* a blob for the first world, then one for each turn */
     int world_file;  /* the latest snapshot that a trial left */
 } check_session;
 
@@ -50,6 +54,8 @@ typedef struct check_trial {
 
 /* In order; ends with a NULL name. */
 extern const check_trial check_trials[];
+/* Takes the place of the first, if the events are a replay's. */
+extern const check_trial check_reading;
 /* After a difference: plays the reference up to it, and names the fields. */
 extern const check_trial check_naming;
 

@@ -1,5 +1,6 @@
 #include "cli/help.h"
 
+#include "cli/json.h"
 #include "common/guess.h"
 
 #include <errno.h>
@@ -11,6 +12,25 @@ int cli_fail(const char *format, ...) {
     ls_text_vformat(text, sizeof text, format, arguments);
     va_end(arguments);
     fprintf(stderr, "lockstep: %s\n", text);
+    return CLI_FAILED;
+}
+
+void cli_print_warning(void *context, ls_log_level level, const char *text) {
+    (void)context;
+    if (level <= LS_LOG_WARNING) {
+        fprintf(stderr, "%s\n", text);
+    }
+}
+
+int cli_fail_with(const ls_error *error, bool as_json) {
+    cli_fail("%s", error->text);
+    if (as_json) {
+        json_writer json = {.file = stdout};
+        json_begin_object(&json, NULL);
+        json_text(&json, "error", ls_result_name(error->code));
+        json_text(&json, "text", error->text);
+        json_end_object(&json);
+    }
     return CLI_FAILED;
 }
 
@@ -27,7 +47,9 @@ int cli_misuse(const cli_call *call, const char *format, ...) {
 bool cli_parse(cli_call *call, const cli_option *options) {
     cli_parser parser;
     cli_outcome outcome = cli_read_arguments(&parser, options, call->count, call->arguments);
-    if (outcome == CLI_WANTS_HELP) {
+    if (outcome == CLI_WANTS_HELP && call->list_options != NULL) {
+        call->list_options(call, parser.options, parser.count);
+    } else if (outcome == CLI_WANTS_HELP) {
         cli_print_command_help(call, parser.options, parser.count);
     }
     call->status = outcome == CLI_MISTAKEN ? cli_misuse(call, "%s", parser.mistake) : CLI_OK;
@@ -71,7 +93,8 @@ static int run_command(cli_call *call) {
 }
 
 int cli_dispatch(const cli_command *root, int argc, char **argv) {
-    cli_call call = {.command = root,
+    cli_call call = {.root = root,
+                     .command = root,
                      .program = argv[0],
                      .count = argc > 0 ? argc - 1 : 0,
                      .arguments = argv + 1};

@@ -39,12 +39,14 @@ typedef struct cli_command {
 } cli_command;
 
 struct cli_call {
-    const cli_command *command;
+    const cli_command *root, *command;
     const char *program; /* argv[0] */
     char path[96];       /* "lockstep replay info" */
     int count;           /* the arguments after the path */
     char **arguments;
     int status; /* what to exit with when cli_parse gives false */
+    /* Optional: is given the command's options, in place of what --help prints. */
+    void (*list_options)(const cli_call *call, const cli_option *const *options, size_t count);
 };
 
 /* Reads the call's arguments by a table that ends with {0}. False after --help or wrong usage,
@@ -57,5 +59,9 @@ int cli_dispatch(const cli_command *root, int argc, char **argv);
 /* These print one safe line to stderr, and return CLI_FAILED and CLI_USAGE. */
 int cli_fail(const char *format, ...) LS_PRINTF(1, 2);
 int cli_misuse(const cli_call *call, const char *format, ...) LS_PRINTF(2, 3);
+/* An ls_logger's `write`, for warnings and errors. */
+void cli_print_warning(void *context, ls_log_level level, const char *text);
+/* cli_fail, which with `as_json` also ends stdout with the error's name and text. */
+int cli_fail_with(const ls_error *error, bool as_json);
 
 #endif

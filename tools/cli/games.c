@@ -21,6 +21,10 @@ CLI_GAMES
 static const example examples[] = {CLI_GAMES{0}};
 #undef EACH
 
+const char *cli_example_name(size_t index) {
+    return index < sizeof examples / sizeof *examples ? examples[index].name : NULL;
+}
+
 typedef struct loaded_game {
     ls_game game;
     struct loaded_game *next;

@@ -10,4 +10,7 @@
  * no such game. */
 const struct ls_game *cli_load_game(const char *name, ls_error *error);
 
+/* The examples' names in turn; NULL past the last. */
+const char *cli_example_name(size_t index);
+
 #endif

@@ -6,7 +6,7 @@ foreach game : example_games
 endforeach
 
 cli_commands = ''
-foreach name : tool_commands
+foreach name : tool_commands + ['completion']
   cli_commands += 'EACH(@0@)'.format(name)
 endforeach
 
@@ -19,8 +19,8 @@ cli_dependencies = [
   cc.find_library('dl', required: false),
 ]
 cli_library = static_library('cli',
-  'command.c', 'content.c',
-  'games.c', 'help.c', 'html.c', 'input.c', 'output.c', 'plot.c',
+  'apart.c', 'command.c', 'content.c', 'fields.c', 'games.c', 'help.c', 'html.c', 'input.c',
+  'output.c', 'plot.c', 'setup.c',
   c_args: ['-DCLI_GAMES=' + cli_games, '-D_XOPEN_SOURCE=700'],
   include_directories: cli_include,
   link_with: cli_game_libraries,
@@ -30,13 +30,20 @@ cli_internal = declare_dependency(
   include_directories: cli_include,
   dependencies: cli_dependencies)
 
+bench_harness = declare_dependency(
+  link_with: static_library('bench-harness', bench_harness_sources,
+    include_directories: bench_include,
+    dependencies: cli_internal),
+  include_directories: bench_include,
+  dependencies: cli_internal)
+
 # The program exports the whole API, so a game's shared object need not link the library, and one
 # that does still runs on this copy. Any other symbol exported would replace the game's own of that
 # name.
 export_api = cc.get_supported_link_arguments('-Wl,--export-dynamic-symbol=ls_*')
-lockstep_program = executable('lockstep', 'main.c', tool_sources,
+lockstep_program = executable('lockstep', 'main.c', 'completion.c', tool_sources,
   c_args: '-DCLI_COMMANDS=' + cli_commands,
-  dependencies: [cli_internal] + tool_dependencies,
+  dependencies: [cli_internal, bench_harness] + tool_dependencies,
   link_whole: [netcode_objects, sim_objects],
   link_args: export_api,
   export_dynamic: export_api.length() == 0,

@@ -1,31 +1,24 @@
-#include "cli/json.h"
+#include "base/error.h"
+#include "cli/content.h"
 #include "replay_command.h"
+#include "setups.h"
+#include "strict.h"
 #include "timeline/driver.h"
 
 #include <inttypes.h>
 
-enum {
-    MOST_FIELDS = 20
-};
-
 typedef struct comparison {
+    cli_content content;
     ls_replay *replays[2];
     int64_t from;
     int64_t diverged_at; /* the first count whose checksums differ, or -1 */
     bool events_differ;
     bool not_reproduced[2]; /* the game does not reproduce that recording */
     int64_t fields_at;
-    uint64_t field_count;
-    ls_field_difference fields[MOST_FIELDS];
+    field_list fields;
+    field_list setup; /* its parts that differ, whether or not the worlds do */
+    bool other_regions;
 } comparison;
-
-static void keep_field(void *context, const ls_field_difference *field) {
-    comparison *both = context;
-    if (both->field_count < MOST_FIELDS) {
-        both->fields[both->field_count] = *field;
-    }
-    both->field_count++;
-}
 
 static ls_timeline *timeline_of(const comparison *both, int side) {
     return ls_replay_timeline(both->replays[side]);
@@ -48,7 +41,7 @@ static void compare_here(comparison *both) {
     }
     both->fields_at = turns;
     ls_world_compare(ls_timeline_world(timeline_of(both, 0)),
-                     ls_timeline_world(timeline_of(both, 1)), NULL, keep_field, both);
+                     ls_timeline_world(timeline_of(both, 1)), NULL, field_list_add, &both->fields);
 }
 
 /* Moves whichever is behind until both stand at one position, of at least `turns`. LS_FINISHED if
@@ -100,7 +93,7 @@ static ls_result compare(comparison *both, ls_error *error) {
             return compare_at_next_snapshot(both, error);
         }
         compare_here(both);
-        result = both->field_count > 0 ? LS_FINISHED : align(both, at(both, 0).turn + 1, error);
+        result = both->fields.total > 0 ? LS_FINISHED : align(both, at(both, 0).turn + 1, error);
     }
     return result;
 }
@@ -115,22 +108,30 @@ static void print_json(const comparison *both, bool same) {
         json_integer(&json, "turn", both->diverged_at - 1);
     }
     json_bool(&json, "events_differ", both->events_differ);
-    json_unsigned(&json, "field_count", both->field_count);
-    json_begin_array(&json, "fields");
-    for (size_t i = 0; i < both->field_count && i < MOST_FIELDS; i++) {
-        json_begin_object(&json, NULL);
-        json_text(&json, "place", both->fields[i].place);
-        json_text(&json, "first", both->fields[i].ours);
-        json_text(&json, "second", both->fields[i].theirs);
-        json_end_object(&json);
-    }
-    json_end_array(&json);
+    json_unsigned(&json, "field_count", both->fields.total);
+    field_list_write_json(&json, "fields", &both->fields);
+    field_list_write_json(&json, "setup", &both->setup);
     json_end_object(&json);
 }
 
+static void print_origins(const comparison *both) {
+    if (strcmp(at(both, 0).build, at(both, 1).build) != 0) {
+        printf("The first was recorded by %s, and the second by %s.\n",
+               ls_build_name(at(both, 0).build).text, ls_build_name(at(both, 1).build).text);
+    }
+    if (both->setup.total > 0) {
+        puts("Their setups are not the same:");
+        field_list_print(stdout, &both->setup, "the first", "the second");
+    }
+}
+
 static void print_difference(const comparison *both) {
+    if (both->other_regions) {
+        puts("The replays differ before turn 0: their worlds have other regions.");
+        return;
+    }
     if (both->diverged_at == 0) {
-        puts("The replays differ before turn 0: their setups are not the same.");
+        puts("The replays differ before turn 0.");
     } else if (both->diverged_at == both->from) {
         printf("The replays differ before turn %" PRId64 ", the first that both hold.\n",
                both->from);
@@ -144,64 +145,81 @@ static void print_difference(const comparison *both) {
         printf("The game does not reproduce what the %s recorded.\n",
                both->not_reproduced[0] ? "first" : "second");
     }
-    if (both->field_count == 0) {
+    if (both->fields.total == 0) {
         puts("No field differs in the worlds that can be compared.");
         return;
     }
-    printf("After %" PRId64 " turns, %" PRIu64 " field%s:\n", both->fields_at, both->field_count,
-           both->field_count == 1 ? " differs" : "s differ");
-    for (size_t i = 0; i < both->field_count && i < MOST_FIELDS; i++) {
-        printf("  %s is %s in the first and %s in the second\n", both->fields[i].place,
-               both->fields[i].ours, both->fields[i].theirs);
-    }
+    printf("After %" PRId64 " turns, %" PRIu64 " field%s:\n", both->fields_at, both->fields.total,
+           both->fields.total == 1 ? " differs" : "s differ");
+    field_list_print(stdout, &both->fields, "the first", "the second");
 }
 
-static int diff(comparison *both, bool as_json) {
-    ls_error error;
+static ls_result open_and_compare(comparison *both, const char *const paths[2], const char *game,
+                                  ls_error *error) {
+    if (cli_content_read(&both->content, error) != LS_OK) {
+        return error->code;
+    }
+    ls_replay_def def = {.game = cli_load_game(game, error)};
+    for (int side = 0; side < 2; side++) {
+        def.path = paths[side];
+        if (def.game == NULL ||
+            (both->replays[side] = strict_open(def, &both->content.sources, error)) == NULL) {
+            return error->code;
+        }
+    }
+    setups_compare(ls_timeline_setup(timeline_of(both, 0)), ls_timeline_setup(timeline_of(both, 1)),
+                   &both->setup);
     if (ls_timeline_schema_hash(timeline_of(both, 0)) !=
         ls_timeline_schema_hash(timeline_of(both, 1))) {
-        return cli_fail("The replays differ before turn 0: their worlds have other regions.");
+        both->other_regions = true;
+        both->diverged_at = 0;
+        return LS_OK;
     }
-    if (compare(both, &error) < 0) {
-        return cli_fail("%s", error.text);
+    ls_result result = compare(both, error);
+    if (result >= 0 && both->from < 0) {
+        return LS_FAIL(error, LS_ERROR_NOT_FOUND, "The replays have no turn in common.");
     }
-    if (both->from < 0) {
-        return cli_fail("The replays have no turn in common.");
-    }
+    return result;
+}
+
+static int report(const comparison *both, bool as_json) {
     bool same = both->diverged_at < 0;
     if (as_json) {
         print_json(both, same);
-    } else if (same) {
+        return same ? CLI_OK : cli_fail("The replays differ.");
+    }
+    print_origins(both);
+    if (same) {
         printf("The replays agree on all that both hold, from turn %" PRId64 " to %" PRId64 ".\n",
                both->from, at(both, at(both, 0).last_turn > at(both, 1).last_turn).last_turn);
-    } else {
-        print_difference(both);
+        return CLI_OK;
     }
-    return same ? CLI_OK : cli_fail("The replays differ.");
+    print_difference(both);
+    return cli_fail("The replays differ.");
 }
 
 static int run(cli_call *call) {
     const char *paths[2] = {0}, *game = NULL;
     bool json = false;
+    comparison both = {.diverged_at = -1};
+    cli_content_init(&both.content);
     const cli_option options[] = {
         REPLAY_FILE_OPTION(&paths[0]),
         REPLAY_FILE_OPTION(&paths[1]),
         REPLAY_GAME_OPTION(&game),
+        {.more = both.content.table},
         {"--json", .help = "print one line of JSON", .flag = &json},
         {0},
     };
     if (!cli_parse(call, options)) {
         return call->status;
     }
-    comparison both = {.diverged_at = -1};
-    int status = CLI_FAILED;
-    both.replays[0] = replay_open(paths[0], game);
-    both.replays[1] = both.replays[0] != NULL ? replay_open(paths[1], game) : NULL;
-    if (both.replays[1] != NULL) {
-        status = diff(&both, json);
-    }
+    ls_error error;
+    int status = open_and_compare(&both, paths, game, &error) < 0 ? cli_fail_with(&error, json)
+                                                                  : report(&both, json);
     ls_replay_close(both.replays[0]);
     ls_replay_close(both.replays[1]);
+    cli_content_free(&both.content);
     return status;
 }
 

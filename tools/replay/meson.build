@@ -31,6 +31,6 @@ inspect_internal = declare_dependency(
 
 tool_sources += files(
   'changes.c', 'diff.c', 'dump.c', 'events.c', 'follow.c', 'info.c', 'playlog_command.c', 'replay_command.c',
-  'report.c', 'verify.c')
+  'report.c', 'setups.c', 'strict.c', 'verify.c')
 tool_commands += ['replay', 'playlog']
 tool_dependencies += [playlog_internal, inspect_internal]

@@ -15,9 +15,4 @@ extern const cli_command replay_info_command, replay_verify_command, replay_dump
 #define REPLAY_GAME_OPTION(game)                                                                   \
     { "--game", "G", CLI_GAME_HELP, .text = (game), .required = true }
 
-/* Says so on stderr if the file is cut short. NULL after printing why it cannot be played. */
-ls_replay *replay_open(const char *path, const char *game);
-/* Like a seek, but prints why and gives false unless it gets to exactly that position. */
-bool replay_go_to(ls_replay *replay, int64_t turns);
-
 #endif

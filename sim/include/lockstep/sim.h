@@ -19,6 +19,7 @@
 #include <lockstep/schema.h>
 #include <lockstep/script.h>
 #include <lockstep/timeline.h>
+#include <lockstep/trace.h>
 #include <lockstep/upgrade.h>
 #include <lockstep/world.h>
 

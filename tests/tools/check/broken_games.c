@@ -87,6 +87,27 @@ static uint32_t from_the_heap(const ls_world *world) {
     return value;
 }
 
+/* A block that was just freed, as glibc keeps in its thread cache. Its first word then holds an
+ * address, and the others what was there before. */
+static uint32_t from_malloc(size_t word) {
+    volatile uint32_t *earlier = calloc(16, sizeof *earlier);
+    free((void *)earlier);
+    uint32_t *block = malloc(16 * sizeof *block);
+    uint32_t value = block != NULL ? peek(block + word) : 0;
+    free(block);
+    return value;
+}
+
+static int by_moves(const void *a, const void *b) {
+    return (int)((const unit *)a)->moves - (int)((const unit *)b)->moves;
+}
+
+static uint32_t from_a_sort(void) {
+    unit rivals[] = {{2, 10}, {1, 11}, {1, 12}, {3, 13}};
+    qsort(rivals, 4, sizeof *rivals, by_moves);
+    return rivals[0].hp;
+}
+
 static uint32_t from_outside(const ls_world *world, const ls_turn *turn) {
     static uint32_t calls;
     struct timespec now;
@@ -102,6 +123,9 @@ static uint32_t from_outside(const ls_world *world, const ls_turn *turn) {
         {"static", calls++},
         {"stack", from_the_stack()},
         {"heap", from_the_heap(world)},
+        {"malloc", from_malloc(8)},
+        {"malloc-start", from_malloc(0)},
+        {"qsort", from_a_sort()},
         {"address", (uint32_t)(uintptr_t)world},
         {"skipping", turn->skipping},
         {"bot", kept->thoughts},

@@ -10,6 +10,31 @@ whole_library = declare_dependency(link_whole: sim_objects, link_args: '-rdynami
 test_programs += {
   'name': 'tools/check/check',
   'dependencies': [world_harness, cli_internal, whole_library],
-  'c_args': ['-DEXAMPLES=' + example_names],
+  'c_args': ['-DEXAMPLES=' + example_names,
+    '-DHAS_OWN_MALLOC=@0@'.format(get_option('b_sanitize').contains('address').to_int())],
   'depends': [lockstep_program, broken_games],
+}
+
+unportable_games = [
+  shared_module('usual', 'unportable_game.c',
+    c_args: ['-fwrapv', '-ffp-contract=off'],
+    name_prefix: '', name_suffix: 'so', include_directories: sim_public),
+  shared_module('other', 'unportable_game.c',
+    c_args: ['-DOTHER_BUILD', '-O2', '-ffp-contract=fast'],
+    name_prefix: '', name_suffix: 'so', include_directories: sim_public),
+]
+other_compiler = find_program(cc.get_id() == 'clang' ? 'gcc' : 'clang', required: false)
+if other_compiler.found()
+  unportable_games += custom_target('other-compiler',
+    input: 'unportable_game.c',
+    output: 'other-compiler.so',
+    depfile: 'other-compiler.d',
+    command: [other_compiler, '-DOTHER_BUILD', '-shared', '-fPIC', '-MD', '-MF', '@DEPFILE@',
+      '-I', meson.project_source_root() / 'sim/include', '@INPUT@', '-o', '@OUTPUT@'])
+endif
+test_programs += {
+  'name': 'tools/check/builds',
+  'dependencies': [replay_fixture, cli_internal, whole_library],
+  'c_args': other_compiler.found() ? ['-DHAS_OTHER_COMPILER'] : [],
+  'depends': [lockstep_program, unportable_games],
 }

@@ -26,6 +26,13 @@ static const broken faults[] = {
     {"static", "static", 25, "units[3].hp is 0 after turn 25, but 1 when two instances"},
     {"stack", "uninitialised", 25, "units[3].hp is 0 after turn 25, but 4294967295"},
     {"heap", "uninitialised", 25, "units[3].hp is 0 after turn 25, but 4294967295"},
+#if defined(__GLIBC__) && !HAS_OWN_MALLOC
+    {"malloc", "uninitialised", 25, "units[3].hp is 0 after turn 25, but 4294967295"},
+    {"malloc-start", "uninitialised", 25, "units[3].hp is 0 after turn 25, but 4294967295"},
+#endif
+#ifdef __GLIBC__
+    {"qsort", "qsort", 25, "units[3].hp is 11 after turn 25, but 12 when qsort"},
+#endif
     {"address", "address", 25, "units[3].hp is "},
     {"skipping", "flags", 25, "units[3].hp is 0 after turn 25, but 1"},
     {"bot", "bot", 25, "units[3].hp is 0 after turn 25, but 52"},
@@ -122,7 +129,7 @@ static void a_soak_goes_on_after_a_game_that_crashes_or_hangs(void **state) {
         assert_contains(soak->err.text, CASES[i][1]);
         assert_contains(soak->err.text, " --seeds 7 --verbose\n");
         char *html = read_file(page, NULL);
-        assert_contains(html, "<b>Seed 9.</b>");
+        assert_contains(html, "<dt>Seed 9</dt>");
         assert_contains(html, "</html>");
         free(html);
         process_free(soak);
@@ -140,8 +147,12 @@ static void write_bundle(const char *path) {
         ls_text_format(place, sizeof place, "units[%d].hp", item);
         ls_timeline_corrupt(bad, &(ls_corruption){.turn = 5, .place = place}, NULL);
     }
-    run_to(good, 8);
-    run_to(bad, 8);
+    const ls_event events[] = {{.kind = LS_EVENT_MESSAGE, .data = "\x1b[2J", .size = 4},
+                               {.kind = LS_EVENT_MESSAGE, .data = "attack", .size = 6}};
+    for (int turn = 0; turn < 8; turn++) {
+        assert_result(ls_timeline_advance(good, events, turn == 5 ? 2 : 0, NULL), LS_OK);
+        assert_result(ls_timeline_advance(bad, events, turn == 5 ? 2 : 0, NULL), LS_OK);
+    }
     ls_buffer theirs = {0};
     ls_buffer bundle = {0};
     assert_result(ls_timeline_save(good, 8, true, &theirs, NULL), LS_OK);
@@ -163,10 +174,26 @@ static void a_bundle_shows_every_field_and_reruns(void **state) {
     assert_contains(shown->out.text, "  units[35].hp: 1, 0\n  6 fields differ\n");
     assert_contains(shown->out.text, "A rerun parts from the writer on turn 5.");
     assert_contains(shown->out.text, "The rerun, the other peer:\n  0 fields differ\n");
+    assert_contains(shown->out.text, "Turn 5 has these events:\n"
+                                     "  player 0: 4 bytes: 1b 5b 32 4a\n"
+                                     "  player 0: \"attack\"\n");
+    process_free(shown);
+
+    char text[128];
+    shown = process_run(
+        0, ARGUMENTS(lockstep_path(), "bundle", path, "--game", broken_games(), "--json"));
+    assert_true(process_json_number(shown, "turn") == 5);
+    assert_true(process_json_number(shown, "field_count") == 6);
+    assert_true(process_json_number(shown, "rerun_parts_at") == 5);
+    assert_string_equal(process_json_text(shown, "data", text, sizeof text), "1b5b324a");
+    assert_contains(shown->out.text,
+                    "\"rerun_and_other\": {\"fields\": [], \"field_count\": 0}}\n");
     process_free(shown);
 
     write_text_file(path, "hello, world");
-    shown = process_run(1, ARGUMENTS(lockstep_path(), "bundle", path, "--game", broken_games()));
+    shown = process_run(
+        1, ARGUMENTS(lockstep_path(), "bundle", path, "--game", broken_games(), "--json"));
+    assert_string_equal(process_json_text(shown, "error", text, sizeof text), "LS_ERROR_DAMAGED");
     assert_contains(shown->err.text, "not a desync bundle");
     process_free(shown);
 }

@@ -39,6 +39,11 @@ void bench_report(bench_run *run, bench_row row, const char *format, ...) LS_PRI
  * spread is marked, since another run could judge it the other way. */
 void bench_report_spread(bench_run *run, bench_spread figure, bench_row row, const char *format,
                          ...) LS_PRINTF(4, 5);
+/* Adds a row that only the JSON has, since it is shown in another way. */
+void bench_report_detail(bench_run *run, double value, const char *unit, const char *format, ...)
+    LS_PRINTF(4, 5);
+/* Shows how far a part has come, from 0 to 1, if the program wants that. */
+void bench_progress(bench_run *run, const char *what, double share);
 /* The benchmark could not run, or computed something wrong: the program will exit with 1. */
 void bench_fail(bench_run *run, const char *format, ...) LS_PRINTF(2, 3);
 

@@ -7,15 +7,30 @@
 
 #include <math.h>
 
-typedef struct result {
-    char name[128];
-    char unit[32];
-    double value, target;
-    double low, high; /* NaN for a figure without a spread */
-    bool met;
-} result;
+void bench_progress(bench_run *run, const char *what, double share) {
+    if (run->progress == NULL) {
+        return;
+    }
+    /* A log gets one line for each part. */
+    char text[sizeof run->shown];
+    ls_text_format(text, sizeof text, "%s...", what);
+    if (run->on_terminal) {
+        ls_text_append(text, sizeof text, " %.0f%%", 100 * fmin(share, 1));
+    }
+    if (strcmp(text, run->shown) != 0) {
+        fprintf(run->progress, run->on_terminal ? "\r%s\x1b[K" : "%s\n", text);
+        memcpy(run->shown, text, sizeof text);
+    }
+}
 
-static void print_row(FILE *table, const result *row, bench_goal goal) {
+void bench_end_progress(bench_run *run) {
+    if (run->on_terminal && run->shown[0] != '\0') {
+        fputs("\r\x1b[K", run->progress);
+        run->shown[0] = '\0';
+    }
+}
+
+static void print_row(FILE *table, const bench_result *row, bench_goal goal) {
     double size = fabs(row->value);
     bool whole = size == floor(size) && isnan(row->low);
     int decimals = size >= 100 || size == 0 || whole ? 0 : size >= 1 ? 2 : size >= 0.01 ? 4 : 6;
@@ -36,11 +51,15 @@ static void print_row(FILE *table, const result *row, bench_goal goal) {
     fflush(table);
 }
 
-LS_PRINTF(4, 0)
-static void add_row(bench_run *run, bench_spread figure, bench_row row, const char *format,
-                    va_list arguments) {
-    result kept = {
-        .value = figure.median, .target = NAN, .low = figure.low, .high = figure.high, .met = true};
+LS_PRINTF(5, 0)
+static void add_row(bench_run *run, bench_spread figure, bench_row row, bool is_detail,
+                    const char *format, va_list arguments) {
+    bench_result kept = {.value = figure.median,
+                         .target = NAN,
+                         .low = figure.low,
+                         .high = figure.high,
+                         .met = true,
+                         .is_detail = is_detail};
     ls_text_vformat(kept.name, sizeof kept.name, format, arguments);
     ls_text_format(kept.unit, sizeof kept.unit, "%s", row.unit != NULL ? row.unit : "");
     if (row.goal != BENCH_NO_TARGET) {
@@ -49,7 +68,10 @@ static void add_row(bench_run *run, bench_spread figure, bench_row row, const ch
         run->targets++;
         run->missed += !kept.met;
     }
-    print_row(run->table, &kept, row.goal);
+    if (!is_detail) {
+        bench_end_progress(run);
+        print_row(run->table, &kept, row.goal);
+    }
     ls_write_bytes(&run->results, &kept, sizeof kept);
     if (run->results.failed) {
         bench_fail(run, "Out of memory.");
@@ -59,7 +81,7 @@ static void add_row(bench_run *run, bench_spread figure, bench_row row, const ch
 void bench_report(bench_run *run, bench_row row, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add_row(run, (bench_spread){row.value, NAN, NAN}, row, format, arguments);
+    add_row(run, (bench_spread){row.value, NAN, NAN}, row, false, format, arguments);
     va_end(arguments);
 }
 
@@ -67,7 +89,15 @@ void bench_report_spread(bench_run *run, bench_spread figure, bench_row row, con
                          ...) {
     va_list arguments;
     va_start(arguments, format);
-    add_row(run, figure, row, format, arguments);
+    add_row(run, figure, row, false, format, arguments);
+    va_end(arguments);
+}
+
+void bench_report_detail(bench_run *run, double value, const char *unit, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_row(run, (bench_spread){value, NAN, NAN}, (bench_row){.unit = unit}, true, format,
+            arguments);
     va_end(arguments);
 }
 
@@ -77,7 +107,11 @@ void bench_fail(bench_run *run, const char *format, ...) {
     va_start(arguments, format);
     ls_text_vformat(text, sizeof text, format, arguments);
     va_end(arguments);
+    bench_end_progress(run);
     cli_fail("%s", text);
+    if (!run->failed) {
+        ls_text_format(run->failure, sizeof run->failure, "%s", text);
+    }
     run->failed = true;
 }
 
@@ -116,7 +150,7 @@ void bench_write_json(const bench_run *run, FILE *file) {
     json_begin_object(&json, NULL);
     json_begin_array(&json, "results");
     for (ls_reader reader = ls_reader_over(ls_buffer_bytes(&run->results)); reader.left > 0;) {
-        result row;
+        bench_result row;
         ls_read_bytes(&reader, &row, sizeof row);
         json_begin_object(&json, NULL);
         json_text(&json, "name", row.name);
@@ -131,5 +165,16 @@ void bench_write_json(const bench_run *run, FILE *file) {
         json_end_object(&json);
     }
     json_end_array(&json);
+    if (run->failed) {
+        json_text(&json, "text", run->failure);
+    }
     json_end_object(&json);
+}
+
+void bench_finish(bench_run *run, bool as_json) {
+    bench_end_progress(run);
+    fprintf(run->table, "%zu of %zu targets met\n", run->targets - run->missed, run->targets);
+    if (as_json) {
+        bench_write_json(run, run->table);
+    }
 }

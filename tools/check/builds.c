@@ -1,0 +1,310 @@
+#include "check/builds.h"
+
+#include "base/error.h"
+#include "cli/apart.h"
+#include "cli/games.h"
+#include "trace/format.h"
+#include "trace/trace.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct ending {
+    bool returned; /* or else the game ended the process */
+    int signal_number;
+    ls_error error; /* its code may be LS_OK */
+} ending;
+
+/* In memory that the processes share. */
+typedef struct outcome {
+    ending leader, follower;
+    ls_trace_progress lead;
+    ls_trace_verdict verdict;
+    field_list fields;
+} outcome;
+
+typedef struct pairing {
+    check_builds builds;
+    const char *trace_path; /* to read, or to write */
+    outcome *outcome;
+    int records[2], answers[2];
+} pairing;
+
+void check_use_content(check_builds *builds, const ls_content_sources *sources) {
+    builds->match.content = sources->items;
+    builds->match.content_count = sources->count;
+    builds->match.content_cache = sources->cache;
+}
+
+bool check_is_trace(const char *path) {
+    const char *suffix = strrchr(path, '.');
+    struct stat status;
+    if (suffix != NULL && strcmp(suffix, ".lst") == 0) {
+        return true;
+    }
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+        /* A pipe cannot be looked into, and cannot be a shared object either. */
+        return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+    }
+    uint8_t start[LS_TRACE_PREAMBLE_SIZE];
+    FILE *file = fopen(path, "rb");
+    size_t size = file != NULL ? fread(start, 1, sizeof start, file) : 0;
+    if (file != NULL) {
+        fclose(file);
+    }
+    return ls_trace_may_start((ls_bytes){start, size});
+}
+
+/* Each side must see the end of its input when the other has gone. */
+static bool open_channel(const pairing *pair, bool leads, ls_trace_channel *channel) {
+    signal(SIGPIPE, SIG_IGN);
+    close(pair->records[!leads]);
+    close(pair->answers[leads]);
+    channel->records = fdopen(pair->records[leads], leads ? "wb" : "rb");
+    channel->answers = fdopen(pair->answers[!leads], leads ? "rb" : "wb");
+    return channel->records != NULL && channel->answers != NULL;
+}
+
+static void lead(void *context) {
+    const pairing *pair = context;
+    ending *end = &pair->outcome->leader;
+    ls_trace_def def = pair->builds.match;
+    ls_trace_channel channel;
+    if (!open_channel(pair, true, &channel)) {
+        (void)LS_FAIL_MEMORY(&end->error);
+    } else if ((def.game = cli_load_game(pair->builds.against, &end->error)) != NULL) {
+        end->error.code = ls_trace_lead(&def, pair->builds.most_turns, channel,
+                                        &pair->outcome->lead, &end->error);
+    }
+    end->returned = true;
+}
+
+static void follow(void *context) {
+    const pairing *pair = context;
+    ending *end = &pair->outcome->follower;
+    ls_trace_def def = pair->builds.match;
+    ls_trace_follower follower = {.match = &def,
+                                  .most_turns = pair->builds.most_turns,
+                                  .visit = field_list_add,
+                                  .context = &pair->outcome->fields};
+    ls_trace_channel channel = {0};
+    if (pair->trace_path == NULL && !open_channel(pair, false, &channel)) {
+        (void)LS_FAIL_MEMORY(&end->error);
+    } else if (pair->trace_path != NULL &&
+               (channel.records = fopen(pair->trace_path, "rb")) == NULL) {
+        ls_error_set(&end->error, LS_ERROR_FILE, "The trace %s cannot be read: %s.",
+                     pair->trace_path, strerror(errno));
+    } else if ((def.game = cli_load_game(pair->builds.game, &end->error)) != NULL) {
+        end->error.code = ls_trace_follow(&follower, channel, &pair->outcome->verdict, &end->error);
+    }
+    end->returned = true;
+    if (pair->trace_path != NULL && channel.records != NULL) {
+        fclose(channel.records);
+    }
+}
+
+static pid_t start(void (*work)(void *context), pairing *pair, ending *end) {
+    pid_t child = apart_start(work, pair, &end->error);
+    if (child < 0) {
+        end->returned = true;
+    }
+    return child;
+}
+
+static void play_both(pairing *pair) {
+    outcome *result = pair->outcome;
+    *result = (outcome){.leader.returned = pair->trace_path != NULL};
+    if (pair->trace_path != NULL) {
+        result->follower.signal_number = apart_wait(start(follow, pair, &result->follower));
+        return;
+    }
+    if (pipe(pair->records) != 0 || pipe(pair->answers) != 0) {
+        ls_error_set(&result->follower.error, LS_ERROR_FILE, "No pipe can be made: %s.",
+                     strerror(errno));
+        result->leader.returned = result->follower.returned = true;
+        return;
+    }
+    pid_t leader = start(lead, pair, &result->leader);
+    pid_t follower = start(follow, pair, &result->follower);
+    for (int i = 0; i < 2; i++) {
+        close(pair->records[i]);
+        close(pair->answers[i]);
+    }
+    result->follower.signal_number = apart_wait(follower);
+    result->leader.signal_number = apart_wait(leader);
+}
+
+/* A leader that crashes takes its newest turns with it, and one of them may differ already. */
+static void look_before_crash(pairing *pair) {
+    outcome crashed = *pair->outcome;
+    if (crashed.leader.returned || !crashed.follower.returned || crashed.verdict.has_changes ||
+        crashed.lead.turns == 0) {
+        return;
+    }
+    pair->builds.most_turns = crashed.lead.turns - 1;
+    play_both(pair);
+    if (!pair->outcome->verdict.differs && pair->outcome->follower.returned) {
+        crashed.verdict.agreed = pair->outcome->verdict.agreed;
+        *pair->outcome = crashed;
+    }
+}
+
+typedef struct side_name {
+    char text[LS_TEXT_SIZE / 2];
+} side_name;
+
+static side_name name_side(const char *path, const char *label) {
+    side_name name;
+    ls_text_format(name.text, sizeof name.text, "%s", path);
+    if (label[0] != '\0') {
+        ls_text_append(name.text, sizeof name.text, " (%s)", ls_build_name(label).text);
+    }
+    return name;
+}
+
+static const char *advice_for(const outcome *result) {
+    if (result->verdict.other_version) {
+        return "they have another `version` or `content_hash`, so their rules may differ by design";
+    }
+    if (field_list_is_reordering(&result->fields)) {
+        return "the same values stand in another order: a sort with ties, or two calls with side "
+               "effects in one expression";
+    }
+    return "changed code, floats, a sort with ties, two calls with side effects in one expression, "
+           "or undefined behaviour such as a signed overflow";
+}
+
+static void describe_difference(const outcome *result, const char *first, const char *second,
+                                check_finding *found) {
+    const ls_trace_verdict *verdict = &result->verdict;
+    const ls_field_difference *field = &result->fields.fields[0];
+    apart_moment moment = apart_moment_after(verdict->progress.turns);
+    found->cause = "build";
+    found->fields = result->fields;
+    if (verdict->regions[0] != '\0') {
+        ls_text_format(found->text, sizeof found->text, "%s and %s have other regions. %s", first,
+                       second, verdict->regions);
+        return;
+    }
+    found->advice = advice_for(result);
+    if (result->fields.count > 0) {
+        ls_text_format(found->text, sizeof found->text, "%s is %s %s in %s, but %s in %s.",
+                       field->place, field->ours, moment.text, first, field->theirs, second);
+        return;
+    }
+    ls_text_format(found->text, sizeof found->text, "The checksums of %s and %s differ %s.", first,
+                   second, moment.text);
+    if (result->follower.error.code != LS_OK) {
+        ls_text_append(found->text, sizeof found->text, " %s", result->follower.error.text);
+    } else if (!verdict->has_changes) {
+        ls_text_append(found->text, sizeof found->text,
+                       " The trace lacks that turn's changes: to name the fields, write it again "
+                       "with --trace-from %" PRId64 ".",
+                       found->turn < 0 ? 0 : found->turn);
+    }
+}
+
+static void describe_end(const ending *end, const char *who, const ls_trace_progress *progress,
+                         check_finding *found) {
+    found->cause = CHECK_ERROR;
+    found->turn = progress->turns - 1;
+    if (!end->returned) {
+        apart_describe_death(found->text, sizeof found->text, who, end->signal_number,
+                             progress->turns, "");
+    } else if (progress->game[0] == '\0') {
+        ls_text_format(found->text, sizeof found->text, "%s", end->error.text);
+    } else {
+        ls_text_format(found->text, sizeof found->text, "%s: %s", who, end->error.text);
+    }
+}
+
+static bool went_wrong(const ending *end) {
+    return !end->returned || end->error.code != LS_OK;
+}
+
+static void judge(const pairing *pair, check_finding *found) {
+    const outcome *result = pair->outcome;
+    const ls_trace_verdict *verdict = &result->verdict;
+    side_name first = name_side(pair->builds.game, verdict->progress.build);
+    side_name second =
+        name_side(pair->builds.against,
+                  pair->trace_path != NULL ? verdict->leader_build : result->lead.build);
+    /* When the leader stops, all that the follower sees is a trace that is cut short. */
+    bool lost_leader = result->follower.error.code == LS_ERROR_DAMAGED;
+    ls_text_format(found->game, sizeof found->game, "%s", verdict->progress.game);
+    found->turns = verdict->agreed;
+    found->turn = verdict->progress.turns - 1;
+    if (verdict->differs && result->follower.returned) {
+        describe_difference(result, first.text, second.text, found);
+    } else if (lost_leader && went_wrong(&result->leader)) {
+        describe_end(&result->leader, second.text, &result->lead, found);
+    } else if (went_wrong(&result->follower)) {
+        describe_end(&result->follower, lost_leader ? second.text : first.text, &verdict->progress,
+                     found);
+    } else {
+        ls_text_format(found->text, sizeof found->text,
+                       "%s is the same over %" PRId64 " turns in %s and %s.", found->game,
+                       found->turns, first.text, second.text);
+        return;
+    }
+    if (!verdict->differs && verdict->agreed > 0) {
+        ls_text_append(found->text, sizeof found->text,
+                       " The builds agree on the %" PRId64 " turns before.", verdict->agreed);
+    }
+}
+
+static bool prepare(pairing *pair, check_finding *found) {
+    ls_error error;
+    *found = (check_finding){.turn = -1};
+    pair->outcome = apart_share(sizeof *pair->outcome, &error);
+    if (pair->outcome == NULL) {
+        check_fail(found, &error);
+    }
+    return pair->outcome != NULL;
+}
+
+void check_compare_builds(const check_builds *builds, check_finding *found) {
+    pairing pair = {.builds = *builds,
+                    .trace_path = check_is_trace(builds->against) ? builds->against : NULL};
+    if (prepare(&pair, found)) {
+        play_both(&pair);
+        look_before_crash(&pair);
+        judge(&pair, found);
+    }
+}
+
+static void write_trace(void *context) {
+    const pairing *pair = context;
+    ending *end = &pair->outcome->leader;
+    ls_trace_def def = pair->builds.match;
+    def.logger.write = cli_print_warning;
+    def.game = cli_load_game(pair->builds.game, &end->error);
+    if (def.game != NULL) {
+        end->error.code = ls_trace_write_file(&def, pair->builds.most_turns, pair->trace_path,
+                                              &pair->outcome->lead, &end->error);
+    }
+    end->returned = true;
+}
+
+void check_write_trace(const check_builds *builds, const char *path, check_finding *found) {
+    pairing pair = {.builds = *builds, .trace_path = path};
+    if (!prepare(&pair, found)) {
+        return;
+    }
+    ending *end = &pair.outcome->leader;
+    const ls_trace_progress *progress = &pair.outcome->lead;
+    end->signal_number = apart_wait(start(write_trace, &pair, end));
+    ls_text_format(found->game, sizeof found->game, "%s", progress->game);
+    found->turns = progress->turns;
+    side_name name = name_side(builds->game, progress->build);
+    if (went_wrong(end)) {
+        describe_end(end, name.text, progress, found);
+    } else {
+        ls_text_format(found->text, sizeof found->text,
+                       "Wrote the trace of %s, to %" PRId64 " turns, to %s.", name.text,
+                       progress->turns, path);
+    }
+}

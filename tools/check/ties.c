@@ -1,0 +1,45 @@
+/* C leaves open how qsort orders equal items, and C libraries do differ. This qsort takes the place
+ * of the C library's for the whole program, so that a trial can give a game the other order. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for qsort_r */
+
+#include "check/conditions.h"
+
+#ifdef CHECK_CAN_REVERSE_TIES
+
+/* qsort has no context to carry it. It is set before the trial's game starts, and never cleared. */
+static bool reverses_ties;
+
+void check_reverse_ties(void) {
+    reverses_ties = true;
+}
+
+static void reverse(uint8_t *items, size_t count, size_t size) {
+    for (size_t i = 0; i < count / 2; i++) {
+        uint8_t *low = items + i * size;
+        uint8_t *high = items + (count - 1 - i) * size;
+        for (size_t at = 0; at < size; at++) {
+            uint8_t byte = low[at];
+            low[at] = high[at];
+            high[at] = byte;
+        }
+    }
+}
+
+typedef int comparator(const void *a, const void *b);
+
+static int call_comparator(const void *a, const void *b, void *context) {
+    return (*(comparator **)context)(a, b);
+}
+
+void qsort(void *items, size_t count, size_t size, comparator *compare) {
+    qsort_r(items, count, size, call_comparator, &compare);
+    uint8_t *bytes = items;
+    for (size_t first = 0, end = 1; reverses_ties && first < count; end++) {
+        if (end == count || compare(bytes + first * size, bytes + end * size) != 0) {
+            reverse(bytes + first * size, end - first, size);
+            first = end;
+        }
+    }
+}
+
+#endif
