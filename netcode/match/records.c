@@ -1,7 +1,7 @@
 #include "match/records.h"
 
 #include "base/file.h"
-#include "match/resume.h"
+#include "match/roster.h"
 #include "timeline/bundle.h"
 
 #define FLUSH_INTERVAL (500 * LS_MILLISECOND)

@@ -1,6 +1,6 @@
 #include "match/saves.h"
 
-#include "match/resume.h"
+#include "match/roster.h"
 
 #include <inttypes.h>
 

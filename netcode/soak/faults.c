@@ -110,6 +110,17 @@ static bool crash(ls_trial *trial, ls_planned_fault *fault) {
     return victim != NULL;
 }
 
+/* Only one who began the match: a late joiner comes again in a rematch, and needs its seat. */
+static bool crash_for_a_bot(ls_trial *trial, ls_planned_fault *fault) {
+    fault->machine %= trial->schedule.players;
+    if (!crash(trial, fault)) {
+        return false;
+    }
+    trial->machines[fault->machine].replaced = trial->arena.on[fault->machine];
+    trial->stand_ins++;
+    return true;
+}
+
 static bool crash_for_a_while(ls_trial *trial, ls_planned_fault *fault) {
     ls_arena_peer *victim = victim_of(trial, fault, true);
     if (victim != NULL) {
@@ -362,6 +373,7 @@ static const ls_fault_type TYPES[] = {
     {"play-on", .one_seed_in = 16, .traits = LS_NEEDS_RESTORE, .begin = kill_quorum},
     {"save", .one_seed_in = 5, .variants = {NULL, "to be resumed with a friend and a bot"},
      .traits = LS_NEEDS_RESTORE, .begin = ls_resumption_save},
+    {"stand-in", .one_seed_in = 8, .traits = LS_NEEDS_BOT | LS_HOLDS_UP, .begin = crash_for_a_bot},
     {"rematch", .one_seed_in = 16, .traits = LS_STANDING, .begin = ask_rematch},
     {"hasty-rematch", .one_seed_in = 16, .traits = LS_STANDING,
      .begin = ask_hasty_rematch},

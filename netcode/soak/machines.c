@@ -104,6 +104,16 @@ static bool kick_the_unwanted(const ls_trial *trial, ls_arena_peer *host) {
     return asked;
 }
 
+static bool seat_stand_ins(const ls_trial *trial, ls_arena_peer *host) {
+    bool asked = false;
+    for (int32_t seat = 0; trial->stand_ins > 0 && seat < host->status.max_players; seat++) {
+        asked |= ls_awaits_stand_in(trial, host, seat) &&
+                 ls_match_kick(host->match, seat, false) == LS_OK &&
+                 ls_match_add_bot(host->match, NULL, 0, NULL) == LS_OK;
+    }
+    return asked;
+}
+
 /* The match waits for an away player who is coming back, and should resume by itself. */
 static bool is_worth_waiting(const ls_trial *trial, const ls_arena_peer *peer) {
     bool any_away = false;
@@ -124,6 +134,7 @@ static bool is_worth_waiting(const ls_trial *trial, const ls_arena_peer *peer) {
 static bool ask_for_things(ls_trial *trial, ls_arena_peer *peer) {
     const ls_status *status = &peer->status;
     bool asked = is_host(peer) && kick_the_unwanted(trial, peer);
+    asked |= is_host(peer) && seat_stand_ins(trial, peer);
     if (status->phase == LS_PHASE_PAUSED && trial->pauses == 0 && !is_worth_waiting(trial, peer)) {
         asked |= ls_match_set_paused(peer->match, false) == LS_OK;
     }

@@ -49,10 +49,14 @@ bool ls_progress_is_due(const ls_trial *trial) {
 
 static bool has_all_bots(const ls_trial *trial, const ls_arena_peer *peer) {
     int32_t bots = 0;
-    for (int32_t seat = 0; seat < peer->status.max_players && trial->bots > 0; seat++) {
+    int32_t most = trial->bots + trial->stand_ins;
+    for (int32_t seat = 0; seat < peer->status.max_players && most > 0; seat++) {
+        if (ls_awaits_stand_in(trial, peer, seat)) {
+            return false;
+        }
         bots += ls_match_player(peer->match, seat).state == LS_SEAT_BOT;
     }
-    return bots == trial->bots;
+    return bots >= trial->bots && bots <= most;
 }
 
 /* NULL if the peer is where it should be. */
@@ -75,7 +79,7 @@ static const char *complaint_of(const ls_trial *trial, const ls_arena_peer *peer
         }
     }
     return status->speed_percent != 100 ? "its speed is not the one last asked for"
-           : !has_all_bots(trial, peer) ? "it has lost a bot"
+           : !has_all_bots(trial, peer) ? "it lacks a bot"
                                         : NULL;
 }
 

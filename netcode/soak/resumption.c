@@ -33,25 +33,29 @@ typedef struct sequel {
     ls_arena_peer *peers[LS_MAX_MATCH_PLAYERS];
 } sequel;
 
-/* False if a player joins twice, or leaves without having joined. */
+/* False if a player joins twice, or leaves or sends without having joined. */
 static bool follow_events(ls_seats *in_world, const ls_sighting *sighting) {
     bool is_sound = true;
     ls_reader reader = ls_reader_over(ls_buffer_bytes(&sighting->events));
     for (ls_event event; reader.left > 0 && ls_event_read(&reader, &event);) {
-        if (event.kind == LS_EVENT_JOIN || event.kind == LS_EVENT_LEAVE) {
-            is_sound &= ls_has(*in_world, event.player) == (event.kind == LS_EVENT_LEAVE);
-            *in_world ^= ls_only(event.player);
-        }
+        bool joins = event.kind == LS_EVENT_JOIN;
+        is_sound &= ls_has(*in_world, event.player) != joins;
+        *in_world ^= joins || event.kind == LS_EVENT_LEAVE ? ls_only(event.player) : 0;
     }
     return is_sound;
 }
 
-void ls_resumption_agreed(ls_trial *trial, const ls_sighting *sighting) {
+void ls_resumption_agreed(ls_trial *trial, const ls_arena_peer *peer, const ls_sighting *sighting) {
     ls_resumption *self = &trial->resumption;
     if (self->saver == NULL || sighting->turn <= self->turns) {
         moment before = {sighting->world, self->in_world};
         ls_write_bytes(&self->moments, &before, sizeof before);
-        follow_events(&self->in_world, sighting);
+    }
+    if (!follow_events(&self->in_world, sighting)) {
+        ls_arena_violate(&trial->arena, 2, peer,
+                         "turn %" PRId64
+                         " has an event that does not fit the joins and leaves so far.",
+                         sighting->turn);
     }
 }
 

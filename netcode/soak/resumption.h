@@ -22,7 +22,8 @@ typedef struct ls_resumption {
 
 /* The fault. */
 bool ls_resumption_save(ls_trial *trial, ls_planned_fault *fault);
-void ls_resumption_agreed(ls_trial *trial, const ls_sighting *sighting);
+/* Also holds every turn to the part of invariant 2 that only those who have joined have events. */
+void ls_resumption_agreed(ls_trial *trial, const ls_arena_peer *peer, const ls_sighting *sighting);
 void ls_resumption_notice(ls_trial *trial, const ls_arena_peer *peer, const ls_notice *notice);
 /* After the match: resumes the save if all is well, and removes it. */
 void ls_resumption_finish(ls_trial *trial);

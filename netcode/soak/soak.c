@@ -53,7 +53,7 @@ static void on_agreed(void *context, ls_arena_peer *peer, const ls_sighting *sig
     ls_trial *trial = context;
     trial->event_bytes += (int64_t)sighting->events.size;
     ls_referee_agreed(trial, peer, sighting);
-    ls_resumption_agreed(trial, sighting);
+    ls_resumption_agreed(trial, peer, sighting);
 }
 
 static void sample(ls_trial *trial, ls_time interval) {

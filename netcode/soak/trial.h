@@ -37,7 +37,8 @@ typedef enum ls_intent {
 typedef struct ls_machine {
     ls_intent intent;
     bool banned;
-    int32_t seat; /* after its last update */
+    const ls_arena_peer *replaced; /* its life that crashed, and whose seat is to go to a bot */
+    int32_t seat;                  /* after its last update */
     const ls_arena_peer *called;
     ls_time called_at;
     ls_time rests_until; /* before it asks the match for something again, or joins again */
@@ -66,7 +67,8 @@ struct ls_trial {
     ls_time lobby_length; /* the host starts no sooner */
     ls_time step_cost;    /* on every machine */
     int32_t bots;
-    int32_t pauses; /* that are active */
+    int32_t stand_ins; /* more bots, for players who have crashed */
+    int32_t pauses;    /* that are active */
     int32_t speeds;
     bool plays_on;
     bool rematch;
@@ -100,6 +102,17 @@ static inline bool ls_can_restore(const ls_game *game) {
 static inline bool ls_is_stuck(const ls_trial *trial, const ls_arena_peer *peer) {
     return ls_arena_now(&trial->arena) - trial->progress.peers[peer->machine].agreed_at >
            3 * LS_SECOND + 3 * LS_SECOND / trial->match.turn_rate;
+}
+
+/* As this peer sees it, the seat is still to be given to a bot. */
+static inline bool ls_awaits_stand_in(const ls_trial *trial, const ls_arena_peer *peer,
+                                      int32_t seat) {
+    ls_player player = ls_match_player(peer->match, seat);
+    int32_t life = ls_witness_life_named(
+        &trial->arena, player.state == LS_SEAT_AWAY ? player.name : player.former_name);
+    const ls_arena_peer *owner = life >= 0 ? trial->arena.lives[life] : NULL;
+    return (player.state == LS_SEAT_AWAY || player.state == LS_SEAT_EMPTY) && owner != NULL &&
+           trial->machines[owner->machine].replaced == owner;
 }
 
 /* storm.c */

@@ -4,6 +4,7 @@ fuzz_library = declare_dependency(
     'targets/authority.c', 'targets/delta.c', 'targets/discovery.c', 'targets/handshake.c',
     'targets/content.c', 'targets/map.c',
     'targets/playback.c', 'targets/playlog.c', 'targets/replay.c', 'targets/script.c',
+    'targets/roster.c',
     'targets/small.c', 'targets/snapshot.c', 'targets/switchboard.c', 'targets/transport.c',
     'targets/trace.c', 'targets/tunnel.c', 'targets/viewer.c',
     '../../tools/play/passphrase.c', script_stage,
@@ -22,7 +23,7 @@ fuzzers = {
 foreach name : ['transport', 'handshake', 'content', 'switchboard', 'delta', 'viewer', 'authority']
   fuzzers += {name: ['mutate_steps', fuzz_library]}
 endforeach
-foreach name : ['snapshot', 'replay', 'playlog', 'source', 'image', 'map', 'trace']
+foreach name : ['snapshot', 'replay', 'playlog', 'source', 'image', 'map', 'roster', 'trace']
   fuzzers += {name: ['', fuzz_library]}
 endforeach
 test_programs += [

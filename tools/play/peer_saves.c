@@ -139,7 +139,7 @@ void peer_saves_take_notice(peer_saves *saves, const ls_notice *notice) {
     if (goes && saves->options->substitute != NULL && status.phase != LS_PHASE_LOBBY &&
         status.player == status.host &&
         ls_match_player(saves->match, notice->player).state != LS_SEAT_PRESENT) {
-        /* It fails only for a seat that has been given away already. */
+        /* It fails only for a seat that a bot has already. */
         (void)give_seat(saves->match, notice->player, saves->options->substitute);
     }
 }

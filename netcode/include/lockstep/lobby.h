@@ -26,7 +26,7 @@ LS_API ls_result ls_match_set_settings(ls_match *match, const void *settings, si
 LS_API ls_result ls_match_set_content(ls_match *match, const ls_content *items, size_t count);
 /* Seats a bot, which the game's `bot` plays on the senior player's machine, whoever that is at the
  * time. `number`, if not NULL, receives the seat. LS_ERROR_MATCH_FULL if there is none. In a
- * resumed lobby and during play, the bot takes over the seat that ls_match_kick has just freed, or
+ * resumed lobby and during play, the bot takes over the freed seat that was last kicked, or
  * else the lowest freed one, with its team. */
 LS_API ls_result ls_match_add_bot(ls_match *match, const char *name, int32_t team, int32_t *number);
 /* In a resumed lobby: gives a saved seat to the player of this name, whatever its identity, now or

@@ -186,8 +186,8 @@ static ls_seats freed_seats(const ls_node *node) {
 }
 
 static int32_t seat_for_bot(const ls_node *node) {
-    ls_seats freed = freed_seats(node) & ~node->round.bots_wanted;
-    freed = (freed & node->round.last_kicked) != 0 ? node->round.last_kicked : freed;
+    ls_seats chosen = freed_seats(node) & node->round.last_kicked;
+    ls_seats freed = chosen != 0 ? chosen : freed_seats(node) & ~node->round.bots_wanted;
     bool is_new = !node->epoch.started && !ls_lobby_is_resuming(&node->epoch);
     return is_new ? ls_epoch_free_seat(&node->epoch, LS_NEVER) : ls_lowest_seat(freed);
 }
@@ -206,6 +206,7 @@ ls_result ls_node_add_bot(ls_node *node, const char *name, int32_t team, int32_t
                              "seat first.")
                    : LS_FAIL(error, LS_ERROR_MATCH_FULL, "Every seat is taken.");
     }
+    node->round.last_kicked = 0;
     if (node->epoch.started) {
         node->round.bots_wanted |= ls_only(chosen);
         memset(node->round.bot_names[chosen], 0, LS_NAME_SIZE);
@@ -256,10 +257,13 @@ ls_result ls_node_kick(ls_node *node, int32_t player, bool ban, ls_error *error)
                        player);
     }
     if (epoch->seats[player].tenure == 0 || player == node->peers.self ||
-        ls_has(epoch->freed | (epoch->started ? epoch->bots : 0), player)) {
+        (epoch->started && ls_has(epoch->bots, player))) {
         return LS_FAIL(error, LS_ERROR_ARGUMENT, "Seat %d has nobody who can be kicked.", player);
     }
     node->round.last_kicked = ls_only(player);
+    if (ls_has(epoch->freed, player)) {
+        return LS_OK;
+    }
     if (epoch->started) {
         ls_request *request = renew_request(node);
         request->kick |= ls_only(player) & (epoch->present | epoch->away);

@@ -213,11 +213,11 @@ static void a_resumed_lobby_gives_absent_armies_to_a_friend_and_a_bot(void **sta
 
     int32_t seat = -1;
     assert_int_equal(ls_match_kick(host, 2, false), LS_OK);
-    assert_int_equal(ls_match_kick(host, 2, false), LS_ERROR_ARGUMENT);
+    assert_int_equal(ls_match_kick(host, 0, false), LS_OK);
+    assert_int_equal(ls_match_kick(host, 2, false), LS_OK);
     assert_string_equal(seat_on(stage, 1, 2).former_name, "Cy");
     assert_int_equal(ls_match_add_bot(host, "Hal", 0, &seat), LS_OK);
     assert_int_equal(seat, 2);
-    assert_int_equal(ls_match_kick(host, 0, false), LS_OK);
     join_as(stage, 5, 1, "Di");
     await_seat(stage, 5, 0);
     assert_army_moves(stage, 5, 0, 1, 0);

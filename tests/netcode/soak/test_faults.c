@@ -32,6 +32,7 @@ static void what_people_do_reaches_the_match(void **state) {
         {"wait-for-away,crash", "The match is paused, waiting for"},
         {"play-on", "This peer is alone"},
         {"save", "has the seat that was"},
+        {"stand-in", "is free for a friend or a bot"},
         {"rematch", "Epoch 1005"},
         {"lobby", "has left the lobby"},
     };

@@ -497,6 +497,8 @@ static void search_within(const bounds *limits) {
            limits->faulty != 0 ? ", a desync" : "", all->worlds.count, all->commits, all->carrying,
            all->verdicts, all->revivals);
     assert_true(all->commits > 0 && (all->verdicts > 0) == (limits->faulty != 0));
+    /* The lost side could have seated the newcomer, and lived on in later epochs. */
+    assert_true(limits->newcomer == NO_NEWCOMER || all->revivals == 0);
     model_close(match);
     pool_free(&all->worlds);
     pool_free(&all->sets);
