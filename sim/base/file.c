@@ -176,8 +176,11 @@ static ls_result failed(const char *path, ls_error *error) {
 }
 
 static bool fits(int length) {
-    errno = ENAMETOOLONG;
-    return length >= 0 && length < LS_PATH_SIZE;
+    if (length < 0 || length >= LS_PATH_SIZE) {
+        errno = ENAMETOOLONG;
+        return false;
+    }
+    return true;
 }
 
 static bool exists(const char *path) {

@@ -34,6 +34,7 @@ ls_result ls_save_encoder_start(ls_save_encoder *encoder, ls_timeline *timeline,
                                 const ls_save_label *label, ls_save_point point, ls_error *error);
 /* The file's next bytes, which last until the next call; none after the last. */
 ls_bytes ls_save_encoder_next(ls_save_encoder *encoder, ls_save_workspace *workspace);
+/* Does nothing the second time. */
 void ls_save_encoder_free(ls_save_encoder *encoder);
 
 /* Appends a whole save, on this thread. */

@@ -52,8 +52,9 @@ static ls_result copy_exactly(ls_world *world, const ls_world *saved, ls_error *
     return LS_OK;
 }
 
-static ls_result take_world(ls_timeline *timeline, const ls_save_head *head, const ls_world *saved,
+static ls_result take_world(ls_timeline *timeline, ls_save_file *file, const ls_world *saved,
                             ls_error *error) {
+    const ls_save_head *head = &file->head;
     const ls_game *game = ls_timeline_game(timeline);
     ls_world *world = ls_timeline_begin_rewrite(timeline, head->link);
     ls_error difference;
@@ -67,6 +68,8 @@ static ls_result take_world(ls_timeline *timeline, const ls_save_head *head, con
     }
     ls_result result = exact ? copy_exactly(world, saved, error)
                              : ls_migrate(timeline, world, saved, head->game_version, error);
+    /* Before the world is committed, which copies it once more. */
+    ls_save_file_drop_world(file);
     return result == LS_OK ? ls_timeline_end_rewrite(timeline, exact, error) : result;
 }
 
@@ -109,7 +112,7 @@ static ls_result load_save(ls_save_file *file, const ls_timeline_def *def, ls_ti
     result = result == LS_OK ? ls_save_file_world(file, &saved, error) : result;
     result = result == LS_OK ? complete_setup(file, def->game, &setup, error) : result;
     result = result == LS_OK ? create(*def, setup, timeline, error) : result;
-    result = result == LS_OK ? take_world(*timeline, &file->head, saved, error) : result;
+    result = result == LS_OK ? take_world(*timeline, file, saved, error) : result;
     ls_setup_free(&file->allocator, setup);
     ls_save_file_drop_world(file);
     return result;

@@ -33,7 +33,8 @@ struct ls_save_writer {
     /* A ring, by these counts. Jobs from `finished` to `begun` are the thread's. */
     job jobs[LS_MAX_PENDING_SAVES];
     uint64_t taken;
-    uint64_t finished, begun; /* written under the thread's lock, as is `closing` */
+    uint64_t finished, begun; /* written under the thread's lock, as are the next two */
+    uint64_t encoded;         /* jobs below this need their worlds no longer */
     bool closing;
 };
 
@@ -51,6 +52,13 @@ static bool write_file(ls_save_writer *writer, job *work) {
             break;
         }
         ls_thread_file_write(&out, piece);
+    }
+    if (!out.is_abandoned) {
+        /* The sync takes longest, and a busy world needs fresh pages for as long as it is pinned.
+         */
+        ls_thread_lock(&writer->thread);
+        writer->encoded = writer->finished + 1;
+        ls_thread_unlock(&writer->thread);
     }
     ls_thread_file_publish(&out);
     ls_thread_file_close(&out);
@@ -244,6 +252,7 @@ void ls_save_writer_autosave(ls_save_writer *writer, ls_save_point point) {
     hand_over(writer);
 }
 
+/* Also lets go of the worlds that have been written. */
 static uint64_t count_finished(ls_save_writer *writer, bool wait) {
     if (!writer->has_thread) {
         return writer->finished;
@@ -252,8 +261,11 @@ static uint64_t count_finished(ls_save_writer *writer, bool wait) {
     while (wait && writer->finished < writer->begun) {
         ls_thread_wait(&writer->thread);
     }
-    uint64_t finished = writer->finished;
+    uint64_t finished = writer->finished, encoded = writer->encoded;
     ls_thread_unlock(&writer->thread);
+    for (uint64_t number = writer->taken; number < encoded; number++) {
+        ls_save_encoder_free(&job_at(writer, number)->encoder);
+    }
     return finished;
 }
 

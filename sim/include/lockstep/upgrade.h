@@ -37,7 +37,7 @@ LS_API const void *ls_upgrade_bytes(const ls_upgrade *old, const char *region, s
 LS_API void ls_upgrade_rename(ls_upgrade *old, const char *old_name, const char *new_name);
 
 /* What could not be carried over refuses the save, unless `upgrade` waives it: by the name that the
- * refusal gives, such as "units.hp", or by the start of that name up to a dot. */
+ * refusal gives, such as "units.hp", or by the start of that name up to a dot. Rename first. */
 LS_API void ls_upgrade_waive(ls_upgrade *old, const char *name);
 
 LS_END_DECLS
