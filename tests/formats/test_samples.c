@@ -82,6 +82,26 @@ static void a_save_gives_each_identity_its_seat_back(void **state) {
     process_free(ben);
 }
 
+static void a_save_opens_with_its_game_or_without(void **state) {
+    (void)state;
+    const char *path = SAMPLE_2("match.lss");
+    test_process *info = process_run(0, ARGUMENTS(lockstep_path(), "replay", "info", path));
+    assert_contains(info->out.text, "Before the end\nwritten    2026-12-25 16:56:16 UTC");
+    test_process *alone = process_run(0, ARGUMENTS(lockstep_path(), "replay", "dump", path));
+    test_process *loaded = process_run(0, WITH_GAME("replay", "dump", path));
+    assert_contains(alone->out.text, "\"near\": 1273");
+    assert_string_equal(alone->out.text, loaded->out.text);
+    test_process *ben = process_run(0, WITH_GAME("host", "--resume", path, "--players", "1",
+                                                 "--identity", SAMPLE_2("ben.identity"), "--bind",
+                                                 "127.0.0.1", "--port", "0", "--json"));
+    assert_json(ben, "player", "1");
+    assert_json(ben, "agreed_turn", "700");
+    process_free(ben);
+    process_free(loaded);
+    process_free(alone);
+    process_free(info);
+}
+
 static void a_bundle_names_its_field_and_reruns(void **state) {
     (void)state;
     test_process *run = process_run(0, WITH_GAME("bundle", SAMPLE("desync.lsb")));
@@ -151,6 +171,7 @@ int main(void) {
         cmocka_unit_test(a_replay_plays_from_its_start),
         cmocka_unit_test(a_snapshot_restores_every_region),
         cmocka_unit_test(a_save_gives_each_identity_its_seat_back),
+        cmocka_unit_test(a_save_opens_with_its_game_or_without),
         cmocka_unit_test(a_bundle_names_its_field_and_reruns),
         cmocka_unit_test(version_2_opens_under_its_own_rules),
         cmocka_unit_test(a_trace_agrees_with_the_game_that_wrote_it),

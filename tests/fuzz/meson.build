@@ -2,7 +2,7 @@ fuzz_library = declare_dependency(
   link_with: static_library('fuzz-targets',
     'corpus.c', 'impostor.c', 'promises.c', 'stage.c', 'steps.c', 'strict_game.c',
     'targets/authority.c', 'targets/delta.c', 'targets/discovery.c', 'targets/handshake.c',
-    'targets/content.c', 'targets/map.c',
+    'targets/content.c', 'targets/map.c', 'targets/save.c',
     'targets/playback.c', 'targets/playlog.c', 'targets/replay.c', 'targets/script.c',
     'targets/roster.c',
     'targets/small.c', 'targets/snapshot.c', 'targets/switchboard.c', 'targets/transport.c',
@@ -10,7 +10,7 @@ fuzz_library = declare_dependency(
     '../../tools/play/passphrase.c', script_stage,
     include_directories: cli_include,
     dependencies: [netcode_internal, test_support, playlog_internal, view_rig_dependency, map_file]),
-  dependencies: [playlog_internal, replay_fixture, view_rig_dependency])
+  dependencies: [playlog_internal, replay_fixture, realm, view_rig_dependency])
 fuzz_mocked = declare_dependency(sources: files('mock_network.c'), dependencies: fuzz_library)
 
 # For each target, its mutator and what it is linked with.
@@ -23,7 +23,7 @@ fuzzers = {
 foreach name : ['transport', 'handshake', 'content', 'switchboard', 'delta', 'viewer', 'authority']
   fuzzers += {name: ['mutate_steps', fuzz_library]}
 endforeach
-foreach name : ['snapshot', 'replay', 'playlog', 'source', 'image', 'map', 'roster', 'trace']
+foreach name : ['snapshot', 'replay', 'save', 'playlog', 'source', 'image', 'map', 'roster', 'trace']
   fuzzers += {name: ['', fuzz_library]}
 endforeach
 test_programs += [

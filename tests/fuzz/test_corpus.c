@@ -1,5 +1,5 @@
-/* The files of `snapshot`, `replay`, `trace` and `image` are also samples of stored formats, which
- * every later version must open. */
+/* The files of `snapshot`, `replay`, `save`, `trace` and `image` are also samples of stored
+ * formats, which every later version must open. */
 #include "fuzz/corpus.h"
 
 #include "base/text.h"
@@ -26,6 +26,7 @@ int main(void) {
         CORPUS_TEST(snapshot, .changes = 200, .least_changed = 100),
         CORPUS_TEST(replay, .changes = 150, .least_changed = 30),
         CORPUS_TEST(trace, .changes = 300, .least_changed = 30),
+        CORPUS_TEST(save, .changes = 200, .least_changed = 8),
         CORPUS_TEST(playlog, .changes = 150, .least_changed = 30),
         CORPUS_TEST(source, .changes = 600, .least_changed = 30, .refused = 1),
         CORPUS_TEST(image, .changes = 600, .least_changed = 100),

@@ -128,29 +128,6 @@ static void a_kit_without_room_or_with_another_map_is_refused(void **state) {
     ls_buffer_free(&save);
 }
 
-static const char OLD_SCRIPT[] =
-    "native void delay(float seconds);\n"
-    "struct Spot { int x; int y; }\n"
-    "int gTicks; short gScore; string gGoal; actor gLeader; Spot gSpots[2]; int gRetyped;\n"
-    "actor Gone { action main() { } }\n"
-    "actor Guard { int mRounds; int mInits;\n"
-    "  action init() { mInits++; gGoal = \"hold\"; gLeader = self; gScore = 7; gRetyped = 5;\n"
-    "                  gSpots[1].y = 9; }\n"
-    "  action main() { while (true) { mRounds++; delay(1.0); } } }\n"
-    "actor Dead { action main() { halt(); } }\n"
-    "phantom Raider { int mLoot; action main() { while (true) { mLoot++; gTicks++; yield(); } } "
-    "}\n";
-static const char NEW_SCRIPT[] =
-    "native void delay(float seconds);\n"
-    "struct Spot { int y; int z; int x; }\n"
-    "int gAdded = 3; string gOther = \"other\"; string gGoal; Spot gSpots[3]; actor gLeader;\n"
-    "int gScore; int gTicks; float gRetyped = 1.0;\n"
-    "actor Guard { int mNew; int mInits; int mRounds;\n"
-    "  action init() { mInits++; gGoal = \"hold\"; }\n"
-    "  action main() { while (true) { mRounds += 100; delay(1.0); } } }\n"
-    "actor Dead { action main() { gAdded = -1; } }\n"
-    "phantom Raider { int mFirst; int mLoot; action main() { mLoot += 1000; } }\n";
-
 static int32_t variable(const ls_timeline *timeline, uint32_t actor, const char *path) {
     const ls_world *world = ls_timeline_world(timeline);
     int32_t value = 0;
@@ -161,8 +138,8 @@ static int32_t variable(const ls_timeline *timeline, uint32_t actor, const char 
 
 static void an_unchanged_script_goes_on_where_it_was_with_other_limits(void **state) {
     (void)state;
-    ls_buffer save = save_of(&(realm){.script = OLD_SCRIPT, .max_created = 1}, 15);
-    realm patched = {.script = OLD_SCRIPT, .max_created = 100};
+    ls_buffer save = save_of(&(realm){.script = REALM_OLD_SCRIPT, .max_created = 1}, 15);
+    realm patched = {.script = REALM_OLD_SCRIPT, .max_created = 100};
     ls_timeline *timeline = load_as(&save, &patched);
     for (int turn = 15; turn < 25; turn++) {
         assert_int_equal(variable(timeline, 2, "mRounds"), turn <= 20 ? 2 : 3);
@@ -183,8 +160,8 @@ static ls_result waive_script(ls_world *world, ls_upgrade *old) {
 
 static void a_changed_script_keeps_its_variables_and_starts_its_actions_again(void **state) {
     (void)state;
-    ls_buffer save = save_of(&(realm){.script = OLD_SCRIPT, .max_created = 1}, 15);
-    realm patched = {.script = NEW_SCRIPT, .max_created = 1};
+    ls_buffer save = save_of(&(realm){.script = REALM_OLD_SCRIPT, .max_created = 1}, 15);
+    realm patched = {.script = REALM_NEW_SCRIPT, .max_created = 1};
     assert_lost(&save, &patched, "script: the program has changed");
     patched.upgrade = waive_script;
     ls_timeline *timeline = load_as(&save, &patched);

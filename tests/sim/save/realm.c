@@ -10,6 +10,50 @@ enum {
     KEYS = 6
 };
 
+const char REALM_OLD_SCRIPT[] =
+    "native void delay(float seconds);\n"
+    "struct Spot { int x; int y; }\n"
+    "int gTicks; short gScore; string gGoal; actor gLeader; Spot gSpots[2]; int gRetyped;\n"
+    "actor Gone { action main() { } }\n"
+    "actor Guard { int mRounds; int mInits;\n"
+    "  action init() { mInits++; gGoal = \"hold\"; gLeader = self; gScore = 7; gRetyped = 5;\n"
+    "                  gSpots[1].y = 9; }\n"
+    "  action main() { while (true) { mRounds++; delay(1.0); } } }\n"
+    "actor Dead { action main() { halt(); } }\n"
+    "phantom Raider { int mLoot; action main() { while (true) { mLoot++; gTicks++; yield(); } } "
+    "}\n";
+const char REALM_NEW_SCRIPT[] =
+    "native void delay(float seconds);\n"
+    "struct Spot { int y; int z; int x; }\n"
+    "int gAdded = 3; string gOther = \"other\"; string gGoal; Spot gSpots[3]; actor gLeader;\n"
+    "int gScore; int gTicks; float gRetyped = 1.0;\n"
+    "actor Guard { int mNew; int mInits; int mRounds;\n"
+    "  action init() { mInits++; gGoal = \"hold\"; }\n"
+    "  action main() { while (true) { mRounds += 100; delay(1.0); } } }\n"
+    "actor Dead { action main() { gAdded = -1; } }\n"
+    "phantom Raider { int mFirst; int mLoot; action main() { mLoot += 1000; } }\n";
+
+const realm REALM_FIRST = {.units = 32,
+                           .side = 16,
+                           .teams = 2,
+                           .cell_tiles = 1,
+                           .routes = 2,
+                           .items = 16,
+                           .script = REALM_OLD_SCRIPT,
+                           .max_created = 1,
+                           .checkpoint_levels = 1};
+const realm REALM_PATCHED = {.units = 40,
+                             .side = 16,
+                             .teams = 3,
+                             .cell_tiles = 1,
+                             .routes = 3,
+                             .items = 20,
+                             .wide_items = true,
+                             .pool_name = "stock",
+                             .script = REALM_NEW_SCRIPT,
+                             .max_created = 2,
+                             .checkpoint_levels = 1};
+
 typedef struct parts {
     const realm *def;
     ls_crowd *crowd;

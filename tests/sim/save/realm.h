@@ -24,6 +24,11 @@ typedef struct realm {
 /* It loads every earlier version, so `version` is all that a test needs to change. */
 extern const ls_game realm_game;
 
+/* Two versions of a script, and two of the game with every part. The fuzzer's corpus holds saves of
+ * the first, which must go on loading, so never change that one. */
+extern const char REALM_OLD_SCRIPT[], REALM_NEW_SCRIPT[];
+extern const realm REALM_FIRST, REALM_PATCHED;
+
 /* Mixes all that the game can see of its units, fog and containers, whatever room they have. */
 uint64_t realm_digest(const ls_timeline *timeline);
 const ls_script *realm_script(const ls_world *world);

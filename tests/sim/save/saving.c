@@ -217,6 +217,25 @@ static void a_match_gets_its_seats_and_its_world_back(void **state) {
     ls_timeline_destroy(timeline);
 }
 
+static void a_replay_of_the_first_release_loads_as_a_save(void **state) {
+    (void)state;
+    const char *path = source_path("tests/fuzz/corpus/replay/match.lsr");
+    ls_replay *replay = ls_replay_open(&(ls_replay_def){.game = &ledger_game, .path = path}, NULL);
+    assert_int_equal(ls_replay_seek(replay, 50, NULL), LS_FINISHED);
+    ls_save_file *file = open_path(path);
+    ls_save_info info = ls_save_file_status(file);
+    assert_true(info.is_replay && info.turn == 50 && info.setup->rules_version == 1);
+    ls_timeline *loaded = ls_save_file_load(file, &(ls_timeline_def){.game = &ledger_game}, NULL);
+    ls_save_file_close(file);
+    ls_buffer save = save_and_destroy(loaded);
+    loaded = must_load(&save, &ledger_game, NULL);
+    assert_int_equal(ls_timeline_checksum(loaded), ls_replay_status(replay).checksum);
+    assert_int_equal(ls_timeline_setup(loaded)->rules_version, 1);
+    ls_timeline_destroy(loaded);
+    ls_buffer_free(&save);
+    ls_replay_close(replay);
+}
+
 static void step_out_of_bounds(ls_world *world, const ls_turn *turn) {
     (void)turn;
     const ls_region *noise = ls_world_region(world, 3);
@@ -266,6 +285,7 @@ int test_saving(void) {
         cmocka_unit_test(a_bad_request_is_refused_and_a_bad_disk_is_reported),
         cmocka_unit_test(autosave_keeps_the_newest_files_over_restarts),
         cmocka_unit_test(a_match_gets_its_seats_and_its_world_back),
+        cmocka_unit_test(a_replay_of_the_first_release_loads_as_a_save),
         cmocka_unit_test(a_write_past_the_last_item_costs_no_save),
         cmocka_unit_test(any_allocation_may_fail),
     };
