@@ -1,5 +1,5 @@
-bench_sources += files('playback.c', 'playlog.c', 'scratch.c')
-bench_names += ['replay', 'replay_playlog', 'recording']
+bench_sources += files('playback.c', 'playlog.c', 'saves.c', 'scratch.c')
+bench_names += ['replay', 'replay_playlog', 'recording', 'saves']
 bench_dependencies += [
   dependency('zlib', required: get_option('benchmarks')),
   declare_dependency(compile_args: [

@@ -62,7 +62,10 @@ static char kind_of_call(uint64_t number) {
         return 'n';
     }
 #endif
-    return number == SYS_fsync ? 's' : number == SYS_renameat2 || number == SYS_linkat ? 'n' : 0;
+    if (number == SYS_renameat2 || number == SYS_linkat) {
+        return 'n';
+    }
+    return (char)(number == SYS_fsync ? 's' : 0);
 }
 
 typedef struct trial {
