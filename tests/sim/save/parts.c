@@ -215,6 +215,28 @@ static void checkpoints_migrate_and_the_ring_starts_again(void **state) {
     ls_buffer_free(&save);
 }
 
+static ls_result add_hero(ls_world *world, ls_upgrade *old) {
+    (void)old;
+    ls_unit_create(world, (ls_vec2){0});
+    return LS_OK;
+}
+
+static void each_checkpoint_is_upgraded_from_a_fresh_world(void **state) {
+    (void)state;
+    ls_buffer save = save_of(&(realm){.items = 16, .checkpoint_levels = 2}, 30);
+    realm patched = CROWD;
+    patched.checkpoint_levels = 2;
+    patched.upgrade = add_hero;
+    patched.rewind_to = "fight";
+    ls_timeline *timeline = load_as(&save, &patched);
+    for (int rewound = 0; rewound < 2; rewound++) {
+        assert_int_equal(ls_units_read(ls_timeline_world(timeline)).count, CROWD.units / 2 + 1);
+        run_turns(timeline, 1);
+    }
+    ls_timeline_destroy(timeline);
+    ls_buffer_free(&save);
+}
+
 /* Saves its counter in `width` bytes, but not while that is odd. */
 typedef struct engine {
     uint64_t counter;
@@ -304,6 +326,7 @@ int test_library_parts(void) {
         cmocka_unit_test(an_unchanged_script_goes_on_where_it_was_with_other_limits),
         cmocka_unit_test(a_changed_script_keeps_its_variables_and_starts_its_actions_again),
         cmocka_unit_test(checkpoints_migrate_and_the_ring_starts_again),
+        cmocka_unit_test(each_checkpoint_is_upgraded_from_a_fresh_world),
         cmocka_unit_test(an_engine_loads_its_own_bytes_or_converts_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

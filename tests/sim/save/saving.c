@@ -115,6 +115,21 @@ static void every_cut_and_every_changed_byte_is_noticed(void **state) {
     ls_buffer_free(&save);
 }
 
+static void a_world_is_held_to_its_own_checksum_too(void **state) {
+    (void)state;
+    ls_buffer save = save_and_destroy(start_game(&ledger_game, NULL, 5));
+    ls_save_file *file =
+        ls_save_file_open(&(ls_save_file_def){.data = save.data, .size = save.size}, NULL);
+    const ls_world *world = NULL;
+    assert_int_equal(ls_save_file_world(file, &world, NULL), LS_OK);
+    world->stores[2].live[0] ^= 1;
+    ls_error error;
+    assert_null(ls_save_file_load(file, &(ls_timeline_def){.game = &ledger_game}, &error));
+    assert_contains(error.text, "its world fails its checksum");
+    ls_save_file_close(file);
+    ls_buffer_free(&save);
+}
+
 static void what_is_no_save_is_named(void **state) {
     (void)state;
     write_text_file(temporary_path("empty"), "");
@@ -281,6 +296,7 @@ int test_saving(void) {
         cmocka_unit_test(a_menu_reads_none_of_the_world),
         cmocka_unit_test(the_world_can_be_read_without_the_game),
         cmocka_unit_test(every_cut_and_every_changed_byte_is_noticed),
+        cmocka_unit_test(a_world_is_held_to_its_own_checksum_too),
         cmocka_unit_test(what_is_no_save_is_named),
         cmocka_unit_test(a_bad_request_is_refused_and_a_bad_disk_is_reported),
         cmocka_unit_test(autosave_keeps_the_newest_files_over_restarts),
