@@ -191,9 +191,9 @@ static void write_mark(FILE *file, const layout *laid, const plot_mark *mark, bo
                     "<line x1=\"%.2f%%\" x2=\"%.2f%%\" y2=\"%d\" stroke=\"%s\" opacity=\".5\"/>", x,
                     x, foot, colour);
         }
-        fprintf(file,
-                "<text x=\"%.2f%%\" y=\"%d\" text-anchor=\"middle\" font-size=\"16\" fill=\"%s\">",
-                x, in_lane ? foot - 5 : 2, colour);
+        /* A repair comes so soon after its desync that it would cover it. */
+        fprintf(file, "<text x=\"%.2f%%\" dx=\"%d\" y=\"%d\" text-anchor=\"middle\" font-size=\"16\" fill=\"%s\">",
+                x, mark->kind == &PLOT_REPAIR ? 11 : 0, in_lane ? foot - 5 : 2, colour);
         end_text(file, mark->kind->symbol);
     }
     if (mark->label != NULL) {

@@ -135,6 +135,19 @@ static void write_plot(FILE *file, const view *seen, measure what, const char *t
     free(lines);
 }
 
+static void write_plots(FILE *file, const view *seen) {
+    if (seen->sample_count == 0) {
+        fputs("<p>No turn was played, so there is nothing to plot.</p>\n", file);
+        return;
+    }
+    if (seen->peers > MOST_PLOTTED_PEERS) {
+        fprintf(file, "<p>The plots show the first %d peers.</p>\n", MOST_PLOTTED_PEERS);
+    }
+    write_plot(file, seen, DELAY, "Input delay", "turns");
+    write_plot(file, seen, STALLS, "Stalls", "% of turns");
+    write_plot(file, seen, TRAFFIC, "Traffic sent", "kB/s");
+}
+
 static void write_timeline(FILE *file, const view *seen) {
     char names[MOST_PEERS][LABEL_SIZE];
     const char *lanes[MOST_PEERS];
@@ -165,6 +178,7 @@ static void write_events(FILE *file, view *seen) {
         return;
     }
     qsort(seen->marks, seen->mark_count, sizeof *seen->marks, by_time);
+    fputs("<p class=quiet>A peer is a machine. Its number as a player is that of the seat that it got.</p>\n", file);
     fputs("<table>\n<tr><th class=number>Second<th class=number>Peer<th>Event<th>Details\n", file);
     for (size_t i = 0; i < seen->mark_count; i++) {
         const plot_mark *mark = &seen->marks[i];
@@ -246,12 +260,7 @@ void soak_write_report(FILE *file, const soak_plan *plan, const soak_totals *tot
     view seen;
     if (look_at(trace, failed ? &totals->failures[0] : NULL, &seen)) {
         write_timeline(file, &seen);
-        if (seen.peers > MOST_PLOTTED_PEERS) {
-            fprintf(file, "<p>The plots show the first %d peers.</p>\n", MOST_PLOTTED_PEERS);
-        }
-        write_plot(file, &seen, DELAY, "Input delay", "turns");
-        write_plot(file, &seen, STALLS, "Stalls", "% of turns");
-        write_plot(file, &seen, TRAFFIC, "Traffic sent", "kB/s");
+        write_plots(file, &seen);
         write_events(file, &seen);
     } else {
         fputs("<p class=bad>There was no memory for this seed's plots.</p>\n", file);

@@ -10,16 +10,19 @@
 #include <time.h>
 
 enum {
-    CLOCK_READS = 5, /* in measuring one turn */
-    CLOCK_READ_NS = 30,
+    SHORTEST_INTERRUPTION_NS = 100000,
     PLAYING_PER_MEASURING = 6, /* in time */
     MOST_PLOTTED_REGIONS = PLOT_COLOURS - 1
 };
 
-static int64_t now_ns(void) {
+static int64_t read_clock(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static int64_t now_ns(void) {
+    return read_clock(CLOCK_MONOTONIC);
 }
 
 /* The world's context is the game's own, so ours comes by way of the allocator's. */
@@ -52,6 +55,28 @@ static void add_time(timing *times, int64_t ns) {
     times->longest_ns = ns > times->longest_ns ? ns : times->longest_ns;
 }
 
+/* The thread's own clock is too slow to read around a short step. So the parts are timed by the
+ * steady one, and time in which the thread did not run is taken off the longer part. */
+static void measure(costs *spent, cost_bin *bin, source *from, int64_t cpu_began) {
+    int64_t ended = now_ns(), cpu_ended = read_clock(CLOCK_THREAD_CPUTIME_ID);
+    int64_t step = spent->step_ended - spent->step_began, checksum = ended - spent->step_ended;
+    int64_t *longer = step > checksum ? &step : &checksum;
+    int64_t idle = step + checksum - (cpu_ended - cpu_began);
+    if (idle >= SHORTEST_INTERRUPTION_NS) {
+        *longer -= idle < *longer ? idle : *longer;
+    }
+    add_time(&bin->step, step);
+    add_time(&bin->checksum, checksum);
+    ls_timeline_count_changes(ls_replay_timeline(from->replay), bin->changed);
+    bin->measured++;
+    spent->measured++;
+    spent->playing_ns += step + checksum;
+    int64_t extra = read_clock(CLOCK_THREAD_CPUTIME_ID) - cpu_began - step - checksum;
+    spent->measuring_ns += extra > 0 ? extra : 0;
+    spent->stride =
+        (uint64_t)(spent->measuring_ns * PLAYING_PER_MEASURING / (spent->playing_ns + 1)) + 1;
+}
+
 bool costs_play_turn(costs *spent, source *from) {
     int64_t turn = source_position(from);
     cost_bin *bin = &spent->bins[span_bin(&spent->turns, turn)];
@@ -59,23 +84,14 @@ bool costs_play_turn(costs *spent, source *from) {
     spent->is_measuring = bin->measured == 0 || ls_scramble((uint64_t)turn) % spent->stride == 0;
     spent->step_ended = 0;
     size_t problems = from->problems.count;
+    int64_t cpu_began = spent->is_measuring ? read_clock(CLOCK_THREAD_CPUTIME_ID) : 0;
     bool moved = source_reach(from, turn + 1);
     bool is_plain = moved && source_position(from) == turn + 1 && from->problems.count == problems;
     spent->played += is_plain;
-    if (spent->step_ended == 0 || !is_plain) {
-        return moved;
+    if (is_plain && spent->step_ended != 0) {
+        measure(spent, bin, from, cpu_began);
     }
-    int64_t ended = now_ns();
-    add_time(&bin->step, spent->step_ended - spent->step_began);
-    add_time(&bin->checksum, ended - spent->step_ended);
-    ls_timeline_count_changes(ls_replay_timeline(from->replay), bin->changed);
-    bin->measured++;
-    spent->measured++;
-    spent->playing_ns += ended - spent->step_began;
-    spent->measuring_ns += now_ns() - ended + (int64_t)CLOCK_READS * CLOCK_READ_NS;
-    spent->stride =
-        (uint64_t)(spent->measuring_ns * PLAYING_PER_MEASURING / (spent->playing_ns + 1)) + 1;
-    return true;
+    return moved;
 }
 
 /* A bin without turns gives NAN, which is a gap in the plot. */
@@ -96,7 +112,7 @@ static void write_times(FILE *file, const costs *spent, const double *x, bool of
     chart.y_label = "microseconds a turn";
     chart.series = (const plot_series[]){{"mean", x, means, count}, {"longest", x, longest, count}};
     chart.series_count = spent->turns.bin_turns > 1 ? 2 : 1;
-    /* One turn that the system interrupted would flatten all the rest. */
+    /* One long turn would flatten all the rest. */
     chart.log_y = true;
     plot_write_figure(file, &chart);
 }

@@ -11,7 +11,8 @@
 #include <stdlib.h>
 
 enum {
-    MOST_PLAYERS_TOLD = 256
+    MOST_PLAYERS_TOLD = 256,
+    WORLDS_WITHOUT_SNAPSHOTS = 8
 };
 
 typedef struct report {
@@ -37,10 +38,13 @@ static void play(report *made) {
     costs_start(&made->spent, file->first_turns, file->last_turns);
     story_start(&made->told, &made->log, file->first_turns, file->last_turns);
     size_t snapshot = 0;
-    int64_t offered_at = -1;
+    int64_t offered_at = -1, spacing = INT64_MAX;
+    if (file->snapshot_count == 0 || file->snapshots[file->snapshot_count - 1] <= file->first_turns) {
+        spacing = (file->last_turns - file->first_turns + WORLDS_WITHOUT_SNAPSHOTS - 1) / WORLDS_WITHOUT_SNAPSHOTS;
+    }
     for (int64_t turn = source_position(from); turn < file->last_turns;
          turn = source_position(from)) {
-        bool is_due = offered_at < 0;
+        bool is_due = offered_at < 0 || turn - offered_at >= spacing;
         for (; snapshot < file->snapshot_count && file->snapshots[snapshot] <= turn; snapshot++) {
             is_due = true;
         }
