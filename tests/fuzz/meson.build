@@ -5,11 +5,13 @@ fuzz_library = declare_dependency(
     'targets/content.c', 'targets/map.c', 'targets/save.c',
     'targets/playback.c', 'targets/playlog.c', 'targets/replay.c', 'targets/script.c',
     'targets/roster.c',
+    'targets/selector.c', '../tools/replay/census.c',
     'targets/small.c', 'targets/snapshot.c', 'targets/switchboard.c', 'targets/transport.c',
     'targets/trace.c', 'targets/tunnel.c', 'targets/viewer.c',
     '../../tools/play/passphrase.c', script_stage,
     include_directories: cli_include,
-    dependencies: [netcode_internal, test_support, playlog_internal, view_rig_dependency, map_file]),
+    dependencies: [netcode_internal, test_support, playlog_internal, view_rig_dependency, map_file,
+      inspect_internal, cli_internal]),
   dependencies: [playlog_internal, replay_fixture, realm, view_rig_dependency])
 fuzz_mocked = declare_dependency(sources: files('mock_network.c'), dependencies: fuzz_library)
 
@@ -23,7 +25,8 @@ fuzzers = {
 foreach name : ['transport', 'handshake', 'content', 'switchboard', 'delta', 'viewer', 'authority']
   fuzzers += {name: ['mutate_steps', fuzz_library]}
 endforeach
-foreach name : ['snapshot', 'replay', 'save', 'playlog', 'source', 'image', 'map', 'roster', 'trace']
+foreach name : ['snapshot', 'replay', 'save', 'playlog', 'source', 'image', 'map', 'roster', 'trace',
+  'selector']
   fuzzers += {name: ['', fuzz_library]}
 endforeach
 test_programs += [

@@ -8,6 +8,7 @@
 typedef bool fuzz_target(ls_bytes input);
 
 fuzz_target fuzz_snapshot, fuzz_replay, fuzz_playlog, fuzz_source, fuzz_image, fuzz_map, fuzz_trace;
+fuzz_target fuzz_selector;
 fuzz_target fuzz_transport, fuzz_handshake, fuzz_content, fuzz_playback, fuzz_rogue;
 fuzz_target fuzz_switchboard, fuzz_delta, fuzz_viewer, fuzz_authority, fuzz_roster, fuzz_save;
 /* These are linked with mock_network.c. */

@@ -32,6 +32,7 @@ int main(void) {
         CORPUS_TEST(image, .changes = 600, .least_changed = 100),
         CORPUS_TEST(map, .changes = 2000, .least_changed = 50),
         CORPUS_TEST(roster, .changes = 1500, .least_changed = 1000),
+        CORPUS_TEST(selector, .changes = 300, .least_changed = 20),
         CORPUS_TEST(transport, .changes = 40, .least_changed = 10),
         CORPUS_TEST(handshake, .changes = 30, .least_changed = 30),
         CORPUS_TEST(content, .changes = 1000, .least_changed = 500),

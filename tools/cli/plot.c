@@ -192,7 +192,9 @@ static void write_mark(FILE *file, const layout *laid, const plot_mark *mark, bo
                     x, foot, colour);
         }
         /* A repair comes so soon after its desync that it would cover it. */
-        fprintf(file, "<text x=\"%.2f%%\" dx=\"%d\" y=\"%d\" text-anchor=\"middle\" font-size=\"16\" fill=\"%s\">",
+        fprintf(file,
+                "<text x=\"%.2f%%\" dx=\"%d\" y=\"%d\" text-anchor=\"middle\" font-size=\"16\" "
+                "fill=\"%s\">",
                 x, mark->kind == &PLOT_REPAIR ? 11 : 0, in_lane ? foot - 5 : 2, colour);
         end_text(file, mark->kind->symbol);
     }

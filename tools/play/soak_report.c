@@ -178,7 +178,9 @@ static void write_events(FILE *file, view *seen) {
         return;
     }
     qsort(seen->marks, seen->mark_count, sizeof *seen->marks, by_time);
-    fputs("<p class=quiet>A peer is a machine. Its number as a player is that of the seat that it got.</p>\n", file);
+    fputs("<p class=quiet>A peer is a machine. Its number as a player is that of the seat that it "
+          "got.</p>\n",
+          file);
     fputs("<table>\n<tr><th class=number>Second<th class=number>Peer<th>Event<th>Details\n", file);
     for (size_t i = 0; i < seen->mark_count; i++) {
         const plot_mark *mark = &seen->marks[i];

@@ -1,11 +1,12 @@
-/* A replay, exported, played and resumed. The checks of its chunks are mended first, so that
- * changes get past them. */
+/* A replay, exported, listed, played and resumed. The checks of its chunks are mended first, so
+ * that changes get past them. */
 #include "fuzz/promises.h"
 #include "fuzz/targets.h"
 #include "fuzz/targets/playlog.h"
 #include "replay/reader.h"
 #include "save/resume.h"
 #include "sim/replay/ledger.h"
+#include "words.h"
 
 #include <stdlib.h>
 
@@ -44,10 +45,30 @@ static void wander(ls_replay *replay, const ls_replay_def *def) {
     }
 }
 
+static void list_events(ls_bytes bytes) {
+    ls_replay_reader file;
+    problem_list problems = {.is_silent = true};
+    journal log = {0};
+    if (ls_replay_reader_open(&file, NULL, bytes, NULL, NULL) == LS_OK &&
+        journal_open(&log, file.setup, &file, &problems)) {
+        char text[LS_TEXT_SIZE];
+        entry next;
+        for (int64_t turn = 0; journal_next(&log, INT64_MAX, &next); turn = next.turn) {
+            require(next.turn >= turn, "events are listed in order of their turns");
+            words_for_entry(&next, NULL, NULL, text, sizeof text);
+            require_clean(text);
+            require_clean(journal_name(&log, next.player));
+        }
+    }
+    journal_close(&log);
+    ls_replay_reader_close(&file);
+}
+
 bool fuzz_replay(ls_bytes input) {
     ls_buffer file = {0};
     ls_write_bytes(&file, input.data, input.size);
     mend_checks(&file);
+    list_events(ls_buffer_bytes(&file));
     char *text;
     bool exported = export_bytes(&file, &text);
     free(text);

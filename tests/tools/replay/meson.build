@@ -1,5 +1,7 @@
-# Neither links the library.
+# None links the library.
 replay_plugins = [
+  shared_module('census', 'census.c',
+    c_args: '-DAS_PLUGIN', include_directories: sim_public, name_prefix: ''),
   shared_module('ledger', '../../sim/replay/ledger.c',
     include_directories: sim_public, name_prefix: ''),
   shared_module('gameless', '../../sim/replay/ledger.c',
@@ -7,6 +9,11 @@ replay_plugins = [
 ]
 
 test_programs += [
+  {
+    'name': 'tools/replay/inspect',
+    'sources': files('census.c'),
+    'depends': [lockstep_program, replay_plugins],
+  },
   {
     'name': 'tools/replay/playlog',
     'dependencies': [replay_fixture, playlog_internal],

@@ -173,7 +173,7 @@ static void write_table(FILE *file, const ls_world *world, const region_total *t
         const ls_region *region = ls_world_region(world, totals[rank].index);
         fputs("<tr>", file);
         html_write_element(file, "td", "%s", region->name);
-        fprintf(file, "<td class=number>%zu<td class=number>%.1f<td>%s\n",
+        fprintf(file, "<td class=number>%zu<td class=number>%.3f<td>%s\n",
                 ls_world_count(world, region) * region->item_size, totals[rank].changed,
                 region->tracked ? "yes" : "no");
     }

@@ -39,8 +39,10 @@ static void play(report *made) {
     story_start(&made->told, &made->log, file->first_turns, file->last_turns);
     size_t snapshot = 0;
     int64_t offered_at = -1, spacing = INT64_MAX;
-    if (file->snapshot_count == 0 || file->snapshots[file->snapshot_count - 1] <= file->first_turns) {
-        spacing = (file->last_turns - file->first_turns + WORLDS_WITHOUT_SNAPSHOTS - 1) / WORLDS_WITHOUT_SNAPSHOTS;
+    if (file->snapshot_count == 0 ||
+        file->snapshots[file->snapshot_count - 1] <= file->first_turns) {
+        spacing = (file->last_turns - file->first_turns + WORLDS_WITHOUT_SNAPSHOTS - 1) /
+                  WORLDS_WITHOUT_SNAPSHOTS;
     }
     for (int64_t turn = source_position(from); turn < file->last_turns;
          turn = source_position(from)) {
