@@ -1,6 +1,7 @@
-bench_sources += files('playback.c', 'playlog.c', 'saves.c', 'scratch.c')
-bench_names += ['replay', 'replay_playlog', 'recording', 'saves']
+bench_sources += files('playback.c', 'playlog.c', 'recorded.c', 'report.c', 'saves.c', 'scratch.c')
+bench_names += ['replay', 'replay_playlog', 'recording', 'saves', 'report']
 bench_dependencies += [
+  inspect_internal,
   dependency('zlib', required: get_option('benchmarks')),
   declare_dependency(compile_args: [
     '-D_DEFAULT_SOURCE',

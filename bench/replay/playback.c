@@ -1,14 +1,8 @@
 /* Records bots, then plays the recording and seeks in it. */
-#include "economy/economy.h"
-#include "replay/reader.h"
-#include "replay/recorder.h"
+#include "recorded.h"
 #include "scratch.h"
-#include "timeline/event_codec.h"
 
-#include <lockstep/replay.h>
-
-#include <math.h>
-#include <stdio.h>
+#include <string.h>
 
 enum {
     HOUR_S = 3600,
@@ -18,89 +12,8 @@ enum {
     LONG_PLAYS = 3
 };
 
-typedef struct match {
-    const ls_game *game;
-    ls_setup setup;
-    const char *path;
-    double worst_recording_s; /* of one turn; measured only if it starts above 0 */
-    ls_replay *replay;
-    ls_error error;
-} match;
-
-static void write_commands(const match *played, const ls_timeline *timeline, ls_rng *rng,
-                           ls_buffer *events) {
-    static uint8_t command[LS_MAX_COMMAND_SIZE];
-    ls_buffer_clear(events);
-    for (int player = 0; player < played->setup.players; player++) {
-        ls_event event = {.kind = LS_EVENT_JOIN, .player = player, .data = command};
-        if (ls_timeline_turns(timeline) > 0 && played->game->bot != NULL) {
-            event.kind = LS_EVENT_MESSAGE;
-            event.size = played->game->bot(ls_timeline_world(timeline), player, rng, command,
-                                           sizeof command);
-        }
-        if (event.kind == LS_EVENT_JOIN ? ls_timeline_turns(timeline) == 0 : event.size > 0) {
-            ls_event_write(events, &event);
-        }
-    }
-}
-
-/* As a match does it, with a flush twice a second. */
-static void record_turns(match *played, ls_timeline *timeline, ls_recorder *recorder) {
-    ls_buffer events = {0};
-    ls_rng rng;
-    ls_rng_seed(&rng, 1);
-    for (int64_t turn = 0; turn < ls_timeline_end(timeline) && played->error.code == LS_OK;
-         turn++) {
-        write_commands(played, timeline, &rng, &events);
-        ls_timeline_run(timeline, ls_buffer_bytes(&events), LS_RUN_SKIPPING, &played->error);
-        double start = played->worst_recording_s > 0 ? bench_cpu_seconds() : 0;
-        ls_recorder_add_turn(recorder, turn, ls_buffer_bytes(&events),
-                             ls_timeline_checksum(timeline), &played->error);
-        if ((turn + 1) % (played->setup.turn_rate / 2) == 0) {
-            ls_recorder_flush(recorder, &played->error);
-        }
-        if (played->worst_recording_s > 0) {
-            played->worst_recording_s =
-                fmax(played->worst_recording_s, bench_cpu_seconds() - start);
-        }
-        ls_timeline_settle(timeline, turn + 1);
-    }
-    ls_buffer_free(&events);
-}
-
-static bool record(match *played) {
-    ls_timeline *timeline = ls_timeline_create(
-        &(ls_timeline_def){.game = played->game, .setup = &played->setup}, &played->error);
-    ls_recorder *recorder = NULL;
-    if (timeline != NULL &&
-        ls_recorder_open(played->path, timeline, NULL, 0, &recorder, &played->error) == LS_OK) {
-        record_turns(played, timeline, recorder);
-        ls_recorder_close(recorder, &played->error);
-    }
-    ls_timeline_destroy(timeline);
-    if (played->error.code == LS_OK) {
-        const ls_replay_def def = {.game = played->game, .path = played->path};
-        played->replay = ls_replay_open(&def, &played->error);
-    }
-    return played->replay != NULL;
-}
-
-static void finish(bench_run *run, match *played) {
-    if (played->error.code != LS_OK) {
-        bench_fail(run, "%s", played->error.text);
-    }
-    ls_replay_close(played->replay);
-    remove(played->path);
-}
-
-static void play_through(void *context) {
-    match *played = context;
-    ls_replay_seek(played->replay, 0, &played->error);
-    ls_replay_step(played->replay, INT64_MAX, &played->error);
-}
-
 /* From far enough away that nothing in memory helps. */
-static double time_seek(match *played, int64_t target) {
+static double time_seek(recorded_match *played, int64_t target) {
     ls_replay_info status = ls_replay_status(played->replay);
     bool early = target < status.last_turn / 2 && status.snapshot_count > 0;
     ls_replay_seek(played->replay, early ? status.snapshots[status.snapshot_count - 1] : 0,
@@ -110,7 +23,7 @@ static double time_seek(match *played, int64_t target) {
     return bench_cpu_seconds() - start;
 }
 
-static bench_spread time_seeks(match *played, int64_t target, size_t count) {
+static bench_spread time_seeks(recorded_match *played, int64_t target, size_t count) {
     double seconds[TIMED_SEEKS];
     for (size_t i = 0; i < count; i++) {
         seconds[i] = time_seek(played, target);
@@ -120,7 +33,7 @@ static bench_spread time_seeks(match *played, int64_t target, size_t count) {
 
 /* The worst places are just before each snapshot and the end. The slowest of them is timed afresh,
  * since the largest of many noisy figures is partly noise. */
-static bench_spread worst_seek(match *played) {
+static bench_spread worst_seek(recorded_match *played) {
     ls_replay_info status = ls_replay_status(played->replay);
     double longest = 0;
     int64_t worst = 0;
@@ -136,10 +49,11 @@ static bench_spread worst_seek(match *played) {
 }
 
 static void measure_speed(bench_run *run, const ls_game *game, const char *path) {
-    match played = {.game = game,
-                    .path = path,
-                    .setup = {.players = 4, .turn_rate = 60, .turns = INT64_C(60) * HOUR_S}};
-    if (record(&played)) {
+    recorded_match played = {
+        .game = game,
+        .path = path,
+        .setup = {.players = 4, .turn_rate = 60, .turns = INT64_C(60) * HOUR_S}};
+    if (record_bots(&played)) {
         double turns = (double)ls_replay_status(played.replay).last_turn;
         bench_spread seconds = bench_time(QUICK_PLAYS, (bench_work){play_through, &played});
         bench_report_spread(run, bench_rate(turns / 1e6, seconds),
@@ -148,13 +62,13 @@ static void measure_speed(bench_run *run, const ls_game *game, const char *path)
         bench_report(run, (bench_row){.value = file_size(path) / 1e3, .unit = "kB"},
                      "%s: file of %.0f minutes", game->name, turns / 3600);
     }
-    finish(run, &played);
+    finish_recorded(run, &played);
 }
 
 static void measure_seeking(bench_run *run, const ls_game *game, const char *path) {
     /* Bases that cannot be harmed keep the battle going for the whole hour. */
     const char *settings = strcmp(game->name, "skirmish") == 0 ? "shield=108000" : "";
-    match played = {
+    recorded_match played = {
         .game = game,
         .path = path,
         .setup = {.players = 4,
@@ -164,7 +78,7 @@ static void measure_seeking(bench_run *run, const ls_game *game, const char *pat
                   .settings_size = strlen(settings)},
         .worst_recording_s = 1e-9,
     };
-    if (record(&played)) {
+    if (record_bots(&played)) {
         double minutes = (double)ls_replay_status(played.replay).last_turn / 1800;
         bench_spread whole = bench_time(LONG_PLAYS, (bench_work){play_through, &played});
         bench_spread worst = worst_seek(&played);
@@ -180,7 +94,7 @@ static void measure_seeking(bench_run *run, const ls_game *game, const char *pat
         bench_report(run, (bench_row){.value = file_size(path) / 1e3, .unit = "kB"},
                      "%s: file of %.0f minutes", game->name, minutes);
     }
-    finish(run, &played);
+    finish_recorded(run, &played);
 }
 
 /* An hour of this match takes a quarter of an hour to play, so only its start is. The turns' bytes
@@ -192,16 +106,16 @@ static void measure_size(bench_run *run, const char *path) {
         MINUTES = 5
     };
     static const char SETTINGS[] = "units=10000";
-    match played = {.game = &economy_game,
-                    .path = path,
-                    .setup = {.seed = 1,
-                              .players = ECONOMY_PLAYERS,
-                              .turn_rate = RATE,
-                              .turns = INT64_C(60) * RATE * MINUTES,
-                              .settings = SETTINGS,
-                              .settings_size = sizeof SETTINGS - 1}};
+    recorded_match played = {.game = &economy_game,
+                             .path = path,
+                             .setup = {.seed = 1,
+                                       .players = ECONOMY_PLAYERS,
+                                       .turn_rate = RATE,
+                                       .turns = INT64_C(60) * RATE * MINUTES,
+                                       .settings = SETTINGS,
+                                       .settings_size = sizeof SETTINGS - 1}};
     ls_replay_reader file = {0};
-    if (record(&played) &&
+    if (record_bots(&played) &&
         ls_replay_reader_open(&file, path, (ls_bytes){0}, NULL, &played.error) == LS_OK) {
         double turns = 0, last_minute = 0, snapshots = 0;
         for (const ls_chunk *chunk = file.chunks; chunk < file.chunks + file.chunk_count; chunk++) {
@@ -221,7 +135,7 @@ static void measure_size(bench_run *run, const char *path) {
                      "recording an hour, extended from those");
     }
     ls_replay_reader_close(&file);
-    finish(run, &played);
+    finish_recorded(run, &played);
 }
 
 BENCHMARK(recording) {

@@ -61,6 +61,7 @@ const char *soak_invariant_text(int32_t invariant) {
         "Invariant 7 is that no world goes wrong unless the soak corrupted it, and the right world "
         "wins.",
         "Invariant 8 is that the protocol's own assertions hold after every update.",
+        "Invariant 9 is that a save resumes, with the agreed world and each player in its seat.",
     };
     return TEXTS[(size_t)invariant < LS_COUNT(TEXTS) ? invariant : 0];
 }

@@ -144,6 +144,7 @@ static int run(cli_call *call) {
         {"--turns", "A..B", "the worlds after A and B turns; one number is what that turn did",
          .range = &both.turns, .most = LS_REPLAY_MAX_TURNS, .required = true},
         {.more = table_options(&both.rows)},
+        {.more = source_options(&both.from)},
         {0},
     };
     int status = cli_parse(call, options) ? compare(call, &both) : call->status;

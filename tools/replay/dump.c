@@ -71,6 +71,7 @@ static int run(cli_call *call) {
         {"--turn", "N", "the world after N turns (default: the last)", .integer = &turns},
         {"--json", .help = "print one line of JSON, even on a terminal", .flag = &json},
         {"--text", .help = "print text, even into a pipe or a file", .flag = &text},
+        {.more = source_options(&from)},
         {0},
     };
     if (!cli_parse(call, options)) {

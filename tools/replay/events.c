@@ -186,6 +186,7 @@ static int run(cli_call *call) {
         {"--kind", "LIST", "only some of command, join, leave, chat, desync, repair, end, other",
          .text = &list.kind_names},
         {.more = table_options(&list.rows)},
+        {.more = source_options(&list.from)},
         {0},
     };
     int status = cli_parse(call, options) ? list_events(call, &list) : call->status;

@@ -260,6 +260,7 @@ static int run(cli_call *call) {
          .text = &work.sought},
         {"--find-change", .help = "stop at the first that changes", .flag = &work.finds_change},
         {.more = table_options(&work.rows)},
+        {.more = source_options(&work.from)},
         {0},
     };
     int status = cli_parse(call, options) ? start(call, &work) : call->status;

@@ -62,6 +62,7 @@ static void write_lists(json_writer *json, const journal *log) {
         json_text(json, "name", item->name);
         json_unsigned(json, "bytes", item->size);
         json_hex(json, "hash", item->hash, sizeof item->hash);
+        json_bool(json, "embedded", ls_replay_embeds(log->file, i));
         json_end_object(json);
     }
     json_end_array(json);
@@ -154,7 +155,7 @@ static void print_setup(const journal *log) {
         for (size_t at = 0; at < 8; at++) {
             ls_text_append(text, sizeof text, "%02x", item->hash[at]);
         }
-        printf("content    %s...\n", text);
+        printf("content    %s...%s\n", text, ls_replay_embeds(log->file, i) ? ", embedded" : "");
     }
     printf("players    %" PRId32, setup->players);
     for (int32_t i = 0, named = 0; setup->seats != NULL && i < setup->max_players; i++) {
@@ -289,6 +290,7 @@ static int run(cli_call *call) {
         {"--game", "G", "play a replay's end, for a result that it does not record; or load a save",
          .text = &from.game_name},
         {"--json", .help = "print one line of JSON", .flag = &json},
+        {.more = source_options(&from)},
         {0},
     };
     int status = cli_parse(call, options) ? describe(&from, &log, json) : call->status;

@@ -14,6 +14,7 @@ static int run(cli_call *call) {
         {"--output", "PAGE", "the HTML file to write", .text = &path, .required = true},
         {"--worlds", "MIB", "the page's room for worlds (default 8)", .integer = &world_mib,
          .least = 1, .most = 256},
+        {.more = source_options(&from)},
         {0},
     };
     if (!cli_parse(call, options)) {

@@ -18,6 +18,11 @@ static void note_warning(void *context, ls_log_level level, const char *text) {
     }
 }
 
+const cli_option *source_options(source *from) {
+    cli_content_init(&from->content);
+    return from->content.table;
+}
+
 bool source_load_game(source *from) {
     ls_error error;
     if (from->game_name != NULL && from->def.game == NULL) {
@@ -91,10 +96,17 @@ bool source_open(source *from) {
     if (!source_load_game(from)) {
         return false;
     }
+    ls_error error;
+    if (cli_content_read(&from->content, &error) != LS_OK) {
+        cli_fail("%s", error.text);
+        return false;
+    }
+    from->def.content = from->content.sources.items;
+    from->def.content_count = from->content.sources.count;
+    from->def.content_cache = from->content.sources.cache;
     if (ls_is_save(from->def.path)) {
         return open_save(from);
     }
-    ls_error error;
     ls_replay_def def = from->def;
     def.logger.write = note_warning;
     ls_result result = ls_replay_reader_open(&from->file, def.path, (ls_bytes){0}, NULL, &error);
@@ -124,6 +136,7 @@ int source_close(source *from, int status) {
     ls_replay_close(from->replay);
     ls_replay_reader_close(&from->file);
     ls_buffer_free(&from->sound_part);
+    cli_content_free(&from->content);
     return status == CLI_OK && from->problems.count > 0 ? CLI_FAILED : status;
 }
 

@@ -3,7 +3,7 @@
 #ifndef TOOLS_REPLAY_SOURCE_H
 #define TOOLS_REPLAY_SOURCE_H
 
-#include "cli/command.h"
+#include "cli/content.h"
 #include "problems.h"
 #include "replay/note.h"
 #include "replay/reader.h"
@@ -17,6 +17,7 @@ typedef struct source {
     ls_replay_def def;
     const char *game_name;
     bool takes_saves;
+    cli_content content;
 
     problem_list problems;
     const ls_setup *setup;
@@ -29,6 +30,8 @@ typedef struct source {
     ls_timeline *loaded;
 } source;
 
+/* Gives --content and --cache, for `more` in a table of options. */
+const cli_option *source_options(source *from);
 /* Loads `def.game`, if `game_name` is set. False after printing why not. */
 bool source_load_game(source *from);
 /* False after printing why nothing can be read. Close it in either case. */
