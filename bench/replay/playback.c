@@ -1,7 +1,10 @@
 /* Records bots, then plays the recording and seeks in it. */
+#include "economy/economy.h"
 #include "recorded.h"
+#include "replay/reader.h"
 #include "scratch.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -11,6 +14,12 @@ enum {
     QUICK_PLAYS = 21,
     LONG_PLAYS = 3
 };
+
+static void play_through(void *context) {
+    recorded_match *played = context;
+    ls_replay_seek(played->replay, 0, &played->error);
+    ls_replay_step(played->replay, INT64_MAX, &played->error);
+}
 
 /* From far enough away that nothing in memory helps. */
 static double time_seek(recorded_match *played, int64_t target) {

@@ -71,9 +71,3 @@ void finish_recorded(bench_run *run, recorded_match *played) {
     ls_replay_close(played->replay);
     remove(played->path);
 }
-
-void play_through(void *context) {
-    recorded_match *played = context;
-    ls_replay_seek(played->replay, 0, &played->error);
-    ls_replay_step(played->replay, INT64_MAX, &played->error);
-}

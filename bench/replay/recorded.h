@@ -19,7 +19,5 @@ typedef struct recorded_match {
 bool record_bots(recorded_match *played);
 /* Reports any error, and removes the file. */
 void finish_recorded(bench_run *run, recorded_match *played);
-/* From its start to its end. The context is a recorded_match. */
-void play_through(void *context);
 
 #endif

@@ -32,13 +32,23 @@ static void write_report(void *context) {
     job->failed |= file != NULL && fclose(file) != 0;
 }
 
+static void open_and_play(void *context) {
+    recorded_match *played = context;
+    ls_replay *replay = ls_replay_open(&(ls_replay_def){.game = played->game, .path = played->path},
+                                       &played->error);
+    if (replay != NULL) {
+        ls_replay_step(replay, INT64_MAX, &played->error);
+    }
+    ls_replay_close(replay);
+}
+
 /* In pairs, so that a busy spell slows both. */
 static bool measure(bench_run *run, reported job, size_t rounds, figures *found) {
     bool is_recorded = record_bots(&job.played);
     double seconds[QUICK_ROUNDS], ratios[QUICK_ROUNDS];
     for (size_t i = 0; is_recorded && i < rounds; i++) {
         seconds[i] = bench_time_once((bench_work){write_report, &job});
-        ratios[i] = seconds[i] / bench_time_once((bench_work){play_through, &job.played});
+        ratios[i] = seconds[i] / bench_time_once((bench_work){open_and_play, &job.played});
     }
     if (is_recorded) {
         *found =

@@ -140,14 +140,25 @@ void json_bool(json_writer *json, const char *key, bool value) {
     put(json, value ? "true" : "false");
 }
 
+/* Without printf, which would take most of the time of a long list of numbers. */
+static void put_whole(json_writer *json, const char *key, uint64_t size, bool is_negative) {
+    char text[24], *start = text + sizeof text;
+    do {
+        *--start = (char)('0' + size % 10);
+        size /= 10;
+    } while (size > 0);
+    if (is_negative) {
+        *--start = '-';
+    }
+    json_raw(json, key, start, (size_t)(text + sizeof text - start));
+}
+
 void json_integer(json_writer *json, const char *key, int64_t value) {
-    char text[24];
-    json_raw(json, key, text, (size_t)snprintf(text, sizeof text, "%" PRId64, value));
+    put_whole(json, key, value < 0 ? 0 - (uint64_t)value : (uint64_t)value, value < 0);
 }
 
 void json_unsigned(json_writer *json, const char *key, uint64_t value) {
-    char text[24];
-    json_raw(json, key, text, (size_t)snprintf(text, sizeof text, "%" PRIu64, value));
+    put_whole(json, key, value, false);
 }
 
 /* Gives the fewest digits that read back as `size`, and returns how many stand before the point. */

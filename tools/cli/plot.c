@@ -150,7 +150,8 @@ static void write_grid(FILE *file, const axis *along, int height, bool is_x) {
     }
 }
 
-/* A line of no length has round ends, and so is a dot. */
+/* In hundredths of a percent and tenths of a pixel, since whole numbers are quick to write. A line
+ * of no length has round ends, and so is a dot. */
 static void write_path(FILE *file, const layout *laid, const plot_series *series, size_t index,
                        bool as_dots) {
     fprintf(file,
@@ -163,7 +164,8 @@ static void write_path(FILE *file, const layout *laid, const plot_series *series
         double down = place_of(&laid->y, series->y[i]);
         bool drawable = isfinite(across) && isfinite(down);
         if (drawable) {
-            fprintf(file, "%c%.2f %.1f%s", joined ? 'L' : 'M', across, down, joined ? "" : "h0");
+            fprintf(file, "%c%ld %ld%s", joined ? 'L' : 'M', lround(across * 100),
+                    lround(down * 10), joined ? "" : "h0");
         }
         joined = drawable && !as_dots;
     }
@@ -222,7 +224,7 @@ static void write_area(FILE *file, const plot *chart, const layout *laid) {
         fputs("</svg>", file);
     }
     fprintf(file,
-            "<svg viewBox=\"0 0 100 %d\" preserveAspectRatio=\"none\" overflow=\"visible\" "
+            "<svg viewBox=\"0 0 10000 %d0\" preserveAspectRatio=\"none\" overflow=\"visible\" "
             "fill=\"none\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n",
             laid->height);
     for (size_t s = 0; s < chart->series_count; s++) {

@@ -69,10 +69,6 @@ static void write_lists(json_writer *json, const journal *log) {
     problems_write_json(log->problems, json);
 }
 
-static int64_t size_of(const source *from) {
-    return from->sound_part.size > 0 ? (int64_t)from->sound_part.size : from->file.size;
-}
-
 static void write_replay(const source *from, const journal *log) {
     const ls_replay_reader *replay = &from->file;
     json_writer json = {.file = stdout};
@@ -93,7 +89,7 @@ static void write_replay(const source *from, const journal *log) {
     }
     json_end_array(&json);
     json_bool(&json, "truncated", replay->truncated);
-    json_integer(&json, "bytes", size_of(from));
+    json_integer(&json, "bytes", from->size);
     json_integer(&json, "desyncs", log->counts[ENTRY_DESYNC]);
     if (log->ending.kind == LS_NOTE_ENDED) {
         json_integer(&json, "result", log->ending.value);
@@ -190,7 +186,7 @@ static void print_replay(const source *from, const journal *log) {
     char result[LS_TEXT_SIZE];
     words_for_result(log, result, sizeof result);
     printf("desyncs    %" PRId64 "\nresult     %s\n", log->counts[ENTRY_DESYNC], result);
-    printf("size       %" PRId64 " bytes%s\n", size_of(from),
+    printf("size       %" PRId64 " bytes%s\n", from->size,
            from->problems.count > 0 ? ", damaged"
            : replay->truncated      ? ", truncated: it plays to its last whole turn"
                                     : "");

@@ -7,6 +7,7 @@
 #include <inttypes.h>
 
 enum {
+    MOST_LOADED_MIB = 16, /* from a file, each of its many small chunks costs a system call */
     MOST_DAMAGED_MIB = 2047,
     MOST_STEPPED = 64 /* turns; a seek looks through the whole index, so it is for going further */
 };
@@ -35,18 +36,39 @@ bool source_load_game(source *from) {
     return true;
 }
 
+static bool may_be_replay(ls_bytes start) {
+    return start.size < LS_REPLAY_MAGIC_SIZE ||
+           memcmp(start.data, LS_REPLAY_MAGIC, LS_REPLAY_MAGIC_SIZE) == 0;
+}
+
+/* Makes `def` name the file's bytes in memory, if there are not too many. */
+static bool load_bytes(source *from, ls_replay_def *def, size_t most_mib) {
+    if (def->path != NULL &&
+        cli_read_file(def->path, most_mib, may_be_replay, &from->bytes, NULL) == LS_OK &&
+        from->bytes.size > 0) {
+        def->path = NULL;
+        def->data = from->bytes.data;
+        def->size = from->bytes.size;
+    }
+    return def->path == NULL;
+}
+
+static ls_result open_index(source *from, const ls_replay_def *def, ls_error *error) {
+    ls_replay_reader_close(&from->file);
+    return ls_replay_reader_open(&from->file, def->path, (ls_bytes){def->data, def->size}, NULL,
+                                 error);
+}
+
 /* The chunks before a broken header are a replay that is merely cut short. */
-static ls_result open_sound_part(source *from, ls_error *error) {
+static ls_result open_sound_part(source *from, ls_replay_def *def, ls_error *error) {
     const ls_chunk *last = &from->file.chunks[from->file.chunk_count - 1];
     size_t size = (size_t)last->offset + LS_CHUNK_HEADER_SIZE + last->stored_size;
-    if (cli_read_file(from->def.path, MOST_DAMAGED_MIB, NULL, &from->sound_part, NULL) != LS_OK ||
-        from->sound_part.size < size) {
+    if (!load_bytes(from, def, MOST_DAMAGED_MIB) || def->size < size) {
         return error->code;
     }
     ls_error damage = *error;
-    ls_replay_reader_close(&from->file);
-    ls_result result = ls_replay_reader_open(&from->file, NULL,
-                                             (ls_bytes){from->sound_part.data, size}, NULL, error);
+    def->size = size;
+    ls_result result = open_index(from, def, error);
     if (result == LS_OK) {
         ls_text_append(damage.text, sizeof damage.text, " Nothing after that can be read.");
         problems_add(&from->problems, from->file.last_turns, damage.text);
@@ -109,12 +131,11 @@ bool source_open(source *from) {
     }
     ls_replay_def def = from->def;
     def.logger.write = note_warning;
-    ls_result result = ls_replay_reader_open(&from->file, def.path, (ls_bytes){0}, NULL, &error);
+    load_bytes(from, &def, MOST_LOADED_MIB);
+    ls_result result = open_index(from, &def, &error);
+    from->size = from->file.size;
     if (result == LS_ERROR_DAMAGED && from->file.chunk_count > 0) {
-        result = open_sound_part(from, &error);
-        def.path = NULL;
-        def.data = from->file.memory.data;
-        def.size = from->file.memory.size;
+        result = open_sound_part(from, &def, &error);
     } else if (result == LS_OK && from->file.truncated) {
         fprintf(stderr, "The replay is truncated; it plays to its last whole turn, %" PRId64 ".\n",
                 from->file.last_turns);
@@ -135,7 +156,7 @@ int source_close(source *from, int status) {
     ls_save_file_close(from->save);
     ls_replay_close(from->replay);
     ls_replay_reader_close(&from->file);
-    ls_buffer_free(&from->sound_part);
+    ls_buffer_free(&from->bytes);
     cli_content_free(&from->content);
     return status == CLI_OK && from->problems.count > 0 ? CLI_FAILED : status;
 }
@@ -191,6 +212,10 @@ static bool move(source *from, int64_t turns, bool seeks) {
 bool source_reach(source *from, int64_t turns) {
     int64_t distance = turns - source_position(from);
     return distance <= 0 || (!from->is_stuck && move(from, turns, distance > MOST_STEPPED));
+}
+
+bool source_play_to(source *from, int64_t turns) {
+    return !from->is_stuck && move(from, turns, false);
 }
 
 bool source_go_to(source *from, int64_t turns) {

@@ -22,9 +22,10 @@ typedef struct source {
     problem_list problems;
     const ls_setup *setup;
     ls_replay_reader file;
-    ls_buffer sound_part; /* of a file whose index breaks off */
-    ls_replay *replay;    /* NULL without a game */
-    bool is_stuck;        /* no later world can be had */
+    int64_t size; /* of the file, which `file` has less of if its index breaks off */
+    ls_buffer bytes;
+    ls_replay *replay; /* NULL without a game */
+    bool is_stuck;     /* no later world can be had */
 
     ls_save_file *save; /* instead of `file` and `replay` */
     ls_timeline *loaded;
@@ -51,6 +52,8 @@ int64_t source_position(const source *from);
 void source_find_ending(const source *from, ls_note *ending);
 /* Goes forwards to this position, or the next after it that can be had. False if there is none. */
 bool source_reach(source *from, int64_t turns);
+/* The same to a later position, by running every turn. */
+bool source_play_to(source *from, int64_t turns);
 /* Goes to exactly this position, or prints why not. A negative one is the last that can be had. */
 bool source_go_to(source *from, int64_t turns);
 

@@ -21,13 +21,20 @@ void words_append_bytes(ls_bytes bytes, char *text, size_t capacity) {
                        shown < bytes.size ? " ..." : "");
         return;
     }
-    char hex[MOST_HEX_BYTES * 3 + 1] = "";
+    /* Without printf, since a replay has a command on nearly every turn. */
+    char hex[sizeof "hex" + (size_t)MOST_HEX_BYTES * 3] = "hex";
+    size_t length = strlen(hex), used = strlen(text);
     for (size_t i = 0; i < bytes.size && i < MOST_HEX_BYTES; i++) {
-        memcpy(hex + i * 3, (char[]){' ', digits[bytes.data[i] >> 4], digits[bytes.data[i] & 15]},
-               3);
+        hex[length++] = ' ';
+        hex[length++] = digits[bytes.data[i] >> 4];
+        hex[length++] = digits[bytes.data[i] & 15];
     }
-    ls_text_append(text, capacity, "%zu byte%s%s%s%s", bytes.size, bytes.size == 1 ? "" : "s",
-                   bytes.size > 0 ? ":" : "", hex, bytes.size > MOST_HEX_BYTES ? " ..." : "");
+    if (bytes.size == 0 || bytes.size > MOST_HEX_BYTES || used + length >= capacity) {
+        ls_text_append(text, capacity, "%zu bytes%s%s%s", bytes.size, bytes.size > 0 ? ", " : "",
+                       bytes.size > 0 ? hex : "", bytes.size > 0 ? " ..." : "");
+    } else {
+        memcpy(text + used, hex, length + 1);
+    }
 }
 
 const char *words_for_leave(const ls_event *leave) {

@@ -16,7 +16,7 @@ void words_for_player(const journal *log, int32_t player, char *text, size_t cap
 /* How the match ended, from a journal that has been read to its end. */
 void words_for_result(const journal *log, char *text, size_t capacity);
 
-/* Appends them in quotes if they are text, and otherwise their number and the first in hex. */
+/* Appends them in quotes if they are text, and otherwise the first of them in hex. */
 void words_append_bytes(ls_bytes bytes, char *text, size_t capacity);
 const char *words_for_leave(const ls_event *leave);
 

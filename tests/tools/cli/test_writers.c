@@ -62,7 +62,7 @@ static void plots_span_the_axes_and_leave_gaps(void **state) {
         assert_null(strstr(text, "nan"));
         assert_contains(text, "</svg>");
         if (count > 0) {
-            assert_contains(text, "d=\"M0.00 230.0h0L33.33 115.0M100.00 0.0h0\"");
+            assert_contains(text, "d=\"M0 2300h0L3333 1150M10000 0h0\"");
             assert_contains(text, "&#60;one&#62;");
         }
     }

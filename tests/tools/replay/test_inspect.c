@@ -99,10 +99,10 @@ static void events_come_in_order_and_stay_text(void **state) {
         REPLAY(0, "events", match, "--turns", "30..50")->out.text,
         "   turn      time  player  name          kind     text\n"
         "     30   0:01.50       2  @Cy?,\"        join     joined\n"
-        "     31   0:01.55       2  @Cy?,\"        command  2 bytes: 01 02\n"
-        "     32   0:01.60       2  @Cy?,\"        command  1 byte: 01\n"
+        "     31   0:01.55       2  @Cy?,\"        command  hex 01 02\n"
+        "     32   0:01.60       2  @Cy?,\"        command  hex 01\n"
         "     50   0:02.50       1  Bo            chat     =cmd;+1 <!--\n"
-        "     50   0:02.50       0  Ada           command  8 bytes: 32 00 00 00 00 00 00 00\n"
+        "     50   0:02.50       0  Ada           command  hex 32 00 00 00 00 00 00 00\n"
         "     50   0:02.50       1  Bo            desync   Desync at turn 50.\n");
     assert_string_equal(
         REPLAY(0, "events", match, "--kind", "join,chat,leave,end", "--csv")->out.text,
@@ -124,7 +124,7 @@ static void the_game_words_a_command_from_the_world_before_it(void **state) {
     const char *text = PLAYED(0, "events", match)->out.text;
     assert_contains(text, "command  </script>?order 50 among 2\n");
     assert_contains(text, "command  </script>?order 90 among 3\n");
-    assert_contains(text, "command  2 bytes: 01 02\n");
+    assert_contains(text, "command  hex 01 02\n");
     assert_contains(text, "xxxx\n");
 }
 

@@ -10,8 +10,10 @@
 #include <time.h>
 
 enum {
+    SHORTEST_WATCHED_TURN_NS = 20000,
     SHORTEST_INTERRUPTION_NS = 100000,
-    PLAYING_PER_MEASURING = 6, /* in time */
+    READING_CLOCKS_NS = 100,
+    PLAYING_PER_MEASURING = 10, /* in time */
     MOST_PLOTTED_REGIONS = PLOT_COLOURS - 1
 };
 
@@ -28,6 +30,7 @@ static int64_t now_ns(void) {
 /* The world's context is the game's own, so ours comes by way of the allocator's. */
 static void timed_step(ls_world *world, const ls_turn *turn) {
     costs *spent = ls_world_allocator(world)->context;
+    spent->played++;
     if (!spent->is_measuring) {
         spent->step(world, turn);
         return;
@@ -47,7 +50,6 @@ void costs_attach(costs *spent, ls_replay_def *def) {
 
 void costs_start(costs *spent, int64_t first, int64_t last) {
     spent->turns = span_in_bins(first, last, COST_BINS);
-    spent->stride = 1;
 }
 
 static void add_time(timing *times, int64_t ns) {
@@ -56,14 +58,15 @@ static void add_time(timing *times, int64_t ns) {
 }
 
 /* The thread's own clock is too slow to read around a short step. So the parts are timed by the
- * steady one, and time in which the thread did not run is taken off the longer part. */
+ * steady one, and time in which the thread did not run is taken off the longer part. The shortest
+ * turns are seldom interrupted, and go without that: then `cpu_began` is negative. */
 static void measure(costs *spent, cost_bin *bin, source *from, int64_t cpu_began) {
-    int64_t ended = now_ns(), cpu_ended = read_clock(CLOCK_THREAD_CPUTIME_ID);
+    int64_t ended = now_ns();
     int64_t step = spent->step_ended - spent->step_began, checksum = ended - spent->step_ended;
-    int64_t *longer = step > checksum ? &step : &checksum;
-    int64_t idle = step + checksum - (cpu_ended - cpu_began);
-    if (idle >= SHORTEST_INTERRUPTION_NS) {
-        *longer -= idle < *longer ? idle : *longer;
+    if (cpu_began >= 0) {
+        int64_t *longer = step > checksum ? &step : &checksum;
+        int64_t idle = step + checksum - (read_clock(CLOCK_THREAD_CPUTIME_ID) - cpu_began);
+        *longer -= idle < SHORTEST_INTERRUPTION_NS ? 0 : idle < *longer ? idle : *longer;
     }
     add_time(&bin->step, step);
     add_time(&bin->checksum, checksum);
@@ -71,25 +74,33 @@ static void measure(costs *spent, cost_bin *bin, source *from, int64_t cpu_began
     bin->measured++;
     spent->measured++;
     spent->playing_ns += step + checksum;
-    int64_t extra = read_clock(CLOCK_THREAD_CPUTIME_ID) - cpu_began - step - checksum;
-    spent->measuring_ns += extra > 0 ? extra : 0;
-    spent->stride =
-        (uint64_t)(spent->measuring_ns * PLAYING_PER_MEASURING / (spent->playing_ns + 1)) + 1;
+    /* Any longer than this, and the counting was interrupted. */
+    int64_t counting = now_ns() - ended, longest = 2 * (step + checksum);
+    spent->measuring_ns += (counting < longest ? counting : longest) + READING_CLOCKS_NS;
 }
 
-bool costs_play_turn(costs *spent, source *from) {
+/* At random, since a game does some of its work on every nth turn; but the first of each bin. */
+static int64_t next_to_measure(const costs *spent, int64_t turn) {
+    int64_t stride = spent->measuring_ns * PLAYING_PER_MEASURING / (spent->playing_ns + 1);
+    int64_t drawn = turn + 1 + (int64_t)(ls_scramble((uint64_t)turn) % (uint64_t)(2 * stride + 1));
+    int64_t next_bin = span_bin_start(&spent->turns, span_bin(&spent->turns, turn) + 1);
+    return drawn < next_bin ? drawn : next_bin;
+}
+
+bool costs_play(costs *spent, source *from, int64_t furthest) {
     int64_t turn = source_position(from);
-    cost_bin *bin = &spent->bins[span_bin(&spent->turns, turn)];
-    /* At random, since a game does some of its work on every nth turn. */
-    spent->is_measuring = bin->measured == 0 || ls_scramble((uint64_t)turn) % spent->stride == 0;
-    spent->step_ended = 0;
+    spent->is_measuring = turn >= spent->due;
+    int64_t target = spent->is_measuring ? turn + 1 : spent->due < furthest ? spent->due : furthest;
+    bool is_watched =
+        spent->is_measuring && spent->playing_ns >= spent->measured * SHORTEST_WATCHED_TURN_NS;
+    int64_t cpu_began = is_watched ? read_clock(CLOCK_THREAD_CPUTIME_ID) : -1;
     size_t problems = from->problems.count;
-    int64_t cpu_began = spent->is_measuring ? read_clock(CLOCK_THREAD_CPUTIME_ID) : 0;
-    bool moved = source_reach(from, turn + 1);
-    bool is_plain = moved && source_position(from) == turn + 1 && from->problems.count == problems;
-    spent->played += is_plain;
-    if (is_plain && spent->step_ended != 0) {
-        measure(spent, bin, from, cpu_began);
+    spent->step_ended = 0;
+    bool moved = source_play_to(from, target);
+    if (spent->step_ended != 0 && source_position(from) == turn + 1 &&
+        from->problems.count == problems) {
+        measure(spent, &spent->bins[span_bin(&spent->turns, turn)], from, cpu_began);
+        spent->due = next_to_measure(spent, turn);
     }
     return moved;
 }

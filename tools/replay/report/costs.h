@@ -30,15 +30,15 @@ typedef struct costs {
     turn_span turns;
     int64_t played, measured;
     int64_t playing_ns, measuring_ns; /* over the measured turns */
-    uint64_t stride;                  /* about one turn in this many is measured */
+    int64_t due;                      /* the next turn to measure */
     cost_bin bins[COST_BINS];
 } costs;
 
 /* Puts the timed game into a definition that is about to be opened. */
 void costs_attach(costs *spent, ls_replay_def *def);
 void costs_start(costs *spent, int64_t first, int64_t last);
-/* Plays the next turn, as source_reach does. */
-bool costs_play_turn(costs *spent, source *from);
+/* Plays one turn or more, as source_play_to does, but not past `furthest`. */
+bool costs_play(costs *spent, source *from, int64_t furthest);
 
 void costs_write(FILE *file, const costs *spent, const ls_world *world);
 

@@ -23,7 +23,7 @@ typedef struct report {
     worlds seen;
 } report;
 
-/* The entries of earlier turns are those that could not be played, so they have no world. */
+/* Those of earlier turns have no world: the game words no commands, or they could not be played. */
 static void take_entries(report *made, int64_t turn) {
     const source *from = made->from;
     for (entry next; journal_next(&made->log, turn + 1, &next);) {
@@ -32,30 +32,35 @@ static void take_entries(report *made, int64_t turn) {
     }
 }
 
+/* The first position after `turn` whose world belongs in the page. */
+static int64_t next_world(const ls_replay_reader *file, int64_t turn, size_t *snapshot) {
+    while (*snapshot < file->snapshot_count && file->snapshots[*snapshot] <= turn) {
+        ++*snapshot;
+    }
+    int64_t next = *snapshot < file->snapshot_count ? file->snapshots[*snapshot] : INT64_MAX;
+    if (file->snapshot_count == 0 ||
+        file->snapshots[file->snapshot_count - 1] <= file->first_turns) {
+        next = turn + (file->last_turns - file->first_turns - 1) / WORLDS_WITHOUT_SNAPSHOTS + 1;
+    }
+    return next < file->last_turns ? next : file->last_turns;
+}
+
 static void play(report *made) {
     source *from = made->from;
     const ls_replay_reader *file = &from->file;
     costs_start(&made->spent, file->first_turns, file->last_turns);
     story_start(&made->told, &made->log, file->first_turns, file->last_turns);
     size_t snapshot = 0;
-    int64_t offered_at = -1, spacing = INT64_MAX;
-    if (file->snapshot_count == 0 ||
-        file->snapshots[file->snapshot_count - 1] <= file->first_turns) {
-        spacing = (file->last_turns - file->first_turns + WORLDS_WITHOUT_SNAPSHOTS - 1) /
-                  WORLDS_WITHOUT_SNAPSHOTS;
-    }
-    for (int64_t turn = source_position(from); turn < file->last_turns;
-         turn = source_position(from)) {
-        bool is_due = offered_at < 0 || turn - offered_at >= spacing;
-        for (; snapshot < file->snapshot_count && file->snapshots[snapshot] <= turn; snapshot++) {
-            is_due = true;
-        }
-        if (is_due) {
+    int64_t offered_at = -1, world_due = 0;
+    for (int64_t turn; (turn = source_position(from)) < file->last_turns;) {
+        if (turn >= world_due) {
             worlds_offer(&made->seen, source_world(from), span_share(&made->told.turns, turn));
             offered_at = turn;
+            world_due = next_world(file, turn, &snapshot);
         }
         take_entries(made, turn);
-        if (!costs_play_turn(&made->spent, from)) {
+        if (!costs_play(&made->spent, from,
+                        from->def.game->describe != NULL ? turn + 1 : world_due)) {
             break;
         }
     }

@@ -380,7 +380,8 @@ function rowsOf(parts) {
     }
     const label = part.changed() ? make('mark', {}, part.label) : part.label;
     const note = part.note !== undefined ? part.note : preview(part);
-    const branch = make('details', {}, make('summary', {}, label, make('span', {class: 'quiet'}, ` ${note}`)));
+    const summary = make('summary', {}, label, make('span', {class: 'quiet'}, ` ${note}`));
+    const branch = make('details', {}, summary);
     const key = part.path || part.label;
     const fill = () => {
       opened.add(key);
