@@ -66,4 +66,5 @@ const ls_game scenario_game = {.name = "scenario",
                                .destroy = destroy,
                                .init = init,
                                .step = step,
-                               .bot = skirmish_bot};
+                               .bot = skirmish_bot,
+                               .describe = skirmish_describe};

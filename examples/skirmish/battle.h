@@ -34,6 +34,9 @@ typedef struct {
     uint8_t *teams, *sights; /* by slot, as arrays of their own for the grid and the fog */
 } skirmish_battle;
 
+/* game.c */
+void skirmish_describe(const ls_world *world, const ls_event *command, char *text, size_t capacity);
+
 /* state.c */
 ls_result skirmish_add_regions(ls_world *world, const skirmish_rules *rules);
 skirmish_battle skirmish_open(ls_world *world);
@@ -63,8 +66,8 @@ void skirmish_judge(const skirmish_battle *battle);
 /* commands.c: ignores whatever is not a valid command. */
 void skirmish_obey(const skirmish_battle *battle, int32_t army, const void *command, size_t size);
 /* Each of these appends words to `text`, and nothing for what is not valid. */
-void skirmish_describe(const ls_world *world, const void *command, size_t size, char *text,
-                       size_t capacity);
+void swarm_describe(const ls_world *world, const void *command, size_t size, char *text,
+                    size_t capacity);
 bool skirmish_describe_selection(const ls_world *world, const char *verb, const void *selection,
                                  size_t size, char *text, size_t capacity);
 void skirmish_describe_point(const char *preposition, ls_vec2 point, char *text, size_t capacity);

@@ -139,8 +139,8 @@ void skirmish_describe_point(const char *preposition, ls_vec2 point, char *text,
              (int)(point.y / LS_FIX_ONE));
 }
 
-void skirmish_describe(const ls_world *world, const void *command, size_t size, char *text,
-                       size_t capacity) {
+void swarm_describe(const ls_world *world, const void *command, size_t size, char *text,
+                    size_t capacity) {
     static const char *const verbs[] = {"stop", "move", "attack"};
     const uint8_t *bytes = command;
     if (size == 2 && bytes[0] == COMMAND_BUILD && bytes[1] < KIND_BASE) {

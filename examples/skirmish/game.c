@@ -132,9 +132,10 @@ static void step(ls_world *world, const ls_turn *turn) {
     }
 }
 
-static void describe(const ls_world *world, const ls_event *command, char *text, size_t capacity) {
+void skirmish_describe(const ls_world *world, const ls_event *command, char *text,
+                       size_t capacity) {
     if (command->kind == LS_EVENT_MESSAGE) {
-        (skirmish_read(world).rules->economy ? town_describe : skirmish_describe)(
+        (skirmish_read(world).rules->economy ? town_describe : swarm_describe)(
             world, command->data, command->size, text, capacity);
     }
 }
@@ -146,4 +147,4 @@ const ls_game skirmish_game = {.name = "skirmish",
                                .init = init,
                                .step = step,
                                .bot = skirmish_bot,
-                               .describe = describe};
+                               .describe = skirmish_describe};

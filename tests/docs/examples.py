@@ -30,6 +30,7 @@ C_FLAGS = (
 )
 INCLUDES = shlex.join(f"-I{SOURCE}/{part}/include" for part in ("sim", "netcode"))
 SHELL = f"""
+SOURCE={shlex.quote(str(SOURCE))}
 lockstep() {{ "$LOCKSTEP" "$@"; }}
 cc() {{ command $CC {C_FLAGS} {INCLUDES} "$@"; }}
 pkg-config() {{ :; }}

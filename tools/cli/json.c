@@ -11,7 +11,7 @@ enum {
     REPLACEMENT_CHARACTER = 0xfffd
 };
 
-static void put_sized(json_writer *json, const char *text, size_t size) {
+static inline void put_sized(json_writer *json, const char *text, size_t size) {
     if (json->buffer != NULL) {
         ls_write_bytes(json->buffer, text, size);
     } else if (size > 0) {
@@ -19,7 +19,7 @@ static void put_sized(json_writer *json, const char *text, size_t size) {
     }
 }
 
-static void put(json_writer *json, const char *text) {
+static inline void put(json_writer *json, const char *text) {
     put_sized(json, text, strlen(text));
 }
 
@@ -75,9 +75,11 @@ static void put_string(json_writer *json, const char *text, size_t size) {
     put(json, "\"");
 }
 
-static void put_comma(json_writer *json) {
-    if (json->needs_comma) {
-        put(json, json->like_javascript ? "," : ", ");
+static inline void put_comma(json_writer *json) {
+    if (json->needs_comma && json->like_javascript) {
+        put(json, ",");
+    } else if (json->needs_comma) {
+        put(json, ", ");
     }
 }
 

@@ -16,8 +16,9 @@ enum {
     PAGE_AREA_HEIGHT = 170,
     LANE_HEIGHT = 42,
     BAR_HEIGHT = 20,
-    MOST_NAMED = 24, /* entries in the legend */
-    MOST_DOTTED = 40 /* points in a series that is drawn with dots */
+    NARROWEST_BAR = 30, /* in hundredths of a percent */
+    MOST_NAMED = 24,    /* entries in the legend */
+    MOST_DOTTED = 40    /* points in a series that is drawn with dots */
 };
 
 static const char *const colours[PLOT_COLOURS] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
@@ -181,12 +182,14 @@ static void write_mark(FILE *file, const layout *laid, const plot_mark *mark, bo
         html_write_element(file, "title", "%s", mark->text);
     }
     if (mark->kind->symbol == NULL) {
-        double height = (in_lane ? BAR_HEIGHT : foot) * (mark->height > 0 ? mark->height : 1);
+        long height = lround((in_lane ? BAR_HEIGHT : foot) * (mark->height > 0 ? mark->height : 1));
+        long left = lround(x * 100),
+             right = lround(place_of(&laid->x, mark->x + mark->width) * 100);
         fprintf(file,
-                "<rect x=\"%.2f%%\" y=\"%.1f\" width=\"%.2f%%\" height=\"%.1f\" fill=\"%s\" "
+                "<rect x=\"%lde-2%%\" y=\"%ld\" width=\"%lde-2%%\" height=\"%ld\" fill=\"%s\" "
                 "opacity=\"%s\"/>",
-                x, foot - height, fmax(place_of(&laid->x, mark->x + mark->width) - x, 0.3), height,
-                colour, in_lane ? ".55" : ".15");
+                left, foot - height, right - left > NARROWEST_BAR ? right - left : NARROWEST_BAR,
+                height, colour, in_lane ? ".55" : ".15");
     } else {
         if (!in_lane) {
             fprintf(file,

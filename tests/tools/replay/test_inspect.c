@@ -332,7 +332,7 @@ static void a_report_holds_the_whole_match_as_text(void **state) {
     assert_int_equal(count_in(html, "{\"turn\":"), 5);
     assert_contains(html, "[90,0,0,\"\\u003c/script>?order 90 among 3\"]");
     assert_contains(html, "<title>Turn 50: Desync at turn 50.</title>");
-    assert_contains(html, "in 200 of the 200 turns played");
+    assert_contains(html, "Of the 200 turns played, 200 were timed");
     /* In 200 turns: nine bytes for the votes, one in `raw`, and none in the tiles. */
     assert_contains(html, "<td>variables</td>\n<td class=number>8<td class=number>0.045<");
     assert_contains(html, "<td>raw</td>\n<td class=number>6<td class=number>0.005<");

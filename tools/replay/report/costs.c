@@ -12,8 +12,8 @@
 enum {
     SHORTEST_WATCHED_TURN_NS = 20000,
     SHORTEST_INTERRUPTION_NS = 100000,
-    READING_CLOCKS_NS = 100,
-    PLAYING_PER_MEASURING = 10, /* in time */
+    STOPPING_NS = 400,         /* to stop at a turn and read the clocks */
+    PLAYING_PER_COUNTING = 10, /* in time */
     MOST_PLOTTED_REGIONS = PLOT_COLOURS - 1
 };
 
@@ -31,7 +31,7 @@ static int64_t now_ns(void) {
 static void timed_step(ls_world *world, const ls_turn *turn) {
     costs *spent = ls_world_allocator(world)->context;
     spent->played++;
-    if (!spent->is_measuring) {
+    if (!spent->is_timing) {
         spent->step(world, turn);
         return;
     }
@@ -60,9 +60,8 @@ static void add_time(timing *times, int64_t ns) {
 /* The thread's own clock is too slow to read around a short step. So the parts are timed by the
  * steady one, and time in which the thread did not run is taken off the longer part. The shortest
  * turns are seldom interrupted, and go without that: then `cpu_began` is negative. */
-static void measure(costs *spent, cost_bin *bin, source *from, int64_t cpu_began) {
-    int64_t ended = now_ns();
-    int64_t step = spent->step_ended - spent->step_began, checksum = ended - spent->step_ended;
+static void time_turn(costs *spent, cost_bin *bin, int64_t cpu_began) {
+    int64_t step = spent->step_ended - spent->step_began, checksum = now_ns() - spent->step_ended;
     if (cpu_began >= 0) {
         int64_t *longer = step > checksum ? &step : &checksum;
         int64_t idle = step + checksum - (read_clock(CLOCK_THREAD_CPUTIME_ID) - cpu_began);
@@ -70,44 +69,50 @@ static void measure(costs *spent, cost_bin *bin, source *from, int64_t cpu_began
     }
     add_time(&bin->step, step);
     add_time(&bin->checksum, checksum);
-    ls_timeline_count_changes(ls_replay_timeline(from->replay), bin->changed);
-    bin->measured++;
-    spent->measured++;
-    spent->playing_ns += step + checksum;
-    /* Any longer than this, and the counting was interrupted. */
-    int64_t counting = now_ns() - ended, longest = 2 * (step + checksum);
-    spent->measuring_ns += (counting < longest ? counting : longest) + READING_CLOCKS_NS;
+    bin->timed++;
+    spent->timed++;
+    spent->timed_ns += step + checksum;
 }
 
-/* At random, since a game does some of its work on every nth turn; but the first of each bin. */
-static int64_t next_to_measure(const costs *spent, int64_t turn) {
-    int64_t stride = spent->measuring_ns * PLAYING_PER_MEASURING / (spent->playing_ns + 1);
+/* The next turn to count is drawn at random, since a game does some of its work on every nth turn.
+ * The first of each bin is always counted. */
+static void count_turn(costs *spent, cost_bin *bin, source *from, int64_t turn) {
+    int64_t began = now_ns(), usual_ns = spent->timed_ns / spent->timed + 1;
+    ls_timeline_count_changes(ls_replay_timeline(from->replay), bin->changed);
+    int64_t took = now_ns() - began;
+    /* Any longer than this, and it was interrupted. */
+    spent->counting_ns += (took < 2 * usual_ns ? took : 2 * usual_ns) + STOPPING_NS;
+    bin->counted++;
+    spent->counted++;
+    int64_t stride = spent->counting_ns / spent->counted * PLAYING_PER_COUNTING / usual_ns;
     int64_t drawn = turn + 1 + (int64_t)(ls_scramble((uint64_t)turn) % (uint64_t)(2 * stride + 1));
     int64_t next_bin = span_bin_start(&spent->turns, span_bin(&spent->turns, turn) + 1);
-    return drawn < next_bin ? drawn : next_bin;
+    spent->due = drawn < next_bin ? drawn : next_bin;
 }
 
 bool costs_play(costs *spent, source *from, int64_t furthest) {
     int64_t turn = source_position(from);
-    spent->is_measuring = turn >= spent->due;
-    int64_t target = spent->is_measuring ? turn + 1 : spent->due < furthest ? spent->due : furthest;
-    bool is_watched =
-        spent->is_measuring && spent->playing_ns >= spent->measured * SHORTEST_WATCHED_TURN_NS;
+    bool is_watched = spent->timed_ns >= spent->timed * SHORTEST_WATCHED_TURN_NS;
+    spent->is_timing = is_watched || turn >= spent->due;
+    int64_t target = spent->is_timing ? turn + 1 : spent->due < furthest ? spent->due : furthest;
     int64_t cpu_began = is_watched ? read_clock(CLOCK_THREAD_CPUTIME_ID) : -1;
     size_t problems = from->problems.count;
     spent->step_ended = 0;
     bool moved = source_play_to(from, target);
     if (spent->step_ended != 0 && source_position(from) == turn + 1 &&
         from->problems.count == problems) {
-        measure(spent, &spent->bins[span_bin(&spent->turns, turn)], from, cpu_began);
-        spent->due = next_to_measure(spent, turn);
+        cost_bin *bin = &spent->bins[span_bin(&spent->turns, turn)];
+        time_turn(spent, bin, cpu_began);
+        if (turn >= spent->due) {
+            count_turn(spent, bin, from, turn);
+        }
     }
     return moved;
 }
 
 /* A bin without turns gives NAN, which is a gap in the plot. */
-static double mean_of(const cost_bin *bin, double sum) {
-    return bin->measured > 0 ? sum / (double)bin->measured : NAN;
+static double mean_of(double sum, int64_t turns) {
+    return turns > 0 ? sum / (double)turns : NAN;
 }
 
 static void write_times(FILE *file, const costs *spent, const double *x, bool of_step) {
@@ -116,8 +121,8 @@ static void write_times(FILE *file, const costs *spent, const double *x, bool of
     for (size_t i = 0; i < count; i++) {
         const cost_bin *bin = &spent->bins[i];
         const timing *times = of_step ? &bin->step : &bin->checksum;
-        means[i] = mean_of(bin, (double)times->sum_ns / 1e3);
-        longest[i] = bin->measured > 0 ? (double)times->longest_ns / 1e3 : NAN;
+        means[i] = mean_of((double)times->sum_ns / 1e3, bin->timed);
+        longest[i] = bin->timed > 0 ? (double)times->longest_ns / 1e3 : NAN;
     }
     plot chart = span_plot(&spent->turns, of_step ? "Step time" : "Checksum and history time");
     chart.y_label = "microseconds a turn";
@@ -148,7 +153,7 @@ static size_t rank_regions(const costs *spent, const ls_world *world, region_tot
         for (size_t i = 0; i < spent->turns.bin_count; i++) {
             sum += (double)spent->bins[i].changed[count];
         }
-        totals[count] = (region_total){count, sum / fmax((double)spent->measured, 1)};
+        totals[count] = (region_total){count, sum / fmax((double)spent->counted, 1)};
     }
     qsort(totals, count, sizeof *totals, most_changed_first);
     return count;
@@ -163,7 +168,7 @@ static void write_changes(FILE *file, const costs *spent, const double *x, const
         size_t line = rank < MOST_PLOTTED_REGIONS ? rank : MOST_PLOTTED_REGIONS;
         size_t region = totals[rank].index;
         for (size_t i = 0; i < spent->turns.bin_count; i++) {
-            y[line][i] += mean_of(&spent->bins[i], (double)spent->bins[i].changed[region]);
+            y[line][i] += mean_of((double)spent->bins[i].changed[region], spent->bins[i].counted);
         }
         series[line] =
             (plot_series){rank == line ? ls_world_region(world, region)->name : "the rest", x,
@@ -193,9 +198,10 @@ static void write_table(FILE *file, const ls_world *world, const region_total *t
 
 void costs_write(FILE *file, const costs *spent, const ls_world *world) {
     html_write_element(file, "p class=quiet",
-                       "Measured on the machine that wrote this page, in %" PRId64
-                       " of the %" PRId64 " turns played. A point stands for %" PRId64 " turn%s.",
-                       spent->measured, spent->played, spent->turns.bin_turns,
+                       "Of the %" PRId64 " turns played, %" PRId64
+                       " were timed, on the machine that wrote this page, and %" PRId64
+                       " had their bytes counted. A point stands for %" PRId64 " turn%s.",
+                       spent->played, spent->timed, spent->counted, spent->turns.bin_turns,
                        spent->turns.bin_turns == 1 ? "" : "s");
     double x[COST_BINS];
     for (size_t i = 0; i < spent->turns.bin_count; i++) {

@@ -15,7 +15,7 @@ typedef struct timing {
 } timing;
 
 typedef struct cost_bin {
-    int64_t measured; /* turns */
+    int64_t timed, counted; /* turns */
     timing step, checksum;
     uint64_t changed[LS_MAX_REGIONS];
 } cost_bin;
@@ -24,13 +24,13 @@ typedef struct cost_bin {
 typedef struct costs {
     ls_game game; /* with a `step` that is timed */
     void (*step)(ls_world *world, const ls_turn *turn);
-    bool is_measuring;
+    bool is_timing;
     int64_t step_began, step_ended;
 
     turn_span turns;
-    int64_t played, measured;
-    int64_t playing_ns, measuring_ns; /* over the measured turns */
-    int64_t due;                      /* the next turn to measure */
+    int64_t played, timed, counted; /* turns */
+    int64_t timed_ns, counting_ns;
+    int64_t due; /* the next turn whose bytes are counted */
     cost_bin bins[COST_BINS];
 } costs;
 

@@ -163,9 +163,10 @@ static void write_events(FILE *file, const report *made) {
 static void write_world(FILE *file, const worlds *seen) {
     fputs("<h2 id=world>World</h2>\n", file);
     if (seen->kept < seen->offered) {
-        html_write_element(file, "p class=quiet",
-                           "The page has room for %zu of the %zu worlds. --worlds gives it more.",
-                           seen->kept, seen->offered);
+        fprintf(file,
+                "<p class=quiet>The page has room for %zu of the %zu worlds. <code "
+                "class=number>--worlds</code> gives it more.</p>\n",
+                seen->kept, seen->offered);
     }
     if (seen->any_cut) {
         fputs("<p class=quiet>The largest regions are cut short. \"lockstep replay dump\" gives "
