@@ -16,8 +16,7 @@ typedef enum value_kind {
 /* `path` is the words so far, as in "lockstep replay". */
 typedef struct shell {
     const char *name;
-    const char *start; /* after the games' names have been put in a variable */
-    const char *end;
+    const char *start, *end; /* of the script, after what `write_games` gives */
     void (*write_games)(const char *names);
     void (*write_group)(const char *path, const cli_command *const *members);
     void (*write_options)(const cli_call *call, const cli_option *const *options, size_t count);
@@ -35,9 +34,13 @@ static value_kind kind_of(const cli_option *option) {
     if (strcmp(name, "FOLDER") == 0) {
         return VALUE_FOLDER;
     }
-    bool is_file = strstr(name, "FILE") != NULL || strchr(name, '.') != NULL ||
-                   (cli_is_positional(option) && strchr(name, ':') == NULL);
-    return is_file ? VALUE_FILE : VALUE_OTHER;
+    static const char *const signs_of_a_file[] = {"FILE", "PATH", "PAGE", "OUT", "."};
+    for (size_t i = 0; i < LS_COUNT(signs_of_a_file); i++) {
+        if (strstr(name, signs_of_a_file[i]) != NULL) {
+            return VALUE_FILE;
+        }
+    }
+    return VALUE_OTHER;
 }
 
 /* Inside single quotes, with a backslash before each of `special`. */
@@ -58,7 +61,7 @@ static const char bash_start[] =
     "  [[ $word == = ]] && word=\n"
     "  [[ $last == = ]] && last=${COMP_WORDS[COMP_CWORD - 2]}\n"
     "  while :; do\n"
-    "    commands= options=--help\n"
+    "    commands='' options=--help\n"
     "    case $path in\n";
 
 static const char bash_end[] =
@@ -193,7 +196,8 @@ static const char fish_start[] =
     "    test $argv[1] = group; and set -l rest ''; or set -l rest '*'\n"
     "    string match -q -- \"$argv[2] $rest\" $line\n"
     "end\n"
-    "complete -c lockstep -f -l help -d 'describe this command'\n";
+    "complete -c lockstep -f\n"
+    "complete -c lockstep -l help -d 'describe this command'\n";
 
 static void fish_games(const char *names) {
     printf("set -g __lockstep_games %s\n", names);
