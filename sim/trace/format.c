@@ -23,6 +23,10 @@ static uint64_t check_of(ls_trace_kind kind, ls_bytes payload) {
     return ls_hash(payload.data, payload.size) + (uint64_t)kind;
 }
 
+ls_result ls_trace_write_failed(ls_error *error) {
+    return LS_FAIL(error, LS_ERROR_FILE, "The trace cannot be written: %s.", strerror(errno));
+}
+
 void ls_trace_write_preamble(FILE *to) {
     fwrite(preamble, 1, sizeof preamble, to);
 }
@@ -39,7 +43,7 @@ ls_result ls_trace_write_record(FILE *to, ls_trace_kind kind, ls_bytes payload, 
     ls_write_u64(&header, check_of(kind, payload));
     if (fwrite(bytes, 1, sizeof bytes, to) != sizeof bytes ||
         (payload.size > 0 && fwrite(payload.data, 1, payload.size, to) != payload.size)) {
-        return LS_FAIL(error, LS_ERROR_FILE, "The trace cannot be written: %s.", strerror(errno));
+        return ls_trace_write_failed(error);
     }
     return LS_OK;
 }

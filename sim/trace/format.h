@@ -23,7 +23,9 @@ typedef enum ls_trace_kind {
 /* Whether these first bytes are those of a trace of any version. */
 bool ls_trace_may_start(ls_bytes bytes);
 
-/* A failed write shows in the stream's error flag. */
+/* Sets LS_ERROR_FILE, from errno. */
+ls_result ls_trace_write_failed(ls_error *error);
+/* It is only buffered, so a failure shows with a later write. */
 void ls_trace_write_preamble(FILE *to);
 ls_result ls_trace_write_record(FILE *to, ls_trace_kind kind, ls_bytes payload, ls_error *error);
 

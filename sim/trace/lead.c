@@ -2,7 +2,6 @@
 #include "trace/trace.h"
 
 #include "base/error.h"
-#include "base/file.h"
 #include "base/memory.h"
 #include "timeline/setup_codec.h"
 #include "timeline/state.h"
@@ -254,7 +253,9 @@ ls_result ls_trace_lead(const ls_trace_def *def, int64_t most_turns, ls_trace_ch
     *progress = ls_trace_progress_of(def->game);
     ls_result result = start(&l);
     result = result == LS_OK ? play(&l, most_turns) : result;
-    fflush(channel.records);
+    if (fflush(channel.records) != 0 && result == LS_OK) {
+        result = ls_trace_write_failed(&failure);
+    }
     if (l.timeline != NULL) {
         ls_packing_free(&l.packing);
         ls_image_release(&l.timeline->world, &l.before);
@@ -267,19 +268,12 @@ ls_result ls_trace_lead(const ls_trace_def *def, int64_t most_turns, ls_trace_ch
     return result < 0 ? LS_FAIL(error, result, "%s", failure.text) : LS_OK;
 }
 
-ls_result ls_trace_write_file(const ls_trace_def *def, int64_t most_turns, const char *path,
-                              ls_trace_progress *progress, ls_error *error) {
-    if (def->replay_path != NULL && ls_same_file(def->replay_path, path)) {
+ls_result ls_trace_open_file(ls_new_file *file, const ls_trace_def *def, const char *path,
+                             ls_error *error) {
+    ls_result result = ls_new_file_open(file, path, (ls_file_options){0}, error);
+    if (result == LS_OK && def->replay_path != NULL && ls_same_file(def->replay_path, path)) {
         return LS_FAIL(error, LS_ERROR_ARGUMENT, "%s is both the replay and the trace.", path);
     }
-    ls_new_file file;
-    ls_result result = ls_new_file_open(&file, path, (ls_file_options){0}, error);
-    if (result == LS_OK) {
-        result = ls_trace_lead(def, most_turns, (ls_trace_channel){.records = file.stream},
-                               progress, error);
-    }
-    result = result == LS_OK ? ls_new_file_publish(&file, error) : result;
-    ls_new_file_close(&file);
     return result;
 }
 
@@ -304,5 +298,13 @@ ls_result ls_trace_write_sized(const ls_trace_def *def, const char *path, ls_err
     bool ends = own.replay_path != NULL || setup.turns > 0;
     int64_t most_turns = own.turns > 0 ? own.turns : ends ? INT64_MAX : LS_DEFAULT_TRACE_TURNS;
     ls_trace_progress progress;
-    return ls_trace_write_file(&own, most_turns, path, &progress, error);
+    ls_new_file file;
+    result = ls_trace_open_file(&file, &own, path, error);
+    if (result == LS_OK) {
+        result = ls_trace_lead(&own, most_turns, (ls_trace_channel){.records = file.stream},
+                               &progress, error);
+    }
+    result = result == LS_OK ? ls_new_file_publish(&file, error) : result;
+    ls_new_file_close(&file);
+    return result;
 }

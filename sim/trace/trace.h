@@ -8,6 +8,7 @@
 #ifndef LS_TRACE_TRACE_H
 #define LS_TRACE_TRACE_H
 
+#include "base/file.h"
 #include "timeline/driver.h"
 
 #include <lockstep/trace.h>
@@ -34,10 +35,9 @@ ls_trace_progress ls_trace_progress_of(const ls_game *game);
 /* The game and the setup in `def` are whole. `most_turns` stands for its `turns`, and may be 0. */
 ls_result ls_trace_lead(const ls_trace_def *def, int64_t most_turns, ls_trace_channel channel,
                         ls_trace_progress *progress, ls_error *error);
-ls_result ls_trace_write_file(const ls_trace_def *def, int64_t most_turns, const char *path,
-                              ls_trace_progress *progress, ls_error *error);
-ls_result ls_trace_lead(const ls_trace_def *def, int64_t most_turns, ls_trace_channel channel,
-                        ls_trace_progress *progress, ls_error *error);
+/* Close the file even if this fails. */
+ls_result ls_trace_open_file(ls_new_file *file, const ls_trace_def *def, const char *path,
+                             ls_error *error);
 
 typedef struct ls_trace_follower {
     /* Its game and hooks, and where content is. A replay is opened only for what it embeds. */

@@ -29,7 +29,7 @@ static double cell(const region_cost *region, size_t column) {
 }
 
 static int decimals_for(double value) {
-    return value >= 100 ? 0 : value >= 1 ? 1 : 2;
+    return value >= 100 ? 0 : value >= 1 ? 1 : value >= 0.1 || value == 0 ? 2 : 3;
 }
 
 static const char *advice_for(const region_cost *region) {
@@ -150,8 +150,9 @@ static void write_regions(FILE *file, const game_costs *costs) {
 }
 
 static void write_rows(FILE *file, const bench_run *run, const char *name) {
-    html_write_element(file, "h2", "Figures");
-    fputs("<table><tr><th></th><th class=number>measured</th><th>target</th></tr>\n", file);
+    html_write_element(file, "h2", "All figures");
+    fputs("<table><tr><th></th><th class=number>measured</th><th class=number>at most</th></tr>\n",
+          file);
     const bench_result *rows = (const void *)run->results.data;
     for (const bench_result *row = rows; row < rows + run->results.size / sizeof *row; row++) {
         if (row->is_detail) {
@@ -160,7 +161,7 @@ static void write_rows(FILE *file, const bench_run *run, const char *name) {
         /* Each name starts with the game's, and ": " or ", ". */
         const char *what = row->name + strlen(name) + 2;
         fputs("<tr>", file);
-        html_write_element(file, "td", "%s%s", row->name[strlen(name)] == ',' ? "at " : "", what);
+        html_write_element(file, "td", "%s", what);
         html_write_element(file, "td class=number", "%.*f %s",
                            row->value == floor(row->value) ? 0 : decimals_for(row->value),
                            row->value, unit_in_page(row->unit));
@@ -189,9 +190,9 @@ void write_desync_page(FILE *file, const bench_run *run, const ls_game *game, co
     if (run->failed) {
         html_write_element(file, "p class=bad", "A part could not be measured. %s", run->failure);
     }
-    write_rows(file, run, game->name);
     if (costs->turns > 0) {
         write_regions(file, costs);
     }
+    write_rows(file, run, game->name);
     html_end_page(file);
 }

@@ -28,7 +28,8 @@ typedef struct outcome {
 
 typedef struct pairing {
     check_builds builds;
-    const char *trace_path; /* to read, or to write */
+    const char *trace_path; /* to read, or NULL */
+    FILE *trace;            /* to write */
     outcome *outcome;
     int records[2], answers[2];
 } pairing;
@@ -283,20 +284,31 @@ static void write_trace(void *context) {
     def.logger.write = cli_print_warning;
     def.game = cli_load_game(pair->builds.game, &end->error);
     if (def.game != NULL) {
-        end->error.code = ls_trace_write_file(&def, pair->builds.most_turns, pair->trace_path,
-                                              &pair->outcome->lead, &end->error);
+        end->error.code =
+            ls_trace_lead(&def, pair->builds.most_turns, (ls_trace_channel){.records = pair->trace},
+                          &pair->outcome->lead, &end->error);
     }
     end->returned = true;
 }
 
 void check_write_trace(const check_builds *builds, const char *path, check_finding *found) {
-    pairing pair = {.builds = *builds, .trace_path = path};
+    pairing pair = {.builds = *builds};
     if (!prepare(&pair, found)) {
         return;
     }
     ending *end = &pair.outcome->leader;
     const ls_trace_progress *progress = &pair.outcome->lead;
-    end->signal_number = apart_wait(start(write_trace, &pair, end));
+    /* The file is this process's, so that a crash leaves no part of it behind. */
+    ls_new_file file;
+    end->returned = ls_trace_open_file(&file, &builds->match, path, &end->error) != LS_OK;
+    if (!end->returned) {
+        pair.trace = file.stream;
+        end->signal_number = apart_wait(start(write_trace, &pair, end));
+    }
+    if (!went_wrong(end)) {
+        ls_new_file_publish(&file, &end->error);
+    }
+    ls_new_file_close(&file);
     ls_text_format(found->game, sizeof found->game, "%s", progress->game);
     found->turns = progress->turns;
     side_name name = name_side(builds->game, progress->build);

@@ -79,6 +79,11 @@ static const char *find_conflict(const request *asked) {
     if (asked->trace != NULL && builds->against != NULL) {
         return "--trace writes one build's trace, so it does not go with --against.";
     }
+    const char *suffix = builds->against != NULL ? strrchr(builds->against, '.') : NULL;
+    if (suffix != NULL && strcmp(suffix, ".lsr") == 0) {
+        return "--against takes a build or a trace. Give a replay with --replay, or hold a build "
+               "against it with `lockstep replay verify`.";
+    }
     if (asked->shapes_trace && asked->trace == NULL) {
         return "--trace-from and --trace-size need --trace.";
     }

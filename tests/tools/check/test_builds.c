@@ -114,6 +114,23 @@ static void every_other_ending_is_explained(void **state) {
         "has its own --players, --seed");
 }
 
+static void a_trace_that_fails_harms_no_file(void **state) {
+    (void)state;
+    const char *path = temporary_path("precious.lst");
+    write_text_file(path, "precious");
+    assert_contains(
+        LOCKSTEP(1, "check", "--game", OTHER, "--turns", "1", "--trace", "/dev/full")->err.text,
+        "No space left");
+    setenv("FAULT", "crash", 1);
+    assert_contains(LOCKSTEP(1, "check", "--game", OTHER, "--trace", path)->err.text,
+                    "crashes on turn 25");
+    char *contents = read_file(path, NULL);
+    assert_string_equal(contents, "precious");
+    free(contents);
+    assert_null(
+        strstr(process_run(0, ARGUMENTS("ls", "-A", temporary_path("")))->out.text, ".part"));
+}
+
 static void a_trace_without_the_turns_changes_says_how_to_get_them(void **state) {
     (void)state;
     const char *trace = temporary_path("late");
@@ -394,6 +411,7 @@ int main(void) {
         cmocka_unit_test_teardown(an_order_of_arguments_is_found, clear_fault),
         cmocka_unit_test(sound_builds_agree_over_many_runs_of_turns),
         cmocka_unit_test_teardown(every_other_ending_is_explained, clear_fault),
+        cmocka_unit_test_teardown(a_trace_that_fails_harms_no_file, clear_fault),
         cmocka_unit_test_teardown(a_trace_without_the_turns_changes_says_how_to_get_them,
                                   clear_fault),
         cmocka_unit_test_teardown(a_replays_events_serve_every_check, clear_fault),
