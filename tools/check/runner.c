@@ -50,7 +50,7 @@ static ls_result open_files(checker *c, ls_error *error) {
 }
 
 /* Returns only on failure. */
-static ls_result load_anew(const cli_call *call, const char *role, ls_error *error) {
+static void load_anew(const cli_call *call, const char *role, ls_error *error) {
     char command[] = "check";
     char **arguments = calloc((size_t)call->count + 3, sizeof *arguments);
     if (arguments != NULL && setenv(role_variable, role, 1) == 0) {
@@ -63,7 +63,6 @@ static ls_result load_anew(const cli_call *call, const char *role, ls_error *err
     ls_error_set(error, LS_ERROR_FILE, "The program cannot start itself again: %s.",
                  strerror(errno));
     free(arguments);
-    return LS_ERROR_FILE;
 }
 
 static void fail_on_board(check_board *board, const ls_error *error) {
@@ -208,7 +207,7 @@ static ls_result open_session(checker *c, const check_builds *build, ls_error *e
     session->setup = build->match.setup;
     session->turns = build->most_turns;
     if (session->game == NULL || build->match.replay_path == NULL) {
-        return session->game == NULL ? error->code : LS_OK;
+        return session->game == NULL ? LS_ERROR_NOT_FOUND : LS_OK;
     }
     ls_result result = ls_recorded_open(&c->recorded, &build->match, session->game, error);
     const ls_replay_reader *file = &c->recorded.file;
@@ -229,9 +228,11 @@ void check_run_trials(const cli_call *call, const check_builds *build, check_fin
     *found = (check_finding){.turn = -1};
     if (role == NULL) {
         check_environment_prepare_next_program();
+        load_anew(call, runs_all, &error);
+        check_fail(found, &error);
+        return;
     }
-    ls_result result =
-        role == NULL ? load_anew(call, runs_all, &error) : open_session(&c, build, &error);
+    ls_result result = open_session(&c, build, &error);
     if (result == LS_OK) {
         ls_text_format(found->game, sizeof found->game, "%s", c.session.game->name);
         result =

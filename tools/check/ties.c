@@ -31,11 +31,12 @@ static int call_comparator(const void *a, const void *b, void *context) {
     return (*(comparator **)context)(a, b);
 }
 
-void qsort(void *items, size_t count, size_t size, comparator *compare) {
-    qsort_r(items, count, size, call_comparator, &compare);
-    uint8_t *bytes = items;
-    for (size_t first = 0, end = 1; reverses_ties && first < count; end++) {
-        if (end == count || compare(bytes + first * size, bytes + end * size) != 0) {
+/* The parameters have glibc's names. */
+void qsort(void *base, size_t nmemb, size_t size, comparator *compar) {
+    qsort_r(base, nmemb, size, call_comparator, &compar);
+    uint8_t *bytes = base;
+    for (size_t first = 0, end = 1; reverses_ties && first < nmemb; end++) {
+        if (end == nmemb || compar(bytes + first * size, bytes + end * size) != 0) {
             reverse(bytes + first * size, end - first, size);
             first = end;
         }

@@ -124,9 +124,8 @@ static void step(ls_world *world, const ls_turn *turn) {
     units[0].orders += (int32_t)turn->event_count;
     if (turn->number == BAD_TURN) {
         strike(units);
-    } else if (has_fault("fragile") && !is_level(ls_world_read(world, &GROUND))) {
-        raise(SIGABRT);
-    } else if (IS_OTHER && turn->number == BAD_TURN + 5 && has_fault("patch-and-crash")) {
+    } else if ((has_fault("fragile") && !is_level(ls_world_read(world, &GROUND))) ||
+               (IS_OTHER && turn->number == BAD_TURN + 5 && has_fault("patch-and-crash"))) {
         raise(SIGABRT);
     }
 }
