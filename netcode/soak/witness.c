@@ -23,7 +23,7 @@ enum {
 
 /* One of the library's own regions, so that no corruption falls on it. */
 static const ls_region BALLAST = {
-    .name = "ls.ballast", .item_size = sizeof(uint64_t), .tracked = true};
+    .name = "ls.ballast", .item_size = sizeof(uint64_t), .tracked = true, .survives_rewind = true};
 
 /* The allocator's context is the only thing in a world that is the harness's own. */
 static ls_arena_peer *owner_of(const ls_world *world) {
@@ -32,11 +32,11 @@ static ls_arena_peer *owner_of(const ls_world *world) {
 
 ls_result ls_witness_init(ls_world *world, const ls_setup *setup) {
     const ls_arena_def *def = &owner_of(world)->arena->def;
-    ls_result result = def->game->init != NULL ? def->game->init(world, setup) : LS_OK;
-    if (result == LS_OK && def->ballast > 0) {
-        result = ls_world_add_internal(world, &BALLAST, def->ballast / sizeof(uint64_t));
-    }
-    return result;
+    /* First, since no region may follow a game's past. */
+    ls_result result = def->ballast > 0
+                           ? ls_world_add_internal(world, &BALLAST, def->ballast / sizeof(uint64_t))
+                           : LS_OK;
+    return result == LS_OK && def->game->init != NULL ? def->game->init(world, setup) : result;
 }
 
 static void fill_ballast(ls_world *world) {
@@ -60,10 +60,11 @@ static void check_ballast(ls_arena_peer *peer, const ls_world *world) {
 
 static uint64_t hash_world(const ls_world *world, size_t *size) {
     uint64_t hash = 0;
-    size_t count = world->store_count - (owner_of(world)->arena->def.ballast > 0);
     *size = 0;
-    for (const ls_store *store = world->stores; store < world->stores + count; store++) {
-        size_t bytes = store->count * store->region.item_size;
+    for (const ls_store *store = world->stores; store < world->stores + world->store_count;
+         store++) {
+        size_t bytes =
+            store->given_name == BALLAST.name ? 0 : store->count * store->region.item_size;
         hash = XXH3_64bits_withSeed(store->live, bytes, hash + 1);
         *size += bytes;
     }
