@@ -2,6 +2,10 @@
 # `const ls_game NAME_game`, which the program then offers as `--game NAME`.
 example_games = []
 sdl = dependency('sdl2', required: get_option('windows'), include_type: 'system')
+if sdl.found()
+  # Reading the CPU's intrinsics is two thirds of the time that a window's file takes to compile.
+  sdl = declare_dependency(dependencies: sdl, compile_args: '-DSDL_DISABLE_IMMINTRIN_H')
+endif
 
 subdir('common')
 subdir('tug')

@@ -12,14 +12,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define HAS_ASAN
-#endif
-#endif
-
 /* ASan reserves terabytes, so it cannot start under a resource limit. It has limits of its own. */
-#if defined(HAS_ASAN) || defined(__SANITIZE_ADDRESS__)
+#ifdef HAS_ASAN
 #define CAP_COMMAND                                                                                \
     "export ASAN_OPTIONS=\"$ASAN_OPTIONS:allocator_may_return_null=1:max_allocation_size_mb=$0:"   \
     "hard_rss_limit_mb=$(($0 * 2 + 64))\""

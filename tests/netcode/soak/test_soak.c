@@ -3,7 +3,7 @@
 #include "tug/tug.h"
 
 /* A seed costs five times as much under the sanitizers. The plain build runs them all. */
-#ifdef __SANITIZE_ADDRESS__
+#ifdef HAS_ASAN
 #define SEED_COUNT 40
 #else
 #define SEED_COUNT 200

@@ -71,7 +71,7 @@ static void a_match_survives_its_host_being_killed_and_takes_it_back(void **stat
     peers[3] = process_start(PEER("join", second, "--spectate", "--record", replay));
     assert_same_end(peers, 4, 480);
     assert_int_equal(process_json_number(peers[2], "player"), 0);
-    assert_int_equal(process_json_number(peers[3], "player"), -1);
+    assert_true(process_json_number(peers[3], "player") == -1);
 
     char checksums[2][32];
     test_process *verify = process_run(
