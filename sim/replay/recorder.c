@@ -119,10 +119,14 @@ static void write_waiting_jump(ls_recorder *recorder) {
 }
 
 static void continue_snapshot(ls_recorder *recorder, size_t slices) {
-    if (save_slices(recorder, slices) &&
-        (!recorder->is_rationed ||
-         ls_allowance_spend(&recorder->allowance, LS_CHUNK_HEADER_SIZE + recorder->world.size))) {
+    if (!save_slices(recorder, slices)) {
+        return;
+    }
+    if (!recorder->is_rationed ||
+        ls_allowance_spend(&recorder->allowance, LS_CHUNK_HEADER_SIZE + recorder->world.size)) {
         write_world(recorder);
+    } else {
+        recorder->world_turns--; /* so that the last world may still be this one */
     }
 }
 

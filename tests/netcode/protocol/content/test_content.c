@@ -223,6 +223,32 @@ static void an_altered_download_is_never_used(void **state) {
     scene_close(stage);
 }
 
+static void a_stalled_download_is_asked_for_again_and_bad_messages_are_dropped(void **state) {
+    (void)state;
+    const ls_content map = map_at(0, NOISE_SIZE / 2);
+    scene *stage = host(&map, 1, (ls_match_def){0});
+    scene_join(stage, 1, 0, &(ls_match_def){0});
+    scene_await(stage, status_on(stage, 1).player == 1 && status_on(stage, 1).content_percent > 1,
+                MS(2000));
+    ls_link *link = match_on(stage, 1)->endpoint.mesh.links[0];
+    uint64_t id = ls_manifest_id(ls_node_epoch(match_on(stage, 1)->node)->content);
+    uint8_t storage[64];
+    ls_buffer message = ls_buffer_over(storage, sizeof storage);
+    ls_content_request_write(&message, &(ls_content_request){id, UINT64_MAX, map.size});
+    ls_link_post(link, LS_CONTROL, &message);
+    ls_inventory_write(&message, &(ls_inventory){id, 1, 101});
+    ls_link_post(link, LS_CONTROL, &message);
+    ls_content_piece_write(&message, &(ls_content_piece){id, 0, 0, {noise, 8}});
+    ls_link_post(link, LS_CONTROL, &message);
+    scene_run(stage, MS(4000));
+    assert_int_equal(ls_match_drops(match_on(stage, 0), LS_DROP_MALFORMED), 2);
+    assert_true(status_on(stage, 1).content_percent < 100);
+    scene_await(stage, plays(stage, 1), MS(4000));
+    assert_has_map(stage, 1, &map);
+    assert_true(status_on(stage, 1).bytes_received < (int64_t)map.size * 9 / 8);
+    scene_close(stage);
+}
+
 static void the_host_may_change_the_map_and_a_rematch_keeps_it(void **state) {
     (void)state;
     const ls_content maps[] = {map_at(0, NOISE_SIZE), map_at(7, MAP_SIZE)};
@@ -384,6 +410,42 @@ static void a_stock_takes_each_piece_once_and_survives_a_lack_of_memory(void **s
     fail_each_allocation(pass_stock, NULL);
 }
 
+/* The quick check can be forged, so it must not be what decides. */
+static void bytes_that_pass_the_check_must_still_have_the_hash(void **state) {
+    (void)state;
+    ls_stock stock = {.limit = SIZE_MAX};
+    assert_int_equal(
+        ls_stock_bring(&stock, &(ls_content){.name = "a", .data = "abc", .size = 3}, 1, NULL),
+        LS_OK);
+    ls_content named = stock.brought.items[0];
+    named.hash[LS_CONTENT_HASH_SIZE - 1] ^= 1;
+    uint8_t storage[LS_LARGEST_MANIFEST];
+    ls_buffer manifest = ls_buffer_over(storage, sizeof storage);
+    ls_manifest_write(&manifest, &named, 1);
+    assert_int_equal(ls_stock_follow(&stock, ls_buffer_bytes(&manifest), NULL), LS_OK);
+    ls_content_piece piece = {stock.id, 0, 0, {named.data, named.size}};
+    assert_int_equal(ls_stock_take(&stock, &piece), LS_ERROR_DAMAGED);
+    assert_null(stock.list.items[0].data);
+    ls_stock_free(&stock);
+}
+
+static void a_timeline_keeps_its_own_copy(void **state) {
+    (void)state;
+    char bytes[] = "hills";
+    const ls_content map = {.name = "map", .data = bytes, .size = 5};
+    ls_setup setup = {.players = 1, .content = &map, .content_count = 1};
+    ls_timeline *first =
+        ls_timeline_create(&(ls_timeline_def){.game = &map_game, .setup = &setup}, NULL);
+    bytes[0] = 'm';
+    ls_timeline_def again = {.game = &map_game, .setup = ls_world_setup(ls_timeline_world(first))};
+    ls_timeline *second = ls_timeline_create(&again, NULL);
+    ls_timeline_destroy(first);
+    const ls_setup *kept = ls_world_setup(ls_timeline_world(second));
+    assert_memory_equal(ls_setup_content(kept, "map")->data, "hills", 5);
+    assert_null(ls_setup_content(kept, "mod"));
+    ls_timeline_destroy(second);
+}
+
 static void the_source_is_one_that_has_the_next_item_and_the_fewest_faults(void **state) {
     (void)state;
     ls_content_request wanted = {.manifest = 7, .items = 0xe, .offset = 100};
@@ -444,7 +506,29 @@ static void real_processes_pass_a_folder_on_and_verify_their_replays(void **stat
     run = process_run(1, ARGUMENTS(program, "replay", "verify", named, "--game", MAP_GAME));
     assert_contains(run->err.text, "\"map\" (5000000 bytes)");
     process_free(run);
-    /*REPLAY_FLAGS*/
+    process_free(process_run(
+        0, ARGUMENTS(program, "replay", "verify", named, "--game", MAP_GAME, "--cache", cache)));
+    process_free(process_run(
+        0, ARGUMENTS(program, "replay", "dump", named, "--game", MAP_GAME, "--content", folder)));
+}
+
+static ls_result play_stored(ls_allocator allocator, void *context) {
+    ls_replay_def *def = context;
+    def->allocator = allocator;
+    return play_replay(*def).code;
+}
+
+/* Neither the files nor these values may ever change. */
+static void stored_content_still_opens(void **state) {
+    (void)state;
+    ls_replay_def defs[] = {{.path = source_path("tests/formats/content/embedded.lsr")},
+                            {.path = source_path("tests/formats/content/named.lsr"),
+                             .content_cache = source_path("tests/formats/content")}};
+    for (size_t i = 0; i < 2; i++) {
+        fail_each_allocation(play_stored, &defs[i]);
+    }
+    assert_contains(play_replay((ls_replay_def){.path = defs[1].path}).text,
+                    "\"map\" (1200 bytes)");
 }
 
 int main(void) {
@@ -460,11 +544,15 @@ int main(void) {
         cmocka_unit_test(a_guest_may_bring_its_own_set_a_limit_or_refuse),
         cmocka_unit_test(a_late_joiner_goes_on_from_another_player_when_its_source_dies),
         cmocka_unit_test(an_altered_download_is_never_used),
+        cmocka_unit_test(a_stalled_download_is_asked_for_again_and_bad_messages_are_dropped),
         cmocka_unit_test(the_host_may_change_the_map_and_a_rematch_keeps_it),
         cmocka_unit_test(a_replay_names_its_content_or_embeds_it_and_resumes_with_it),
         cmocka_unit_test(wrong_content_is_refused_with_its_cause),
         cmocka_unit_test(a_stock_takes_each_piece_once_and_survives_a_lack_of_memory),
+        cmocka_unit_test(bytes_that_pass_the_check_must_still_have_the_hash),
+        cmocka_unit_test(a_timeline_keeps_its_own_copy),
         cmocka_unit_test(the_source_is_one_that_has_the_next_item_and_the_fewest_faults),
+        cmocka_unit_test(stored_content_still_opens),
         cmocka_unit_test(real_processes_pass_a_folder_on_and_verify_their_replays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
