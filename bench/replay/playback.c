@@ -108,7 +108,8 @@ static void measure_seeking(bench_run *run, const ls_game *game, const char *pat
 
 /* An hour of this match takes a quarter of an hour to play, so only its start is. The turns' bytes
  * are extended at the rate of the last minute or of the whole, whichever is higher. Snapshots never
- * pass their budget, so all of that is counted. */
+ * pass their budget, so all of that is counted, and one more for the world that a match adds on
+ * closing. */
 static void measure_size(bench_run *run, const char *path) {
     enum {
         RATE = 30,
@@ -140,7 +141,8 @@ static void measure_size(bench_run *run, const char *path) {
                      "recording %d minutes, its %zu snapshots", MINUTES, file.snapshot_count);
         bench_report(run, (bench_row){.value = turns / 1e6, .unit = "MB"},
                      "recording %d minutes, its turns", MINUTES);
-        bench_report(run, (bench_row){(hour + budget) / 1e6, "MB", BENCH_AT_MOST, 30},
+        double last_world = snapshots / (double)file.snapshot_count;
+        bench_report(run, (bench_row){(hour + budget + last_world) / 1e6, "MB", BENCH_AT_MOST, 30},
                      "recording an hour, extended from those");
     }
     ls_replay_reader_close(&file);

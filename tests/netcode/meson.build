@@ -67,7 +67,5 @@ map_game = shared_module('map-game', 'protocol/content/map_game.c',
 test_programs += {
   'name': 'netcode/protocol/content/content',
   'sources': files('protocol/content/map_game.c'),
-  'c_args': ['-DMAP_GAME="@0@"'.format(map_game.full_path())],
   'dependencies': [scene],
-  'depends': [lockstep_program, map_game],
 }

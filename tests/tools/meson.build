@@ -2,7 +2,7 @@ test_programs += [
   {'name': 'tools/cli/options', 'dependencies': [cli_internal]},
   {'name': 'tools/cli/writers', 'dependencies': [cli_internal]},
   {'name': 'tools/cli/program', 'depends': [lockstep_program]},
-  {'name': 'tools/play/processes', 'depends': [lockstep_program]},
+  {'name': 'tools/play/processes', 'depends': [lockstep_program, map_game]},
 ]
 
 subdir('check')

@@ -1,6 +1,7 @@
 #include "protocol/content/fetch.h"
 
 #define PATIENCE (5 * LS_SECOND) /* for one piece */
+#define REST (2 * LS_SECOND)
 #define SPECTATOR_HANDICAP (10 * LS_SECOND)
 #define ROUTED_HANDICAP (2 * SPECTATOR_HANDICAP)
 #define FAULT_HANDICAP (2 * ROUTED_HANDICAP)
@@ -24,7 +25,7 @@ bool ls_fetch_start(ls_fetch *fetch, uint64_t source, const ls_inventory *invent
     bool starts_again = fetch->bad_items > 0 && source != fetch->source;
     wanted->items &= inventory->items;
     wanted->offset = starts_again ? 0 : wanted->offset;
-    *fetch = (ls_fetch){source, wanted->items, now, fetch->bad_items};
+    *fetch = (ls_fetch){source, wanted->items, now, now, fetch->bad_items};
     return starts_again;
 }
 
@@ -36,6 +37,11 @@ bool ls_fetch_has_stalled(const ls_fetch *fetch, ls_time now) {
     return now - fetch->heard_at > PATIENCE;
 }
 
-bool ls_fetch_count_bad_item(ls_fetch *fetch) {
+bool ls_fetch_count_bad_item(ls_fetch *fetch, ls_time now) {
+    fetch->shunned_until = now + REST;
     return ++fetch->bad_items < LS_MOST_BAD_ITEMS;
+}
+
+bool ls_fetch_shuns(const ls_fetch *fetch, uint64_t serial, ls_time now) {
+    return serial == fetch->source && now < fetch->shunned_until;
 }

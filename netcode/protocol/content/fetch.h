@@ -14,6 +14,7 @@ typedef struct ls_fetch {
     uint64_t source; /* a link's serial, or 0 */
     ls_items asked;
     ls_time heard_at;
+    ls_time shunned_until; /* the source, after a bad item */
     int32_t bad_items;
 } ls_fetch;
 
@@ -37,6 +38,8 @@ bool ls_fetch_start(ls_fetch *fetch, uint64_t source, const ls_inventory *invent
 bool ls_fetch_covers(const ls_fetch *fetch, const ls_content_request *wanted);
 bool ls_fetch_has_stalled(const ls_fetch *fetch, ls_time now);
 /* False once there have been too many. */
-bool ls_fetch_count_bad_item(ls_fetch *fetch);
+bool ls_fetch_count_bad_item(ls_fetch *fetch, ls_time now);
+/* The sender of a bad item rests, so that a joiner has time to reach the other peers. */
+bool ls_fetch_shuns(const ls_fetch *fetch, uint64_t serial, ls_time now);
 
 #endif

@@ -190,7 +190,7 @@ ls_inventory ls_stock_inventory(const ls_stock *stock) {
         held += item->data != NULL ? item->size : 0;
         inventory.items |= item->data != NULL ? only(i) : 0;
     }
-    inventory.percent = held == total ? 100 : held * 100 / total;
+    inventory.percent = held >= total ? 100 : held * 100 / total;
     return inventory;
 }
 

@@ -99,7 +99,7 @@ static void take_piece(ls_node *node, ls_link *from, const ls_content_piece *pie
                ls_label_of(&node->epoch, from->seat).text, name);
         from->contact->content_faults++;
         stop_asking(node);
-        if (!ls_fetch_count_bad_item(&node->fetch)) {
+        if (!ls_fetch_count_bad_item(&node->fetch, ls_now(node))) {
             ls_node_fail_with(node, LS_ERROR_DAMAGED,
                               "The content \"%s\" is not what the match names: %d downloads have "
                               "failed their hash.",
@@ -126,7 +126,8 @@ static ls_link *best_source(const ls_node *node, const ls_content_request *wante
     int64_t best_rank = LS_NEVER;
     for (int32_t i = 0; i < node->mesh->link_count; i++) {
         ls_link *link = node->mesh->links[i];
-        if (ls_link_is_live(node->mesh, link)) {
+        if (ls_link_is_live(node->mesh, link) &&
+            !ls_fetch_shuns(&node->fetch, link->serial, ls_now(node))) {
             ls_supplier supplier = {.inventory = ls_info_of(link)->inventory,
                                     .faults = link->contact->content_faults,
                                     .is_routed = link->through != LS_NO_SEAT,

@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define PEER(...)                                                                                  \
@@ -261,6 +262,45 @@ static void a_killed_match_resumes_with_a_friend_and_a_bot(void **state) {
     process_free(host);
 }
 
+static void a_folder_of_content_reaches_a_guest_and_both_replays(void **state) {
+    (void)state;
+    const char *folder = temporary_path("mod");
+    const char *cache = temporary_path("processes");
+    const char *named = temporary_path("guest.lsr");
+    const char *whole = temporary_path("host.lsr");
+    const char *game = build_path("tests/netcode/map-game.so");
+    const char *program = lockstep_path();
+    assert_int_equal(mkdir(folder, 0777), 0);
+    write_text_file(temporary_path("mod/map"), "hills");
+    assert_int_equal(truncate(temporary_path("mod/map"), 5000000), 0);
+    write_text_file(temporary_path("mod/rules.txt"), "hp=7");
+    test_process *hosting = process_start(ARGUMENTS(program, "host", "--game", game, "--content",
+                                                    folder, "--turns", "20", "--bind", "127.0.0.1",
+                                                    "--port", "0", "--record", whole, "--embed"));
+    char where[64];
+    process_wait_for_address(hosting, where, sizeof where);
+    test_process *run = process_run(1, ARGUMENTS(program, "join", where, "--game", game, "--bind",
+                                                 "127.0.0.1", "--download-limit", "4"));
+    assert_contains(run->err.text, "their limit is 4194304");
+    process_free(run);
+    process_wait_for_text(hosting, "has left the lobby", TEST_DEADLINE_S);
+    run = process_run(0, ARGUMENTS(program, "join", where, "--game", game, "--bind", "127.0.0.1",
+                                   "--cache", cache, "--record", named));
+    assert_contains(run->err.text, "This peer has 0% of the match's content.");
+    process_free(run);
+    assert_int_equal(process_wait(hosting, TEST_DEADLINE_S), 0);
+    process_free(hosting);
+
+    process_free(process_run(0, ARGUMENTS(program, "replay", "verify", whole, "--game", game)));
+    run = process_run(1, ARGUMENTS(program, "replay", "verify", named, "--game", game));
+    assert_contains(run->err.text, "\"map\" (5000000 bytes)");
+    process_free(run);
+    process_free(process_run(
+        0, ARGUMENTS(program, "replay", "verify", named, "--game", game, "--cache", cache)));
+    process_free(process_run(
+        0, ARGUMENTS(program, "replay", "dump", named, "--game", game, "--content", folder)));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_killed_match_resumes_with_a_friend_and_a_bot),
@@ -271,6 +311,7 @@ int main(void) {
         cmocka_unit_test(the_soak_reports_as_json_and_as_a_page),
         cmocka_unit_test(networks_have_names_and_can_be_adjusted),
         cmocka_unit_test(settings_come_whole_from_a_binary_file),
+        cmocka_unit_test(a_folder_of_content_reaches_a_guest_and_both_replays),
         cmocka_unit_test(the_soak_runs_over_real_sockets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

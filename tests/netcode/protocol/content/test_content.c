@@ -5,11 +5,9 @@
 #include "replay/cache.h"
 #include "support/allocator.h"
 #include "support/files.h"
-#include "support/process.h"
 
 #include <dirent.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <utime.h>
 
 enum {
@@ -207,6 +205,7 @@ static void an_altered_download_is_never_used(void **state) {
     const ls_content map = map_at(0, MAP_SIZE);
     scene *stage = start_with_room(&map, 2);
     spoil(stage, 0);
+    scene_set_links(stage, 1, 200, 0); /* so that the joiner is slow to reach it */
     scene_join(stage, 2, 0, &(ls_match_def){0});
     scene_await(stage, plays(stage, 2), MS(8000));
     assert_has_map(stage, 2, &map);
@@ -216,7 +215,7 @@ static void an_altered_download_is_never_used(void **state) {
     spoil(stage, 2);
     const char *cache = temporary_path("altered");
     ls_arena_peer *peer = scene_join(stage, 3, 0, &(ls_match_def){.content_cache = cache});
-    scene_await(stage, peer->result == LS_ERROR_DAMAGED, MS(8000));
+    scene_await(stage, peer->result == LS_ERROR_DAMAGED, MS(15000));
     assert_contains(peer->failure.text, "\"map\" is not what the match names");
     assert_int_equal(heard(stage, 3, LS_NOTICE_LOADING), 0);
     assert_int_equal(count_files(cache), 0);
@@ -470,46 +469,9 @@ static void the_source_is_one_that_has_the_next_item_and_the_fewest_faults(void 
     assert_true(wanted.items == 0x6 && wanted.offset == 100 && ls_fetch_covers(&fetch, &wanted));
     assert_false(ls_fetch_covers(&fetch, &(ls_content_request){7, 0x8, 0}));
     assert_true(!ls_fetch_has_stalled(&fetch, MS(5000)) && ls_fetch_has_stalled(&fetch, MS(5001)));
-    assert_true(ls_fetch_count_bad_item(&fetch));
+    assert_true(ls_fetch_count_bad_item(&fetch, 0));
     assert_false(ls_fetch_start(&fetch, 1, &some, &wanted, 0));
     assert_true(ls_fetch_start(&fetch, 2, &some, &wanted, 0) && wanted.offset == 0);
-}
-
-static void real_processes_pass_a_folder_on_and_verify_their_replays(void **state) {
-    (void)state;
-    const char *folder = temporary_path("mod");
-    const char *cache = temporary_path("processes");
-    const char *named = temporary_path("guest.lsr");
-    const char *whole = temporary_path("host.lsr");
-    const char *program = lockstep_path();
-    assert_int_equal(mkdir(folder, 0777), 0);
-    write_file(temporary_path("mod/map"), noise, NOISE_SIZE);
-    write_text_file(temporary_path("mod/rules.txt"), "hp=7");
-    test_process *hosting = process_start(
-        ARGUMENTS(program, "host", "--game", MAP_GAME, "--content", folder, "--turns", "20",
-                  "--bind", "127.0.0.1", "--port", "0", "--record", whole, "--embed"));
-    char address[64];
-    process_wait_for_address(hosting, address, sizeof address);
-    test_process *run = process_run(1, ARGUMENTS(program, "join", address, "--game", MAP_GAME,
-                                                 "--bind", "127.0.0.1", "--download-limit", "4"));
-    assert_contains(run->err.text, "their limit is 4194304");
-    process_free(run);
-    process_wait_for_text(hosting, "has left the lobby", TEST_DEADLINE_S);
-    run = process_run(0, ARGUMENTS(program, "join", address, "--game", MAP_GAME, "--bind",
-                                   "127.0.0.1", "--cache", cache, "--record", named));
-    assert_contains(run->err.text, "This peer has 0% of the match's content.");
-    process_free(run);
-    assert_int_equal(process_wait(hosting, TEST_DEADLINE_S), 0);
-    process_free(hosting);
-
-    process_free(process_run(0, ARGUMENTS(program, "replay", "verify", whole, "--game", MAP_GAME)));
-    run = process_run(1, ARGUMENTS(program, "replay", "verify", named, "--game", MAP_GAME));
-    assert_contains(run->err.text, "\"map\" (5000000 bytes)");
-    process_free(run);
-    process_free(process_run(
-        0, ARGUMENTS(program, "replay", "verify", named, "--game", MAP_GAME, "--cache", cache)));
-    process_free(process_run(
-        0, ARGUMENTS(program, "replay", "dump", named, "--game", MAP_GAME, "--content", folder)));
 }
 
 static ls_result play_stored(ls_allocator allocator, void *context) {
@@ -553,7 +515,6 @@ int main(void) {
         cmocka_unit_test(a_timeline_keeps_its_own_copy),
         cmocka_unit_test(the_source_is_one_that_has_the_next_item_and_the_fewest_faults),
         cmocka_unit_test(stored_content_still_opens),
-        cmocka_unit_test(real_processes_pass_a_folder_on_and_verify_their_replays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
