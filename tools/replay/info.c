@@ -185,7 +185,7 @@ static void print_replay(const source *from, const journal *log) {
     print_snapshots(replay);
     char result[LS_TEXT_SIZE];
     words_for_result(log, result, sizeof result);
-    printf("desyncs    %" PRId64 "\nresult     %s\n", log->counts[ENTRY_DESYNC], result);
+    printf("desyncs    %" PRId64 " recorded\nresult     %s\n", log->counts[ENTRY_DESYNC], result);
     printf("size       %" PRId64 " bytes%s\n", from->size,
            from->problems.count > 0 ? ", damaged"
            : replay->truncated      ? ", truncated: it plays to its last whole turn"

@@ -126,12 +126,14 @@ bool source_open(source *from) {
     from->def.content = from->content.sources.items;
     from->def.content_count = from->content.sources.count;
     from->def.content_cache = from->content.sources.cache;
-    if (ls_is_save(from->def.path)) {
-        return open_save(from);
-    }
     ls_replay_def def = from->def;
     def.logger.write = note_warning;
-    load_bytes(from, &def, MOST_LOADED_MIB);
+    /* Loading comes first, since a pipe can be read only once. */
+    bool is_replay =
+        load_bytes(from, &def, MOST_LOADED_MIB) && may_be_replay(ls_buffer_bytes(&from->bytes));
+    if (!is_replay && ls_is_save(from->def.path)) {
+        return open_save(from);
+    }
     ls_result result = open_index(from, &def, &error);
     from->size = from->file.size;
     if (result == LS_ERROR_DAMAGED && from->file.chunk_count > 0) {

@@ -71,10 +71,13 @@ class Pages(unittest.TestCase):
         self.open("a.html", "#turn=800&changed=1&find=units[")
         self.wait_for(lambda: "after 759 turns" in self.texts("#world-turn")[0])
         self.assertEqual(self.texts("#time"), ["0:26.66"])
-        for region, query in ("units", "units["), ("script.globals",) * 2, ("ls.rng",) * 2, (
-            "rts.position[0..40]",
-            "rts.position[",
-        ):
+        queries = {
+            "units": "units[",
+            "script.globals": "script.globals",
+            "ls.rng": "ls.rng",
+            "rts.position": "rts.position[",
+        }
+        for region, query in queries.items():
             table = lockstep(
                 "replay", "changes", SAMPLE, region, "--game=scenario", "--turns=506..759", "--csv"
             )
@@ -122,6 +125,14 @@ class Pages(unittest.TestCase):
         )
         self.assertTrue(places[0])
         self.assertEqual(places, [places[0]] * 4)
+
+    def test_the_benchmarks_page_fits_the_window(self) -> None:
+        lockstep(
+            *"bench desync --game tug --turns 100 --fault-time 0.05 --output".split(),
+            self.folder / "bench.html",
+        )
+        self.open("bench.html")
+        self.assertEqual(self.texts("h1"), ["Desync benchmark of tug"])
 
 
 unittest.main()

@@ -135,6 +135,21 @@ static void refusals_have_their_own_messages_and_disturb_nothing(void **state) {
     }
 }
 
+static void a_recording_tells_of_a_desync_and_of_the_end(void **state) {
+    (void)state;
+    const char *replay = temporary_path("desync.lsr");
+    test_process *peers[2] = {process_start(
+        PEER("host", "--port=0", "--turns=120", "--turn-rate=200", "--record", replay))};
+    peers[1] = process_start(PEER("join", address_of(peers[0]).text, "--corrupt-at=20",
+                                  "--corrupt-place=rope[0].position"));
+    assert_same_end(peers, 2, 120);
+    const char *csv =
+        process_run(0, ARGUMENTS(lockstep_path(), "replay", "events", replay, "--csv"))->out.text;
+    assert_contains(csv, ",desync,\"Desync at turn 20: rope[0].position is ");
+    assert_contains(csv, ",repair,\"Repaired in ");
+    assert_contains(csv, ",end,\"The match ended after 120 turns");
+}
+
 static void the_soak_reports_as_json_and_as_a_page(void **state) {
     (void)state;
     const char *page = temporary_path("soak.html");
@@ -308,6 +323,7 @@ int main(void) {
         cmocka_unit_test(a_match_survives_its_host_being_killed_and_takes_it_back),
         cmocka_unit_test(joiners_leave_after_their_own_turns),
         cmocka_unit_test(refusals_have_their_own_messages_and_disturb_nothing),
+        cmocka_unit_test(a_recording_tells_of_a_desync_and_of_the_end),
         cmocka_unit_test(the_soak_reports_as_json_and_as_a_page),
         cmocka_unit_test(networks_have_names_and_can_be_adjusted),
         cmocka_unit_test(settings_come_whole_from_a_binary_file),

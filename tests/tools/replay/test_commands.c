@@ -118,6 +118,31 @@ static void diff_names_the_turn_and_the_fields(void **state) {
     assert_contains(run->out.text, "After 100 turns, 1 field differs:\n  ledger[0].events is ");
 }
 
+static void inspecting_goes_on_after_a_turn_that_is_not_reproduced(void **state) {
+    (void)state;
+    recording peer;
+    recording_start(&peer, &ledger_game, &(ledger_rules){.slip_at = 77}, 100);
+    recording_play_to(&peer, 250, NULL);
+    recording_stop(&peer);
+    test_process *run = LOCKSTEP(1, "replay", "follow", keep(&peer, "slipped.lsr"), "ledger.open",
+                                 "--game", plugin, "--turns=76..101", "--every=1", "--csv");
+    assert_contains(run->out.text, "\n76,true\n77,true\n100,true\n101,true\n");
+    assert_contains(run->err.text, "Turn 77 does not give the recorded checksum");
+
+    recording_start(&peer, &ledger_game, &(ledger_rules){.slip_at = 177}, 100);
+    recording_play_to(&peer, 190, NULL);
+    ls_recorder_flush(peer.recorder, NULL);
+    const char *path = temporary_path("unfinished.lsr");
+    write_file(path, peer.file.data, peer.file.size);
+    recording_stop(&peer);
+    ls_buffer_free(&peer.file);
+    run = LOCKSTEP(1, "replay", "dump", path, "--game", plugin);
+    assert_contains(run->err.text, "The last world that can be had is at turn 177.");
+    assert_string_equal(
+        run->out.text,
+        LOCKSTEP(0, "replay", "dump", match, "--game", plugin, "--turn=177")->out.text);
+}
+
 static void a_failed_conversion_harms_no_file(void **state) {
     (void)state;
     const char *in = temporary_path("broken.json"), *out = temporary_path("precious");
@@ -159,6 +184,7 @@ int main(void) {
         cmocka_unit_test(a_game_that_cannot_be_had_is_explained),
         cmocka_unit_test(dump_names_every_field),
         cmocka_unit_test(diff_names_the_turn_and_the_fields),
+        cmocka_unit_test(inspecting_goes_on_after_a_turn_that_is_not_reproduced),
         cmocka_unit_test(a_failed_conversion_harms_no_file),
         cmocka_unit_test(a_dump_without_its_beginning_is_pointed_out),
     };

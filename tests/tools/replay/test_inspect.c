@@ -126,6 +126,11 @@ static void the_game_words_a_command_from_the_world_before_it(void **state) {
     assert_contains(text, "command  </script>?order 90 among 3\n");
     assert_contains(text, "command  hex 01 02\n");
     assert_contains(text, "xxxx\n");
+    text = REPLAY(0, "events", source_path("tests/formats/examples/skirmish-economy-2.lsr"),
+                  "--game=skirmish", "--turns=0..300")
+               ->out.text;
+    assert_contains(text, "1 unit: train worker");
+    assert_contains(text, ": place house at (");
 }
 
 static void info_gives_the_seats_and_the_result(void **state) {
@@ -134,9 +139,12 @@ static void info_gives_the_seats_and_the_result(void **state) {
     assert_contains(text, "seat 0     Ada, team 4, 5 commands\n"
                           "seat 1     Bo, bot, team 0, 0 commands, quit at turn 120\n"
                           "seat 2     @Cy?,\", joined at turn 30, 2 commands\n");
-    assert_contains(text,
-                    "desyncs    1\nresult     The match ended after 200 turns, with result 7.");
+    assert_contains(
+        text, "desyncs    1 recorded\nresult     The match ended after 200 turns, with result 7.");
     assert_true(process_json_number(REPLAY(0, "info", match, "--json"), "result") == 7);
+    const char *piped = "cat \"$1\" | \"$0\" replay info /dev/stdin";
+    assert_string_equal(
+        process_run(0, ARGUMENTS("sh", "-c", piped, lockstep_path(), match))->out.text, text);
     const char *old = source_path("tests/formats/examples/scenario-1.lsr");
     assert_contains(REPLAY(0, "info", old)->out.text, "result     None is recorded.");
     assert_contains(REPLAY(0, "info", old, "--game=scenario")->out.text, "ended after 2023 turns");

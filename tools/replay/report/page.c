@@ -100,7 +100,7 @@ static void write_facts(FILE *file, const report *made) {
             html_write_fact(file, name, "%s", text);
         }
     }
-    html_write_fact(file, "Desyncs", "%" PRId64, made->log.counts[ENTRY_DESYNC]);
+    html_write_fact(file, "Desyncs", "%" PRId64 " recorded", made->log.counts[ENTRY_DESYNC]);
     words_for_result(&made->log, text, sizeof text);
     html_write_fact(file, "Result", "%s", text);
     fputs("</dl>\n", file);
