@@ -84,6 +84,35 @@ static bool hitch(ls_trial *trial, ls_planned_fault *fault) {
     return peer != NULL;
 }
 
+static bool begin_long_step(ls_trial *trial, ls_planned_fault *fault) {
+    ls_arena_peer *peer = ls_running_on(trial, fault->machine);
+    if (peer != NULL) {
+        peer->pumps_only = true;
+    }
+    return peer != NULL;
+}
+
+static void end_long_step(ls_trial *trial, ls_planned_fault *fault) {
+    trial->arena.on[fault->machine]->pumps_only = false;
+}
+
+static bool plan_long_load(ls_trial *trial, ls_planned_fault *fault) {
+    trial->match.manual_load = true;
+    trial->machines[fault->machine].long_load = fault;
+    return true;
+}
+
+static bool reaches_all(const ls_planned_fault *fault, int32_t from, int32_t to) {
+    (void)fault;
+    return from != to;
+}
+
+static bool black_out(ls_trial *trial, ls_planned_fault *fault) {
+    fault->duration = (trial->match.alone_ms + fault->amount) * LS_MILLISECOND;
+    trial->alone_until = ls_arena_now(&trial->arena) + fault->duration + LS_RECOVERY;
+    return true;
+}
+
 /* A fault that would end the lobby or kill a quorum outright tests nothing, so it is passed over.
  */
 static ls_arena_peer *victim_of(const ls_trial *trial, const ls_planned_fault *fault,
@@ -281,7 +310,7 @@ static bool trouble_lobby(ls_trial *trial, ls_planned_fault *fault) {
 
 static bool plan_lobby_outage(ls_trial *trial, ls_planned_fault *fault) {
     fault->machine %= trial->schedule.players;
-    ls_schedule_add_lobby_outage(&trial->schedule, fault->machine, fault->duration);
+    ls_schedule_add(&trial->schedule, "outage", fault->machine, LS_SECOND, fault->duration);
     return hold_lobby(trial, LS_SECOND + fault->duration);
 }
 
@@ -381,6 +410,12 @@ static const ls_fault_type TYPES[] = {
      .begin = trouble_lobby},
     {"lobby-outage", .one_seed_in = 16, .duration_ms = {3000, 10000},
      .traits = LS_STANDING, .begin = plan_lobby_outage},
+    {"blackout", .one_seed_in = 32, .amount = {1000, 9000}, .unit = " ms longer than alone_ms",
+     .traits = LS_NEEDS_RESTORE, .begin = black_out, .worsen = cut_link, .reaches = reaches_all},
+    {"long-load", .one_seed_in = 16, .duration_ms = {1000, 20000},
+     .variants = {NULL, "which pumps"}, .traits = LS_STANDING, .begin = plan_long_load},
+    {"long-step", .one_seed_in = 12, .duration_ms = {500, 4000}, .traits = LS_HOLDS_UP,
+     .begin = begin_long_step, .end = end_long_step},
     {"costly-step", .one_seed_in = 6, .amount = {3, 12}, .unit = "% of a turn",
      .traits = LS_STANDING, .begin = make_step_costly},
     {"heavy-step", .one_seed_in = 10, .amount = {12, 80}, .unit = "% of a turn",

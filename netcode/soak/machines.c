@@ -43,8 +43,13 @@ void ls_machines_start_peer(ls_trial *trial, int32_t index, int32_t call) {
     machine->growth = (ls_growth){0};
 }
 
+static bool waits_out_blackout(const ls_trial *trial, const ls_arena_peer *peer) {
+    return peer->result == LS_ERROR_ALONE && ls_arena_now(&trial->arena) < trial->alone_until;
+}
+
 static bool takes_calls(const ls_trial *trial, const ls_arena_peer *peer) {
-    return peer != NULL && peer->status.player >= 0 && peer->result >= LS_OK &&
+    return peer != NULL && peer->status.player >= 0 &&
+           (peer->result >= LS_OK || waits_out_blackout(trial, peer)) &&
            !trial->machines[peer->machine].owes_return &&
            (peer->status.phase != LS_PHASE_LOBBY || peer->status.player == peer->status.host);
 }
@@ -156,9 +161,27 @@ static bool give_up_if_strayed(ls_trial *trial, ls_arena_peer *peer) {
     return excuse != LS_NO_EXCUSE;
 }
 
+/* A long load is a hitch, or a long step if it pumps, between the making of a world and its use. */
+static void load(ls_trial *trial, ls_arena_peer *peer) {
+    ls_machine *machine = &trial->machines[peer->machine];
+    const ls_planned_fault *slow = machine->long_load;
+    ls_time now = ls_arena_now(&trial->arena);
+    if (slow != NULL) {
+        ls_schedule_add(&trial->schedule, slow->variant ? "long-step" : "hitch", peer->machine,
+                        now - trial->opened_at, slow->duration);
+        machine->long_load = NULL;
+        machine->loaded_at = now + slow->duration;
+    } else if (now >= machine->loaded_at) {
+        (void)ls_match_set_loaded(peer->match, 100);
+    }
+}
+
 static void tend_live(ls_trial *trial, ls_arena_peer *peer) {
     ls_machine *machine = &trial->machines[peer->machine];
     ls_time now = ls_arena_now(&trial->arena);
+    if (trial->match.manual_load && ls_match_world(peer->match) != NULL) {
+        load(trial, peer);
+    }
     /* The host who was to kick it has gone, and it has taken that place. */
     if (ls_is_put_out(machine) && is_host(peer)) {
         machine->intent = LS_PLAYS;
@@ -230,6 +253,9 @@ static bool tend(ls_trial *trial, int32_t index) {
         if (ls_rng_below(&trial->rng, RETURN_ODDS) == 0) {
             return_to_lobby(trial, peer);
         }
+        return true;
+    }
+    if (waits_out_blackout(trial, peer)) {
         return true;
     }
     if (peer->result == LS_OK) {

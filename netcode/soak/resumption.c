@@ -216,6 +216,7 @@ static void play_on(const ls_trial *trial, sequel *next) {
         seat++;
     }
     ls_match_def def = trial->match;
+    def.manual_load = false;
     def.resume_path = self->path;
     def.players = def.max_players = 0;
     def.manual_start = false;

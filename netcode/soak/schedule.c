@@ -150,14 +150,15 @@ void ls_schedule_draw(ls_schedule *schedule, uint64_t seed, const ls_fault_choic
     }
 }
 
-void ls_schedule_add_lobby_outage(ls_schedule *schedule, int32_t machine, ls_time duration) {
+void ls_schedule_add(ls_schedule *schedule, const char *kind, int32_t machine, ls_time at,
+                     ls_time duration) {
     const ls_fault_type *type = schedule->choice.types;
-    while (strcmp(type->name, "outage") != 0) {
+    while (strcmp(type->name, kind) != 0) {
         type++;
     }
     schedule->faults[schedule->fault_count++] = (ls_planned_fault){.type = type,
                                                                    .in_lobby = true,
-                                                                   .at = LS_SECOND,
+                                                                   .at = at,
                                                                    .duration = duration,
                                                                    .machine = machine,
                                                                    .other = LS_EVERYONE,

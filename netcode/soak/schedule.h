@@ -112,8 +112,9 @@ typedef struct ls_schedule {
 /* `schedule` starts as zero. */
 void ls_schedule_draw(ls_schedule *schedule, uint64_t seed, const ls_fault_choice *choice,
                       int32_t players, ls_time length);
-/* Adds an outage of this machine, a second after the lobby's opening. */
-void ls_schedule_add_lobby_outage(ls_schedule *schedule, int32_t machine, ls_time duration);
+/* Adds a fault of this kind and this machine, at a time from the lobby's opening. */
+void ls_schedule_add(ls_schedule *schedule, const char *kind, int32_t machine, ls_time at,
+                     ls_time duration);
 /* Adds a few short faults that begin within this time of the lobby's opening. */
 void ls_schedule_draw_lobby(ls_schedule *schedule, uint64_t seed, ls_time length);
 

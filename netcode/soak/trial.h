@@ -41,6 +41,8 @@ typedef struct ls_machine {
     int32_t seat;                  /* after its last update */
     const ls_arena_peer *called;
     ls_time called_at;
+    const ls_planned_fault *long_load; /* until it strikes */
+    ls_time loaded_at;
     ls_time rests_until; /* before it asks the match for something again, or joins again */
     bool owes_return;    /* to the lobby */
     ls_status sampled;
@@ -64,6 +66,7 @@ struct ls_trial {
     ls_rng rng;
 
     /* What the faults have asked for. */
+    ls_time alone_until;  /* a blackout may leave a peer alone, but no longer than this */
     ls_time lobby_length; /* the host starts no sooner */
     ls_time step_cost;    /* on every machine */
     int32_t bots;

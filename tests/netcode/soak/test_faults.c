@@ -34,6 +34,8 @@ static void what_people_do_reaches_the_match(void **state) {
         {"save", "has the seat that was"},
         {"stand-in", "is free for a friend or a bot"},
         {"rematch", "Epoch 1005"},
+        {"blackout", "the match goes on"},
+        {"long-load", "FAULT long-step"},
         {"lobby", "has left the lobby"},
     };
     for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
