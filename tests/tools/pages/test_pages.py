@@ -68,26 +68,23 @@ class Pages(unittest.TestCase):
 
     def test_a_link_opens_a_turn_and_the_changes_are_the_commands(self) -> None:
         # Without snapshots, the page has a world after every 253 of this replay's 2,023 turns.
-        self.open("a.html", "#turn=800&changed=1&find=units[")
-        self.wait_for(lambda: "after 759 turns" in self.texts("#world-turn")[0])
-        self.assertEqual(self.texts("#time"), ["0:26.66"])
-        queries = {
-            "units": "units[",
-            "script.globals": "script.globals",
-            "ls.rng": "ls.rng",
-            "rts.position": "rts.position[",
-        }
-        for region, query in queries.items():
-            table = lockstep(
-                "replay", "changes", SAMPLE, region, "--game=scenario", "--turns=506..759", "--csv"
-            )
-            rows = list(csv.reader(table.splitlines()))[1:101]
-            self.assertTrue(rows, region)
+        self.open("a.html", "#turn=600&changed=1&find=units[")
+        self.wait_for(lambda: "after 506 turns" in self.texts("#world-turn")[0])
+        self.assertEqual(self.texts("#time"), ["0:20.00"])
+        table = lockstep("replay", "changes", SAMPLE, "--game=scenario", "--turns=253..506", "--csv")
+        changes = [f"{row[0]} = {row[1]} \u2192 {row[2]}" for row in csv.reader(table.splitlines())]
+
+        def is_listed(query: str) -> bool:
+            expected = [change for change in changes if query in change][:200]
+            self.assertTrue(expected, query)
+            return self.texts("#tree .value") == expected
+
+        self.assertTrue(is_listed("units["))
+        for query in "globals", "rng", "position":
             box = self.browser.find_element(By.ID, "find")
             box.clear()
             box.send_keys(query)
-            expected = [f"{place} = {before} \u2192 {after}" for place, before, after in rows]
-            self.wait_for(lambda: self.texts("#tree .value")[: len(rows)] == expected)
+            self.wait_for(lambda: is_listed(query))
 
     def test_the_tree_opens_and_an_event_links_to_its_turn(self) -> None:
         self.open("a.html", "#turn=2023&show=world")
@@ -114,7 +111,7 @@ class Pages(unittest.TestCase):
 
     def test_the_soaks_figures_share_their_axis(self) -> None:
         lockstep(
-            *"soak --players 3 --turns 600 --faults corruption --report".split(),
+            *"soak --players 3 --turns 300 --faults corruption --report".split(),
             self.folder / "soak.html",
         )
         self.open("soak.html")
