@@ -322,16 +322,17 @@ static void a_stuck_disk_holds_up_no_turn_and_closing_gives_up(void **state) {
     int pipes[] = {open_pipe(paths[0]), open_pipe(paths[1])};
     int warnings = 0;
     uint32_t ballast = 1 << 20;
-    ls_match *match = ls_match_host(&(ls_match_def){.game = &ledger_game,
-                                                    .bind = "127.0.0.1",
-                                                    .any_port = true,
-                                                    .players = 1,
-                                                    .turn_rate = 1000,
-                                                    .settings = &ballast,
-                                                    .settings_size = sizeof ballast,
-                                                    .record_path = paths[0],
-                                                    .logger = {count_warnings, &warnings}},
-                                    NULL);
+    ls_match *match =
+        ls_match_host(&(ls_match_def){.game = &ledger_game,
+                                      .bind = "127.0.0.1",
+                                      .any_port = true,
+                                      .players = 1,
+                                      .turn_rate = 1000,
+                                      .settings = &ballast,
+                                      .settings_size = sizeof ballast,
+                                      .record_path = paths[0],
+                                      .logger = {.write = count_warnings, .context = &warnings}},
+                      NULL);
     for (int64_t turns = 10; turns <= 20; turns += 10) {
         while (ls_match_status(match).agreed_turn < turns) {
             assert_int_equal(ls_match_update(match, 10), LS_OK);

@@ -175,7 +175,7 @@ static void a_bundle_shows_every_field_and_reruns(void **state) {
     assert_contains(shown->out.text, "A rerun parts from the writer on turn 5.");
     assert_contains(shown->out.text, "The rerun, the other peer:\n  0 fields differ\n");
     assert_contains(shown->out.text, "Turn 5 has these events:\n"
-                                     "  player 0: 4 bytes: 1b 5b 32 4a\n"
+                                     "  player 0: hex 1b 5b 32 4a\n"
                                      "  player 0: \"attack\"\n");
     process_free(shown);
 
