@@ -29,6 +29,11 @@ static ls_claim claim_of_host(const ls_epoch *lobby, const ls_seating *plan, con
                               const char *name) {
     ls_claim claim = ls_claim_kept_seat(lobby, identity, name);
     ls_seats kept = ls_seats_kept_by_name(lobby);
+    /* It holds the file, so its name is enough even for a seat that was played with an identity. */
+    ls_seats named = ls_seats_named(lobby, lobby->away, name);
+    if (named != 0 && (named & kept) == 0 && ls_epoch_seat_of(lobby, identity) == LS_NO_SEAT) {
+        return (ls_claim){ls_lowest_seat(named), true};
+    }
     if (claim.seat == LS_NO_SEAT) {
         ls_seats open = kept != 0 ? kept : lobby->freed;
         return (ls_claim){ls_has(kept, plan->writer) ? plan->writer : ls_lowest_seat(open), true};
@@ -58,7 +63,7 @@ static ls_result restore_lobby(ls_epoch *lobby, const ls_save *save, const ls_ke
     if (own->seat == LS_NO_SEAT) {
         return LS_FAIL(error, LS_ERROR_REFUSED,
                        "This peer's identity has no seat in %s; give the identity file that it "
-                       "was played with.",
+                       "was played with, or the name.",
                        path);
     }
     lobby->rules.players = def->players == 0

@@ -126,10 +126,8 @@ ls_result ls_check_prediction(const ls_node_def *def, int32_t turns, ls_error *e
     return LS_OK;
 }
 
-/* Now, and not when the match has started. It leaves no trace. `kept` and `also_kept` are files
- * that it must not be, or NULL. */
-static ls_result check_writable(const char *path, const char *kept, const char *also_kept,
-                                ls_error *error) {
+ls_result ls_check_writable(const char *path, const char *kept, const char *also_kept,
+                            ls_error *error) {
     if (path == NULL) {
         return LS_OK;
     }
@@ -162,10 +160,11 @@ static ls_result check_outputs(const ls_match_def *def, ls_error *error) {
                        game->name);
     }
     ls_result result = ls_autosave_check(&def->autosave, error);
-    result = result != LS_OK ? result : check_writable(def->record_path, identity, NULL, error);
-    result = result != LS_OK ? result : check_writable(def->bundle_path, identity, NULL, error);
-    return result != LS_OK ? result
-                           : check_writable(def->autosave.path, identity, def->record_path, error);
+    result = result != LS_OK ? result : ls_check_writable(def->record_path, identity, NULL, error);
+    result = result != LS_OK ? result : ls_check_writable(def->bundle_path, identity, NULL, error);
+    return result != LS_OK
+               ? result
+               : ls_check_writable(def->autosave.path, identity, def->record_path, error);
 }
 
 ls_result ls_node_def_from(const ls_match_def *def, ls_buffer *outline, ls_node_def *own,

@@ -56,6 +56,10 @@ ls_match *ls_match_open(const ls_match_def *def, const char *address, const ls_m
 void ls_match_free(ls_match *match);
 
 /* settings.c: checks a caller's values, and fills in the defaults. */
+/* For an output that is written later. It leaves no trace. `kept` and `also_kept` are files that it
+ * must not be, or NULL. */
+ls_result ls_check_writable(const char *path, const char *kept, const char *also_kept,
+                            ls_error *error);
 ls_result ls_check_name(const char *name, ls_error *error);
 ls_result ls_check_settings(const void *settings, size_t size, ls_error *error);
 ls_result ls_check_prediction(const ls_node_def *def, int32_t turns, ls_error *error);

@@ -214,6 +214,10 @@ static bool play(peer *self) {
         ls_match_update(self->match, 0);
         tell_notices(self);
     }
+    if (self->options->saves.turn != 0 && self->saves.saved_turn == 0) {
+        cli_fail("Nothing was saved, since the match did not reach the turn of --save-at.");
+        return false;
+    }
     if (self->saves.pending > 0) {
         cli_fail("The save is not yet on the disk, and may be lost.");
     }
@@ -244,6 +248,11 @@ static void write_json(const peer *self, const ls_status *status) {
 
 int peer_play(const peer_options *options, const char *address) {
     ls_error error;
+    const ls_match_def *def = &options->def;
+    if (ls_check_writable(options->saves.path, def->identity_path, def->record_path, &error) !=
+        LS_OK) {
+        return cli_fail("%s", error.text);
+    }
     block_interrupts();
     peer self = {.options = options,
                  .bot_turn = -1,

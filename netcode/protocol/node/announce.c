@@ -121,14 +121,16 @@ static void announce_holder(ls_node *node, const ls_epoch *next, int32_t seat) {
 
 void ls_announce_unseated(ls_node *node) {
     char names[LS_TEXT_SIZE] = "";
+    bool is_named = ls_seats_named(&node->epoch, node->epoch.away, node->own.profile.name) != 0;
     ls_append_names(&node->epoch, ls_seats_kept_by_name(&node->epoch), names, sizeof names);
     ls_node_notify(node,
                    (ls_notice){.kind = LS_NOTICE_SEAT,
                                .code = LS_ERROR_NOT_FOUND,
                                .turn = node->epoch.floor,
                                .player = LS_NO_SEAT},
-                   "No saved seat has this player's name. It waits for the host to give it one, or "
-                   "can take one of these names: %s.",
+                   "%s. It waits for the host to give it one, or can take one of these names: %s.",
+                   is_named ? "This player's saved seat needs its identity file"
+                            : "No saved seat has this player's name",
                    names);
 }
 

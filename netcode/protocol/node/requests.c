@@ -256,8 +256,14 @@ ls_result ls_node_kick(ls_node *node, int32_t player, bool ban, ls_error *error)
                        "A player's number must be from 0 to %d, and is %d.", LS_MAX_SEATS - 1,
                        player);
     }
-    if (epoch->seats[player].tenure == 0 || player == node->peers.self ||
-        (epoch->started && ls_has(epoch->bots, player))) {
+    if (player == node->peers.self) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT, "Seat %d is the host's own.", player);
+    }
+    if (player >= epoch->rules.max_players) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT, "There is no seat %d: the last is %d.", player,
+                       epoch->rules.max_players - 1);
+    }
+    if (epoch->seats[player].tenure == 0 || (epoch->started && ls_has(epoch->bots, player))) {
         return LS_FAIL(error, LS_ERROR_ARGUMENT, "Seat %d has nobody who can be kicked.", player);
     }
     node->round.last_kicked = ls_only(player);

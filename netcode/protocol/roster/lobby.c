@@ -110,7 +110,7 @@ ls_result ls_lobby_assign(ls_epoch *lobby, int32_t seat, const char *name, ls_er
     }
     ls_seats named = ls_seats_named(lobby, lobby->present | lobby->away, name);
     ls_seats here = named & lobby->present;
-    int32_t from = ls_has(named, seat) ? LS_NO_SEAT : ls_lowest_seat(here != 0 ? here : named);
+    int32_t from = ls_lowest_seat(here != 0 || ls_has(named, seat) ? here : named);
     if (ls_has(here, seat)) {
         return LS_OK;
     }

@@ -165,6 +165,20 @@ static void without_names_the_host_gets_its_own_seat_and_each_guess_is_told(void
     scene_close(stage);
 }
 
+static void a_host_without_its_identity_file_gets_the_seat_with_its_name(void **state) {
+    (void)state;
+    scene *stage = play(NAMES, false, (ls_match_def){0});
+    resume_as(stage, 5, NAMES[2]);
+    assert_int_equal(status_on(stage, 5).player, 2);
+    assert_contains(last_heard(stage, 5, LS_NOTICE_SEAT)->text, "may be in another player's seat");
+    /* Those who are there move, though the waiting seat has their name as well. */
+    assert_int_equal(ls_match_set_name(match_on(stage, 5), NAMES[0]), LS_OK);
+    scene_run(stage, MS(100));
+    assert_int_equal(ls_match_assign_seat(match_on(stage, 5), 0, NAMES[0]), LS_OK);
+    await_seat(stage, 5, 0);
+    scene_close(stage);
+}
+
 static void the_host_assigns_seats(void **state) {
     (void)state;
     scene *stage = play(NAMES, true, (ls_match_def){0});
@@ -309,6 +323,7 @@ int main(void) {
         cmocka_unit_test(one_who_came_back_as_a_newcomer_is_expected_once),
         cmocka_unit_test(without_identities_seats_go_by_name),
         cmocka_unit_test(without_names_the_host_gets_its_own_seat_and_each_guess_is_told),
+        cmocka_unit_test(a_host_without_its_identity_file_gets_the_seat_with_its_name),
         cmocka_unit_test(the_host_assigns_seats),
         cmocka_unit_test(a_resumed_lobby_gives_absent_armies_to_a_friend_and_a_bot),
         cmocka_unit_test(a_seat_that_starts_freed_leaves_and_stays_open),

@@ -246,6 +246,13 @@ static void the_soak_runs_over_real_sockets(void **state) {
 static void a_killed_match_resumes_with_a_friend_and_a_bot(void **state) {
     (void)state;
     const char *save = temporary_path("friday.lss");
+    assert_contains(
+        process_run(1, PEER("host", "--port", "0", "--save", "/nowhere/a.lss"))->err.text,
+        "cannot be written");
+    assert_contains(process_run(1, PEER("host", "--port", "0", "--players", "1", "--turns", "3",
+                                        "--save", save, "--save-at", "9"))
+                        ->err.text,
+                    "Nothing was saved");
     test_process *host =
         process_start(PEER("host", "--port", "0", "--players", "3", "--name", "Ana", "--turn-rate",
                            "200", "--pause-at", "40", "--pause-ms", "600000"));
