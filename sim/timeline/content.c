@@ -2,11 +2,11 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "world/hash.h"
 
 #include <assert.h>
 #include <stdalign.h>
 #include <stdatomic.h>
-#include <xxhash.h>
 
 typedef struct block {
     ls_allocator allocator;
@@ -16,7 +16,7 @@ typedef struct block {
 
 /* Never 0, which marks an item as a caller's. */
 static uint64_t check_of(const void *data, size_t size) {
-    return XXH3_64bits(data, size) | 1;
+    return ls_hash(data, size) | 1;
 }
 
 uint8_t *ls_content_reserve(ls_content *item, const ls_allocator *allocator) {

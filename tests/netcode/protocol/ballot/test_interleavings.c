@@ -498,7 +498,9 @@ static void search_within(const bounds *limits) {
            all->verdicts, all->revivals);
     assert_true(all->commits > 0 && (all->verdicts > 0) == (limits->faulty != 0));
     /* The lost side could have seated the newcomer, and lived on in later epochs. */
-    assert_true(limits->newcomer == NO_NEWCOMER || all->revivals == 0);
+    if (limits->newcomer != NO_NEWCOMER && all->revivals > 0) {
+        fail_msg("Broken: survivors went on without a quorum, though a seat was open.");
+    }
     model_close(match);
     pool_free(&all->worlds);
     pool_free(&all->sets);
