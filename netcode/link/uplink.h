@@ -43,6 +43,11 @@ typedef struct ls_uplink_survey {
 
 void ls_uplink_review(ls_uplink *uplink, const ls_uplink_survey *survey, ls_time now);
 
+/* Under a megabit a second, as far as is known. */
+static inline bool ls_uplink_is_narrow(const ls_uplink *uplink) {
+    return uplink->budget != 0 && uplink->budget + uplink->bonus < 125000;
+}
+
 /* The time that the turns' share of the budget needs for so many bytes; 0 without a limit. */
 ls_time ls_uplink_time_for(const ls_uplink *uplink, int64_t bytes, ls_time now);
 

@@ -2,6 +2,7 @@
 #include "soak/trial.h"
 
 #include "base/memory.h"
+#include "soak/probe.h"
 
 #include <lockstep/lobby.h>
 
@@ -159,12 +160,14 @@ static bool crash_for_a_while(ls_trial *trial, ls_planned_fault *fault) {
     return victim != NULL;
 }
 
+/* When the last player goes the match is over, which tests nothing either. */
 static bool leave(ls_trial *trial, ls_planned_fault *fault) {
     ls_arena_peer *victim = victim_of(trial, fault, false);
-    if (victim != NULL) {
-        trial->machines[fault->machine].intent = LS_STAYS_OFF;
+    if (victim == NULL || ls_probe_is_about_to_be_sole(victim->match)) {
+        return false;
     }
-    return victim != NULL && ls_match_leave(victim->match) == LS_OK;
+    trial->machines[fault->machine].intent = LS_STAYS_OFF;
+    return ls_match_leave(victim->match) == LS_OK;
 }
 
 static bool arrive(ls_trial *trial, ls_planned_fault *fault) {
@@ -220,7 +223,8 @@ static bool kick(ls_trial *trial, ls_planned_fault *fault) {
 
 static bool surrender(ls_trial *trial, ls_planned_fault *fault) {
     ls_arena_peer *peer = find_player(trial, fault, false);
-    if (peer == NULL || ls_match_surrender(peer->match) != LS_OK) {
+    if (peer == NULL || ls_probe_is_about_to_be_sole(peer->match) ||
+        ls_match_surrender(peer->match) != LS_OK) {
         return false;
     }
     trial->machines[fault->machine].intent = LS_SURRENDERS;

@@ -13,6 +13,12 @@ bool ls_probe_is_in_transfer(const ls_match *match) {
     return parts.worlds_being_sent > 0 || parts.download->state == LS_DOWNLOAD_WORLD;
 }
 
+bool ls_probe_is_about_to_be_sole(const ls_match *match) {
+    ls_node_parts parts = ls_node_inspect(match->node);
+    ls_seats cut = parts.acceptor->prepare.cut;
+    return cut != 0 && (parts.epoch->present & ~cut) == ls_only(parts.peers->self);
+}
+
 bool ls_probe_has_left(const ls_match *match) {
     return ls_node_is_gone(match->node);
 }

@@ -9,6 +9,8 @@
 bool ls_probe_is_leading_ballot(const ls_match *match);
 /* It is sending or receiving a world. */
 bool ls_probe_is_in_transfer(const ls_match *match);
+/* It has promised a ballot that would leave it as the only player. */
+bool ls_probe_is_about_to_be_sole(const ls_match *match);
 /* Its goodbye is over, so that ls_match_close would return at once. */
 bool ls_probe_has_left(const ls_match *match);
 /* For corrupting a bit that the harness chooses, and for naming a field. NULL without a world. */

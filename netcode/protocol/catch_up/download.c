@@ -15,7 +15,8 @@ int64_t ls_download_rank(const ls_download *download, const ls_download_input *i
     bool useless = uploader->agreed <= input->agreed && input->best_agreed > input->agreed;
     bool lagging =
         input->best_agreed - uploader->agreed > epoch->rules.window + ls_turns_in(epoch, LS_SECOND);
-    int64_t faults = useless * 8 + (uploader->serial == download->shunned) * 4 + lagging * 2 +
+    int64_t faults = useless * 16 + (uploader->serial == download->shunned) * 8 + lagging * 4 +
+                     uploader->is_narrow * 2 +
                      (!ls_has(epoch->voters, uploader->seat) || uploader->is_routed);
     return faults * 10 * LS_SECOND + uploader->round_trip;
 }

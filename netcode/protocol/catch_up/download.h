@@ -46,6 +46,7 @@ typedef struct ls_uploader {
     int32_t seat;
     int64_t agreed;
     bool is_live;
+    bool is_narrow; /* its uplink is, or was found so in an earlier download */
     bool is_routed;
     ls_time round_trip;
     uint64_t received; /* grows whenever anything arrives from it in the bulk lane */
@@ -54,7 +55,7 @@ typedef struct ls_uploader {
 /* The count of turns that this peer may have by now. */
 int64_t ls_download_target(const ls_download_input *input);
 /* Lower is better: a peer that is ahead, then one that did not just fail this peer, then one that
- * keeps up, then a voter reached directly, then the nearest. */
+ * keeps up, then one with a wide uplink, then a voter reached directly, then the nearest. */
 int64_t ls_download_rank(const ls_download *download, const ls_download_input *input,
                          const ls_uploader *uploader);
 

@@ -46,13 +46,14 @@ static ls_uploader uploader_on(const ls_node *node, const ls_link *link) {
                          .seat = link->seat,
                          .agreed = ls_info_of(link)->pulse.agreed,
                          .is_live = ls_link_is_live(node->mesh, link),
+                         .is_narrow = link->contact->was_too_narrow ||
+                                      ls_says(ls_info_of(link), LS_HAS_NARROW_UPLINK),
                          .is_routed = link->through != LS_NO_SEAT,
                          .round_trip = link->gauge.round_trip,
                          .received = queue->reach + queue->start + queue->end};
 }
 
-static void start(ls_node *node) {
-    ls_download *download = &node->round.download;
+static ls_link *best_source(const ls_node *node) {
     ls_download_input input = input_of(node);
     ls_link *best = NULL;
     int64_t best_rank = LS_NEVER;
@@ -63,10 +64,17 @@ static void start(ls_node *node) {
             continue;
         }
         ls_uploader uploader = uploader_on(node, link);
-        int64_t rank = ls_download_rank(download, &input, &uploader);
+        int64_t rank = ls_download_rank(&node->round.download, &input, &uploader);
         best = rank < best_rank ? link : best;
         best_rank = ls_min(rank, best_rank);
     }
+    return best;
+}
+
+static void start(ls_node *node) {
+    ls_download *download = &node->round.download;
+    ls_download_input input = input_of(node);
+    ls_link *best = best_source(node);
     if (best == NULL) {
         return;
     }
@@ -82,10 +90,23 @@ static void change_source(ls_node *node) {
     ls_node_stop_download(node);
 }
 
+/* Changing loses what has come, so each source is given up for this only once. */
+static bool leaves_for_wider_source(const ls_node *node, const ls_link *link) {
+    const ls_download *download = &node->round.download;
+    if (download->state != LS_DOWNLOAD_WORLD || download->progress >= 50 ||
+        link->contact->was_too_narrow || !ls_says(ls_info_of(link), LS_HAS_NARROW_UPLINK)) {
+        return false;
+    }
+    const ls_link *best = best_source(node);
+    link->contact->was_too_narrow = best != NULL && !uploader_on(node, best).is_narrow;
+    return link->contact->was_too_narrow;
+}
+
 static void watch_source(ls_node *node, const ls_link *link) {
     ls_download_input input = input_of(node);
     ls_uploader source = uploader_on(node, link);
-    if (!ls_download_watch(&node->round.download, &input, &source)) {
+    if (!ls_download_watch(&node->round.download, &input, &source) ||
+        leaves_for_wider_source(node, link)) {
         change_source(node);
     } else if (!needs_download(node) && input.agreed >= source.agreed) {
         ls_node_stop_download(node);

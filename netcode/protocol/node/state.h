@@ -25,6 +25,7 @@ typedef struct ls_contact {
     ls_peer peer; /* first: see ls_peer_of */
     int32_t seat; /* contacts.c: the one that the parts were last told of */
     ls_upload upload;
+    bool was_too_narrow; /* downloads.c: as a source of a world */
 
     /* inbox.c: its latest of each, kept until this peer is ready for it. */
     ls_buffer epoch;

@@ -90,7 +90,8 @@ void ls_refresh_status(ls_node *node) {
                  flag_if(fitness->has_quorum, LS_HAS_QUORUM) |
                  flag_if(fitness->is_behind, LS_IS_BEHIND) |
                  flag_if(fitness->can_vote, LS_CAN_VOTE) |
-                 flag_if(round->stage == LS_STAGE_AWAITING_LOBBY, LS_WANTS_LOBBY),
+                 flag_if(round->stage == LS_STAGE_AWAITING_LOBBY, LS_WANTS_LOBBY) |
+                 flag_if(ls_uplink_is_narrow(&node->mesh->uplink), LS_HAS_NARROW_UPLINK),
         .loaded = (uint64_t)fitness->loaded,
         .leaving = node->membership.cause,
         .direct = node->peers.direct,

@@ -88,6 +88,9 @@ static void seek_the_away(const ls_routing *routing, ls_mesh *mesh, const ls_epo
             call(mesh, &routing->addresses[seat]);
         }
     }
+}
+
+static void seek_guests(const ls_routing *routing, ls_mesh *mesh) {
     for (int32_t i = 0; i < mesh->link_count; i++) {
         const ls_link *link = mesh->links[i];
         if (link->seat == LS_NO_SEAT && ls_link_is_open(link) &&
@@ -109,8 +112,13 @@ void ls_routing_seek(const ls_routing *routing, ls_mesh *mesh, const ls_epoch *e
     LS_EACH_SEAT (seat, ls_without(epoch->present & ~table->direct, table->self)) {
         seek_player(routing, mesh, table, seat);
     }
-    if (seeks_the_away && mesh->now % AWAY_CALL_INTERVAL <= AWAY_CALL_INTERVAL / 8) {
+    bool is_time = mesh->now % AWAY_CALL_INTERVAL <= AWAY_CALL_INTERVAL / 8;
+    if (is_time && seeks_the_away) {
         seek_the_away(routing, mesh, epoch);
+    }
+    /* A guest's address is not passed on, so each player calls those that it has known. */
+    if (is_time && (seeks_the_away || (epoch->started && table->self != LS_NO_SEAT))) {
+        seek_guests(routing, mesh);
     }
     if (table->live == 0 && !has_direct_link(mesh)) {
         call(mesh, &routing->first_address);

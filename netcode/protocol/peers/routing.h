@@ -29,8 +29,8 @@ void ls_routing_note_direct(ls_routing *routing, const ls_mesh *mesh, const ls_p
 /* Remembers a guest whose link has been closed for its silence. */
 void ls_routing_lose_guest(ls_routing *routing, const ls_link *link, ls_time now);
 /* Calls, and finds routers for, the players who are not reached directly. With `seeks_the_away`
- * also, now and then, those who are away and guests who have gone quiet: if this peer's address has
- * changed, they cannot call it. */
+ * also, now and then, those who are away. It, or any player, calls guests who have gone quiet: if
+ * this peer's address has changed, they cannot call it. */
 void ls_routing_seek(const ls_routing *routing, ls_mesh *mesh, const ls_epoch *epoch,
                      const ls_peer_table *table, bool seeks_the_away);
 

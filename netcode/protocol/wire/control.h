@@ -39,7 +39,8 @@ enum {
     LS_IS_BEHIND = 8, /* a player: agreement should not wait for it. A guest: it is catching up */
     LS_CAN_VOTE = 16,
     LS_IS_FORKING = 32,
-    LS_WANTS_LOBBY = 64
+    LS_WANTS_LOBBY = 64,
+    LS_HAS_NARROW_UPLINK = 128 /* so a world is better had from someone else */
 };
 
 typedef enum ls_pause_request {

@@ -386,6 +386,43 @@ static void a_player_who_is_banned_in_an_outage_is_told_so_and_gets_nothing(void
     scene_close(stage);
 }
 
+static void a_joiner_leaves_a_source_whose_uplink_is_narrow(void **state) {
+    (void)state;
+    static const uint32_t BALLAST = 1 << 20;
+    scene *stage = scene_start(&(scene_def){.match = {.players = 3,
+                                                      .max_players = 4,
+                                                      .late_join = true,
+                                                      .settings = &BALLAST,
+                                                      .settings_size = sizeof BALLAST},
+                                            .round_trip_ms = 20,
+                                            .idle = true});
+    stage->arena.net.sockets[1].uplink =
+        (ls_bottleneck){.bytes_per_s = 50000, .longest_wait = MS(1000)};
+    scene_run(stage, MS(6000));
+    scene_set_links(stage, 3, 80, 0);
+    *ls_simnet_link(&stage->arena.net, 1, 3) = scene_link(0, 0);
+    scene_join(stage, 3, 1, NULL);
+    scene_await(stage, status_on(stage, 3).player == 3, MS(6000));
+    scene_close(stage);
+}
+
+static void a_spectator_is_found_by_the_one_player_who_knew_it(void **state) {
+    (void)state;
+    scene *stage = scene_start(&(scene_def){.match = {.players = 2, .late_join = true}});
+    const ls_conditions dead = scene_link(0, 100);
+    *ls_simnet_link(&stage->arena.net, 2, 0) = dead;
+    scene_join(stage, 2, 1, &(ls_match_def){.spectate = true});
+    scene_run(stage, MS(1000));
+    stage->arena.net.sockets[1].port++;
+    scene_set_links(stage, 2, 0, 100);
+    scene_run(stage, MS(11000));
+    scene_set_links(stage, 2, 0, 0);
+    *ls_simnet_link(&stage->arena.net, 2, 0) = dead;
+    scene_run(stage, MS(4000));
+    assert_playing(stage, 0x7);
+    scene_close(stage);
+}
+
 static void two_who_play_on_both_keep_their_seats(void **state) {
     (void)state;
     scene *stage = scene_start(&(scene_def){.match.players = 4, .round_trip_ms = 40});
@@ -437,6 +474,8 @@ int main(void) {
         cmocka_unit_test(an_outage_between_two_matches_leaves_one_lobby),
         cmocka_unit_test(a_dead_senior_holds_up_the_next_lobby_no_longer_than_a_match),
         cmocka_unit_test(a_player_who_is_banned_in_an_outage_is_told_so_and_gets_nothing),
+        cmocka_unit_test(a_joiner_leaves_a_source_whose_uplink_is_narrow),
+        cmocka_unit_test(a_spectator_is_found_by_the_one_player_who_knew_it),
         cmocka_unit_test(two_who_play_on_both_keep_their_seats),
         cmocka_unit_test(surrendering_against_a_bot_ends_the_match_and_allows_another),
     };

@@ -183,6 +183,10 @@ static void a_player_who_is_away_is_called_on_request_until_its_seat_changes_han
     end_tenure(&here.epoch, 2, 9, LS_LEAVE_AWAY);
     room_bind(&here);
     assert_int_equal(seek_for(MS(3000), 0x6, true), 0);
+    /* While its link lasts it is a guest, which every player calls. */
+    assert_int_equal(seek_for(MS(3000), 0x2, false), 0x4);
+    here.links[2]->closing = true;
+    ls_mesh_sweep(&here.mesh);
     assert_int_equal(seek_for(MS(3000), 0x2, false), 0);
     assert_int_equal(seek_for(MS(3000), 0x2, true), 0x4);
 
