@@ -59,17 +59,27 @@ static void write_promise(ls_node *node) {
     ls_buffer_free(&parts);
 }
 
+static bool holds_ballot(const ls_mesh *mesh) {
+    for (int32_t i = 0; i < mesh->link_count; i++) {
+        if (mesh->links[i]->contact != NULL && mesh->links[i]->contact->ballot.size > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void ls_answer_ballots(ls_node *node) {
     if (!ls_is_playing(node)) {
         return;
     }
-    LS_EACH_SEAT (seat, node->epoch.present) {
+    LS_EACH_SEAT (seat, node->may_hold_ballot ? node->epoch.present : 0) {
         const ls_link *link = node->mesh->seats[seat];
         if (link != NULL && link->contact->ballot.size > 0 &&
             hear(node, seat, &link->contact->ballot)) {
             ls_buffer_clear(&link->contact->ballot);
         }
     }
+    node->may_hold_ballot = node->may_hold_ballot && holds_ballot(node->mesh);
     write_promise(node);
 }
 

@@ -159,6 +159,7 @@ static void read_message(ls_node *node, ls_link *from, ls_bytes message) {
     case LS_MESSAGE_PREPARE:
     case LS_MESSAGE_PROPOSAL:
         keep(from, &contact->ballot, message);
+        node->may_hold_ballot = true;
         break;
     case LS_MESSAGE_PROMISE:
         keep(from, &contact->promise, message);
@@ -201,10 +202,8 @@ static void read_message(ls_node *node, ls_link *from, ls_bytes message) {
 void ls_read_messages(ls_node *node) {
     for (int32_t i = 0; i < node->mesh->link_count; i++) {
         ls_link *link = node->mesh->links[i];
-        if (link->closing || ls_peer_of(link)->came_banned) {
-            continue;
-        }
-        for (ls_bytes message; !link->closing && ls_link_peek(link, LS_CONTROL, &message);) {
+        for (ls_bytes message; !link->closing && ls_link_peek(link, LS_CONTROL, &message) &&
+                               !ls_peer_of(link)->came_banned;) {
             read_message(node, link, message);
             ls_link_pop(link, LS_CONTROL);
         }

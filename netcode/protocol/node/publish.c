@@ -51,7 +51,7 @@ static void post_ballot(ls_node *node, ls_link *link) {
     }
 }
 
-static void post_news(ls_node *node, ls_link *link) {
+static void post_news(ls_node *node, ls_link *link, bool has_failed) {
     ls_contact *to = link->contact;
     ls_buffer *message = &node->message;
     if (is_news(&to->told_inventory, node->inventory_version)) {
@@ -69,7 +69,7 @@ static void post_news(ls_node *node, ls_link *link) {
         post_epoch(node, link);
     }
     /* Before the status that asks to leave, so that it arrives while this peer has its seat. */
-    if (ls_has_failed(node) && ls_is_playing(node) && !ls_has_finished(node) && !to->told_failure) {
+    if (has_failed && !to->told_failure) {
         to->told_failure = true;
         ls_failure_write(message, &node->membership.error);
         ls_link_post(link, LS_CONTROL, message);
@@ -78,8 +78,10 @@ static void post_news(ls_node *node, ls_link *link) {
         ls_peer_status_write(message, &node->published);
         ls_link_post(link, LS_CONTROL, message);
     }
-    ls_routing_post_addresses(&node->routing, node->mesh, &node->epoch, &node->peers, link,
-                              message);
+    if (ls_unreached_by(link, node->peers.direct) != 0) {
+        ls_routing_post_addresses(&node->routing, node->mesh, &node->epoch, &node->peers, link,
+                                  message);
+    }
     if (link->seat != LS_NO_SEAT) {
         post_ballot(node, link);
     }
@@ -91,11 +93,12 @@ void ls_publish(ls_node *node) {
         node->published = node->own.status;
         node->status_version++;
     }
+    bool has_failed = ls_has_failed(node) && ls_is_playing(node) && !ls_has_finished(node);
     for (int32_t i = 0; i < node->mesh->link_count; i++) {
         ls_link *link = node->mesh->links[i];
         /* A link that is skipped loses nothing: it gets the newest versions once it has room. */
         if (ls_link_is_live(node->mesh, link) && ls_has_control_room(link)) {
-            post_news(node, link);
+            post_news(node, link, has_failed);
         }
     }
 }

@@ -201,6 +201,7 @@ struct ls_node {
     uint64_t promise_version;
     uint64_t pulse_version;
 
+    bool may_hold_ballot; /* some contact has kept one; set by inbox.c, and cleared by ballots.c */
     ls_totals totals;
 
     /* Scratch. An epoch is too large for the stack of a game's thread. */

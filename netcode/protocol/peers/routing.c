@@ -125,14 +125,10 @@ void ls_routing_seek(const ls_routing *routing, ls_mesh *mesh, const ls_epoch *e
     }
 }
 
-static ls_seats unreached_by(const ls_link *link, ls_seats seats) {
-    return ls_without(seats & ~ls_info_of(link)->status.direct, link->seat);
-}
-
 void ls_routing_write_addresses(const ls_routing *routing, const ls_mesh *mesh,
                                 const ls_peer_table *table, ls_seats seats, const ls_link *link,
                                 ls_buffer *to) {
-    LS_EACH_SEAT (seat, ls_without(unreached_by(link, seats), table->self)) {
+    LS_EACH_SEAT (seat, ls_without(ls_unreached_by(link, seats), table->self)) {
         const ls_link *ours = mesh->seats[seat];
         ls_seat_address entry = {seat, ls_link_is_direct(mesh, ours) ? ours->address
                                                                      : routing->addresses[seat]};
@@ -156,7 +152,7 @@ void ls_routing_post_addresses(const ls_routing *routing, const ls_mesh *mesh,
                                const ls_epoch *epoch, const ls_peer_table *table, ls_link *link,
                                ls_buffer *scratch) {
     ls_peer *peer = ls_peer_of(link);
-    if (unreached_by(link, table->direct) == 0 || table->self == LS_NO_SEAT ||
+    if (ls_unreached_by(link, table->direct) == 0 || table->self == LS_NO_SEAT ||
         ls_epoch_senior(epoch, peer->info.status.direct) != table->self ||
         (peer->told_addresses == epoch->number &&
          mesh->now - peer->told_addresses_at < ADDRESS_INTERVAL)) {

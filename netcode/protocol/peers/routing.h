@@ -34,6 +34,10 @@ void ls_routing_lose_guest(ls_routing *routing, const ls_link *link, ls_time now
 void ls_routing_seek(const ls_routing *routing, ls_mesh *mesh, const ls_epoch *epoch,
                      const ls_peer_table *table, bool seeks_the_away);
 
+static inline ls_seats ls_unreached_by(const ls_link *link, ls_seats seats) {
+    return ls_without(seats & ~ls_info_of(link)->status.direct, link->seat);
+}
+
 /* Appends the addresses of those of these seats that the peer on this link does not reach. */
 void ls_routing_write_addresses(const ls_routing *routing, const ls_mesh *mesh,
                                 const ls_peer_table *table, ls_seats seats, const ls_link *link,

@@ -60,27 +60,36 @@ void ls_inputs_write_tails(const ls_inputs *inputs, ls_buffer *to) {
     }
 }
 
+static int64_t usable_seal(const ls_inputs *inputs, int32_t seat) {
+    int64_t sealed = inputs->streams[seat].sealed;
+    return ls_has(inputs->held, seat) ? ls_min(sealed, inputs->held_at[seat]) : sealed;
+}
+
 ls_input_reach ls_inputs_reach(const ls_inputs *inputs, const ls_epoch *epoch, int32_t self) {
-    ls_input_reach reach = {.complete = epoch->stop != 0 ? epoch->stop : LS_NEVER,
-                            .others_complete = LS_NEVER,
-                            .slowest = LS_NO_SEAT};
-    LS_EACH_SEAT (seat, epoch->feeding & ~epoch->present) {
+    ls_seats players = epoch->feeding & epoch->present;
+    ls_seats others = ls_without(players, self);
+    ls_input_reach reach = {.others_complete = LS_NEVER, .slowest = LS_NO_SEAT};
+    LS_EACH_SEAT (seat, epoch->feeding & ~others) {
         reach.valid_from = ls_max(reach.valid_from, inputs->streams[seat].valid_from);
     }
-    LS_EACH_SEAT (seat, epoch->feeding & epoch->present) {
-        const ls_stream *stream = &inputs->streams[seat];
-        reach.valid_from = ls_max(reach.valid_from, stream->valid_from);
-        int64_t sealed = stream->sealed;
-        if (ls_has(inputs->held, seat)) {
-            sealed = ls_min(sealed, inputs->held_at[seat]);
-        }
-        if (sealed < reach.complete) {
-            reach.complete = sealed;
+    LS_EACH_SEAT (seat, others) {
+        reach.valid_from = ls_max(reach.valid_from, inputs->streams[seat].valid_from);
+        int64_t sealed =
+            inputs->held == 0 ? inputs->streams[seat].sealed : usable_seal(inputs, seat);
+        if (sealed < reach.others_complete) {
+            reach.others_complete = sealed;
             reach.slowest = seat;
         }
-        if (seat != self) {
-            reach.others_complete = ls_min(reach.others_complete, sealed);
-        }
+    }
+    int64_t own = ls_has(players, self) ? usable_seal(inputs, self) : LS_NEVER;
+    reach.complete = ls_min(own, reach.others_complete);
+    if (own < reach.others_complete ||
+        (own == reach.complete && own != LS_NEVER && self < reach.slowest)) {
+        reach.slowest = self;
+    }
+    if (epoch->stop != 0 && epoch->stop <= reach.complete) {
+        reach.complete = epoch->stop;
+        reach.slowest = LS_NO_SEAT;
     }
     return reach;
 }
