@@ -125,6 +125,9 @@ static void check_company(ls_node *node) {
     const char *lack = lack_of(node);
     bool lasted = ls_has_lasted(lack != NULL, &node->hopeless_since, ls_now(node),
                                 epoch->rules.alone_ms * LS_MILLISECOND);
+    if (!lasted && !node->membership.is_alone && epoch->present != 0) {
+        return;
+    }
     ls_notice notice = {.turn = node->round.frontier.agreed, .player = node->peers.self};
     ls_error why = {0};
     if (node->membership.is_alone) {
