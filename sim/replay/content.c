@@ -4,6 +4,8 @@
 #include "replay/cache.h"
 #include "timeline/setup_codec.h"
 
+#include <sys/stat.h>
+
 static bool is_piece_of(const ls_chunk *chunk, size_t index) {
     return chunk->kind == LS_CHUNK_CONTENT && chunk->turns == (int64_t)index;
 }
@@ -58,6 +60,21 @@ static bool find_item(ls_content *item, const ls_content_list *given, const char
     return bytes != NULL;
 }
 
+/* After a search: a file in the cache for an item that is still lacking has been passed over. */
+static ls_result require(const ls_content_list *list, const char *cache, ls_error *error) {
+    for (size_t i = 0; cache != NULL && i < list->count; i++) {
+        const ls_content *item = &list->items[i];
+        struct stat file;
+        if (item->data == NULL && stat(ls_cache_path_of(cache, item).text, &file) == 0) {
+            return LS_FAIL(error, LS_ERROR_NOT_FOUND,
+                           "The cache's copy of the content \"%s\" cannot be read, or fails its "
+                           "hash. Replace %s.",
+                           item->name, ls_cache_path_of(cache, item).text);
+        }
+    }
+    return ls_content_require(list, error);
+}
+
 ls_result ls_setup_find_content(ls_setup *setup, const ls_content_sources *sources,
                                 const ls_allocator *allocator, ls_error *error) {
     ls_content_list *list = ls_setup_content_list(setup);
@@ -73,7 +90,7 @@ ls_result ls_setup_find_content(ls_setup *setup, const ls_content_sources *sourc
         }
     }
     ls_content_free(allocator, &given);
-    return result == LS_OK ? ls_content_require(list, error) : result;
+    return result == LS_OK ? require(list, sources->cache, error) : result;
 }
 
 ls_result ls_replay_find_content(ls_replay_reader *file, const ls_content_sources *sources,

@@ -99,6 +99,10 @@ static ls_result read_preamble(ls_replay_reader *reader, ls_error *error) {
         return result;
     }
     size_t magic_size = size < LS_REPLAY_MAGIC_SIZE ? size : LS_REPLAY_MAGIC_SIZE;
+    if (memcmp(bytes + 1, "LSS", 3) == 0) { /* a save's magic, after its version */
+        return LS_FAIL(error, LS_ERROR_DAMAGED,
+                       "This is a save, which has one world and no turns, and not a replay.");
+    }
     if (memcmp(bytes, LS_REPLAY_MAGIC, magic_size) != 0) {
         return LS_FAIL(error, LS_ERROR_DAMAGED, "This is not a lockstep replay.");
     }

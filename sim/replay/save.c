@@ -34,7 +34,8 @@ static ls_result read_save(ls_playhead *head, int64_t turns, ls_save *save, ls_e
     if (ls_timeline_outcome(head->timeline, NULL, NULL) != LS_OK) {
         return LS_FAIL(error, LS_ERROR_STATE,
                        "The match in the replay was over after %" PRId64
-                       " turns; resume it from an earlier turn.",
+                       " turns, so it cannot be loaded at its end. A match's host can resume it "
+                       "from an earlier turn, with `resume_turn`.",
                        ls_timeline_turns(head->timeline));
     }
     save->turns = ls_timeline_restorable(head->timeline, ls_timeline_turns(head->timeline));
