@@ -64,11 +64,31 @@ static bool read_decimal(const cli_option *option, const char *text, double *val
            *value >= (double)option->least && *value <= (double)most_of(option);
 }
 
+static bool add_to_list(cli_parser *parser, const cli_option *option, const char *value) {
+    cli_list *list = option->list;
+    if (list->count == CLI_MAX_REPEATS) {
+        return MISTAKE(parser, "%s may be given at most %d times.", option->name, CLI_MAX_REPEATS);
+    }
+    list->values[list->count++] = value;
+    if (option->text == NULL) {
+        return true;
+    }
+    size_t used = strlen(list->joined), room = sizeof list->joined - used;
+    int size = snprintf(list->joined + used, room, "%s%s", list->count > 1 ? "," : "", value);
+    *option->text = list->count > 1 ? list->joined : value;
+    return list->count == 1 || (size_t)size < room ||
+           MISTAKE(parser, "The lists of %s are too long to add up. Give them as one.",
+                   option->name);
+}
+
 static bool store(cli_parser *parser, size_t index, const char *value) {
     const cli_option *option = parser->options[index];
     parser->seen[index] = true;
     if (option->given != NULL) {
         *option->given = true;
+    }
+    if (option->list != NULL) {
+        return add_to_list(parser, option, value);
     }
     const char *wanted = NULL;
     if (option->flag != NULL) {

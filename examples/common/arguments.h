@@ -11,7 +11,19 @@ typedef struct cli_range {
     int64_t first, last; /* both included */
 } cli_range;
 
-/* Exactly one destination is set. It keeps its value when the option is absent. */
+enum {
+    CLI_MAX_REPEATS = 64
+};
+
+/* Every value of an option that may be given again. Starts as {0}. */
+typedef struct cli_list {
+    const char *values[CLI_MAX_REPEATS];
+    size_t count;
+    char joined[4096];
+} cli_list;
+
+/* Exactly one destination is set. It keeps its value when the option is absent, and a repeated
+ * option replaces it. */
 typedef struct cli_option {
     const char *name;  /* "--turns", or "FILE" for a positional argument */
     const char *value; /* what --help calls the value: "N" */
@@ -25,6 +37,7 @@ typedef struct cli_option {
     bool *given;                   /* optional: set when the option appears */
     const struct cli_option *more; /* instead of all else: another table, shared by commands */
     bool required;
+    cli_list *list; /* makes repeats add up; a `text` beside it gets them with commas between */
 } cli_option;
 
 enum {

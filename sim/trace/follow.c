@@ -17,6 +17,8 @@ typedef struct following {
     const ls_trace_follower *follower;
     FILE *answers;
     ls_trace_reader trace;
+    ls_recorded recorded;
+    bool checks_events;
     ls_timeline *timeline;
     ls_trace_verdict *verdict;
     ls_error *error;
@@ -131,22 +133,42 @@ static ls_result compare_regions(following *f, ls_reader *head) {
     return result;
 }
 
+static ls_result other_match(following *f, const char *reason) {
+    return LS_FAIL(
+        f->error, LS_ERROR_ARGUMENT,
+        "The trace is not of the match in %s: their %s differ. Write it with that replay.",
+        f->follower->match->replay_path, reason);
+}
+
 /* A trace only names its content, which may then be in the replay that it was made from. */
 static ls_result find_content(following *f, ls_setup *setup) {
     const ls_trace_def *def = f->follower->match;
     ls_content_sources sources = ls_trace_content(def);
-    ls_recorded recorded = {0};
-    ls_result result = LS_OK;
-    if (def->replay_path != NULL && setup->content_count > 0 &&
-        (result = ls_recorded_open(&recorded, def, def->game, f->error)) == LS_OK) {
-        sources.items = recorded.file.setup->content;
-        sources.count = recorded.file.setup->content_count;
+    if (def->replay_path != NULL) {
+        ls_result result = ls_recorded_open(&f->recorded, def, def->game, f->error);
+        if (result != LS_OK) {
+            return result;
+        }
+        const ls_setup *played = f->recorded.file.setup;
+        if (played->seed != setup->seed || played->players != setup->players ||
+            !ls_bytes_equal((ls_bytes){played->settings, played->settings_size},
+                            (ls_bytes){setup->settings, setup->settings_size})) {
+            return other_match(f, "setups");
+        }
+        sources.items = played->content;
+        sources.count = played->content_count;
+        f->checks_events = f->answers == NULL; /* a live leader reads the same replay */
     }
-    if (result == LS_OK) {
-        result = ls_setup_find_content(setup, &sources, &def->allocator, f->error);
+    return ls_setup_find_content(setup, &sources, &def->allocator, f->error);
+}
+
+/* Whether the replay holds this turn, with other events. */
+static bool replay_disagrees(following *f, int64_t turn, ls_bytes events) {
+    ls_move move = {.is_jump = true};
+    while (f->checks_events && f->recorded.turns <= turn) {
+        f->checks_events = ls_recorded_next(&f->recorded, &move, NULL) == LS_OK;
     }
-    ls_recorded_close(&recorded);
-    return result;
+    return f->checks_events && !move.is_jump && !ls_bytes_equal(move.bytes, events);
 }
 
 static ls_result start_game(following *f, ls_reader *head) {
@@ -214,6 +236,9 @@ static ls_result take_turns(following *f) {
         if (turn >= f->follower->most_turns) {
             return LS_FINISHED;
         }
+        if (!run.failed && replay_disagrees(f, turn, events)) {
+            return other_match(f, "events");
+        }
         ls_timeline_settle(timeline, turn);
         f->verdict->progress.turns = turn + 1;
         ls_result result =
@@ -260,6 +285,7 @@ ls_result ls_trace_follow(const ls_trace_follower *follower, ls_trace_channel ch
         result = f.timeline == NULL ? take_head(&f) : take_record(&f);
     }
     ls_timeline_destroy(f.timeline);
+    ls_recorded_close(&f.recorded);
     ls_buffer_free(&f.trace.payload);
     return result < 0 ? LS_FAIL(error, result, "%s", failure.text) : LS_OK;
 }

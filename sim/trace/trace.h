@@ -40,7 +40,8 @@ ls_result ls_trace_open_file(ls_new_file *file, const ls_trace_def *def, const c
                              ls_error *error);
 
 typedef struct ls_trace_follower {
-    /* Its game and hooks, and where content is. A replay is opened only for what it embeds. */
+    /* Its game and hooks, and where content is. A replay must be of the same match, and gives what
+     * it embeds. */
     const ls_trace_def *match;
     int64_t most_turns;
     ls_difference_visitor *visit; /* ours is the follower's value, and theirs the leader's */

@@ -129,21 +129,25 @@ static void write_regions(FILE *file, const game_costs *costs) {
     html_write_element(file, "p class=quiet",
                        "Means for one turn. \"At best\" is measured with the region tracked, and "
                        "just the pages that change declared.");
-    fputs("<div class=wide><table><tr><th>region</th>", file);
+    fputs("<div class=wide><table class=dense><tr><th>region</th>", file);
     for (size_t column = 0; column < COLUMNS; column++) {
-        html_write_element(file, "th class=number", "%s, %s", columns[column].heading,
-                           unit_in_page(columns[column].unit));
+        fprintf(file, "<th class=number>%s<br>%s</th>", columns[column].heading,
+                unit_in_page(columns[column].unit));
     }
-    fputs("<th></th></tr>\n", file);
+    fputs("</tr>\n", file);
     for (const region_cost *each = costs->regions; each < costs->regions + costs->region_count;
          each++) {
-        fputs("<tr>", file);
-        html_write_element(file, "td", "%s", each->name);
+        fputs("<tr><td>", file);
+        html_write_text(file, each->name);
+        if (advice_for(each)[0] != '\0') {
+            html_write_element(file, each->gains ? "small" : "small class=quiet", "%s",
+                               advice_for(each));
+        }
+        fputs("</td>", file);
         for (size_t column = 0; column < COLUMNS; column++) {
             html_write_element(file, "td class=number", "%.*f", decimals_for(cell(each, column)),
                                cell(each, column));
         }
-        html_write_element(file, each->gains ? "td" : "td class=quiet", "%s", advice_for(each));
         fputs("</tr>\n", file);
     }
     fputs("</table></div>\n", file);
@@ -169,7 +173,9 @@ static void write_rows(FILE *file, const bench_run *run, const char *name) {
             fputs("<td></td>", file);
         } else {
             html_write_element(file, row->met ? "td class='good number'" : "td class='bad number'",
-                               "%.3g, %s", row->target, row->met ? "met" : "missed");
+                               "%.*f, %s",
+                               row->target == floor(row->target) ? 0 : decimals_for(row->target),
+                               row->target, row->met ? "met" : "missed");
         }
         fputs("</tr>\n", file);
     }

@@ -12,6 +12,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum {
+    GRACE_S = 2
+};
+
 typedef struct ending {
     bool returned; /* or else the game ended the process */
     int signal_number;
@@ -118,8 +122,11 @@ static pid_t start(void (*work)(void *context), pairing *pair, ending *end) {
 static void play_both(pairing *pair) {
     outcome *result = pair->outcome;
     *result = (outcome){.leader.returned = pair->trace_path != NULL};
+    apart_watch watch = {pair->builds.timeout_s, &result->lead.turns,
+                         &result->verdict.progress.turns};
     if (pair->trace_path != NULL) {
-        result->follower.signal_number = apart_wait(start(follow, pair, &result->follower));
+        result->follower.signal_number =
+            apart_wait_watching(start(follow, pair, &result->follower), watch);
         return;
     }
     if (pipe(pair->records) != 0 || pipe(pair->answers) != 0) {
@@ -134,11 +141,18 @@ static void play_both(pairing *pair) {
         close(pair->records[i]);
         close(pair->answers[i]);
     }
-    result->follower.signal_number = apart_wait(follower);
-    result->leader.signal_number = apart_wait(leader);
+    /* When one hangs, the other waits for it. So the leader is ended first, and a follower that was
+     * only waiting then returns by itself. */
+    if (apart_hangs(follower, watch)) {
+        watch.timeout_s = 0;
+    }
+    result->leader.signal_number = apart_wait_watching(leader, watch);
+    watch.timeout_s = GRACE_S;
+    result->follower.signal_number = apart_wait_watching(follower, watch);
 }
 
-/* A leader that crashes takes its newest turns with it, and one of them may differ already. */
+/* A leader that crashes or hangs takes its newest turns with it, and one of them may differ
+ * already. */
 static void look_before_crash(pairing *pair) {
     outcome crashed = *pair->outcome;
     if (crashed.leader.returned || !crashed.follower.returned || crashed.verdict.has_changes ||
@@ -303,7 +317,9 @@ void check_write_trace(const check_builds *builds, const char *path, check_findi
     end->returned = ls_trace_open_file(&file, &builds->match, path, &end->error) != LS_OK;
     if (!end->returned) {
         pair.trace = file.stream;
-        end->signal_number = apart_wait(start(write_trace, &pair, end));
+        end->signal_number =
+            apart_wait_watching(start(write_trace, &pair, end),
+                                (apart_watch){builds->timeout_s, .turns = &progress->turns});
     }
     if (!went_wrong(end)) {
         ls_new_file_publish(&file, &end->error);

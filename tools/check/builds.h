@@ -12,6 +12,7 @@ typedef struct check_builds {
     const char *against; /* the same, or a trace. Its bots play, or it reads the replay */
     ls_trace_def match;  /* without its game and its `turns` */
     int64_t most_turns;
+    int64_t timeout_s; /* for one turn */
 } check_builds;
 
 void check_use_content(check_builds *builds, const ls_content_sources *sources);

@@ -61,11 +61,8 @@ static ls_result print_difference(bundle_run *q, const char *title, ls_bytes our
     return result;
 }
 
+/* Without a name: a bundle knows only who began the match, and the seat may have changed hands. */
 static void print_event(bundle_run *q, const ls_event *event) {
-    const ls_setup *setup = q->bundle.setup;
-    bool has_seat =
-        setup->seats != NULL && event->player >= 0 && event->player < setup->max_players;
-    const char *name = has_seat ? setup->seats[event->player].name : "";
     char text[LS_TEXT_SIZE];
     words_for_event(event, ls_timeline_game(q->timeline), ls_timeline_world(q->timeline), text,
                     sizeof text);
@@ -74,8 +71,7 @@ static void print_event(bundle_run *q, const ls_event *event) {
         printf("  no player: %s\n", text);
         json_null(&q->json, "player");
     } else {
-        printf("  player %" PRId32 "%s%s: %s\n", event->player, name[0] != '\0' ? ", " : "", name,
-               text);
+        printf("  player %" PRId32 ": %s\n", event->player, text);
         json_integer(&q->json, "player", event->player);
     }
     json_integer(&q->json, "code", event->kind);
@@ -220,8 +216,8 @@ static int run(cli_call *call) {
     result = result == LS_OK ? start_game(&q, game) : result;
     result = result == LS_OK ? report(&q) : result;
     if (result == LS_OK && as_json) {
-        fwrite(json.data, 1, json.size, stdout);
-        putchar('\n');
+        fwrite(json.data, 1, json.size, cli_json_file());
+        fputc('\n', cli_json_file());
     }
     ls_buffer_free(&json);
     ls_timeline_destroy(q.timeline);

@@ -1,6 +1,7 @@
 /* `lockstep check`: its options, and how a finding is shown. */
 #include "check/runner.h"
 #include "check/trials.h"
+#include "cli/apart.h"
 #include "cli/games.h"
 #include "cli/setup.h"
 
@@ -40,7 +41,7 @@ static void print_text(const check_finding *found, bool has_two_builds) {
 }
 
 static void print_json(const check_finding *found, bool only_wrote) {
-    json_writer json = {.file = stdout};
+    json_writer json = {.file = cli_json_file()};
     json_begin_object(&json, NULL);
     if (only_wrote) {
         json_bool(&json, "written", found->cause == NULL);
@@ -124,7 +125,7 @@ static int check(const cli_call *call, request *asked) {
 }
 
 static int run(cli_call *call) {
-    request asked = {0};
+    request asked = {.builds.timeout_s = APART_TIMEOUT_S};
     check_builds *builds = &asked.builds;
     const cli_option options[] = {
         {"--game", "G", CLI_GAME_HELP, .text = &builds->game, .required = true},
@@ -142,6 +143,8 @@ static int run(cli_call *call) {
         {"--trace-size", "MIB", "until they fill this much (default 256)",
          .integer = &asked.trace_mib, .least = 1, .most = LARGEST_TRACE_MIB,
          .given = &asked.shapes_trace},
+        {"--timeout", "S", "fail a turn that takes S seconds (default 60)",
+         .integer = &builds->timeout_s, .least = 1, .most = 1000000},
         {.name = "--json", .help = "end with the result as one JSON object", .flag = &asked.json},
         {0},
     };

@@ -24,6 +24,7 @@ typedef struct checker {
     const check_trial *trial; /* the newest */
     int signal_number;        /* that ended it */
     int board_file;
+    int64_t timeout_s;
 } checker;
 
 static size_t board_size(const check_session *session) {
@@ -126,7 +127,8 @@ __attribute__((noinline)) static check_verdict run_trial(checker *c, const check
     if (child < 0) {
         fail_on_board(board, &error);
     }
-    c->signal_number = apart_wait(child);
+    c->signal_number =
+        apart_wait_watching(child, (apart_watch){c->timeout_s, .turns = &board->turns});
     return board->verdict;
 }
 
@@ -222,7 +224,7 @@ static ls_result open_session(checker *c, const check_builds *build, ls_error *e
 }
 
 void check_run_trials(const cli_call *call, const check_builds *build, check_finding *found) {
-    checker c = {.call = call};
+    checker c = {.call = call, .timeout_s = build->timeout_s};
     ls_error error;
     const char *role = getenv(role_variable);
     *found = (check_finding){.turn = -1};

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -54,6 +55,39 @@ int apart_wait(pid_t child) {
     return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 }
 
+static void interrupt(int signal_number) {
+    (void)signal_number;
+}
+
+static int64_t progress_of(apart_watch watch) {
+    return *watch.turns + (watch.other_turns != NULL ? *watch.other_turns : 0);
+}
+
+bool apart_hangs(pid_t child, apart_watch watch) {
+    struct sigaction before;
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = interrupt}, &before);
+    bool runs = child > 0;
+    for (int64_t still_s = 0; runs && still_s < watch.timeout_s;) {
+        int64_t progress = progress_of(watch);
+        siginfo_t ending;
+        alarm(1);
+        runs = waitid(P_PID, (id_t)child, &ending, WEXITED | WNOWAIT) != 0 && errno == EINTR;
+        still_s = progress_of(watch) == progress ? still_s + 1 : 0;
+    }
+    alarm(0);
+    sigaction(SIGALRM, &before, NULL);
+    return runs;
+}
+
+int apart_wait_watching(pid_t child, apart_watch watch) {
+    bool hangs = apart_hangs(child, watch);
+    if (hangs) {
+        kill(child, SIGKILL);
+    }
+    int signal_number = apart_wait(child);
+    return hangs && signal_number == SIGKILL ? APART_HUNG : signal_number;
+}
+
 apart_moment apart_moment_after(int64_t turns) {
     apart_moment moment = {"after init"};
     if (turns > 0) {
@@ -64,13 +98,18 @@ apart_moment apart_moment_after(int64_t turns) {
 
 void apart_describe_death(char *text, size_t capacity, const char *who, int signal_number,
                           int64_t turns, const char *circumstance) {
-    ls_text_format(text, capacity, "%s %s ", who, signal_number == 0 ? "exits" : "crashes");
+    ls_text_format(text, capacity, "%s %s ", who,
+                   signal_number == APART_HUNG ? "hangs"
+                   : signal_number == 0        ? "exits"
+                                               : "crashes");
     if (turns > 0) {
         ls_text_append(text, capacity, "on turn %" PRId64 "%s.", turns - 1, circumstance);
     } else {
         ls_text_append(text, capacity, "in init%s.", circumstance);
     }
-    if (signal_number != 0) {
+    if (signal_number == APART_HUNG) {
+        ls_text_append(text, capacity, " If it is only slow, --timeout allows more.");
+    } else if (signal_number != 0) {
         ls_text_append(text, capacity, " %s.", strsignal(signal_number));
     }
 }

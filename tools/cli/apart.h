@@ -17,6 +17,22 @@ pid_t apart_start(void (*work)(void *context), void *context, ls_error *error);
 /* The signal that ended the child, or 0. Accepts -1. */
 int apart_wait(pid_t child);
 
+enum {
+    APART_HUNG = -1, /* in place of a signal */
+    APART_TIMEOUT_S = 60
+};
+
+/* A child hangs if neither count, in shared memory, changes for so long. */
+typedef struct apart_watch {
+    int64_t timeout_s;
+    const volatile int64_t *turns, *other_turns; /* the second may be NULL */
+} apart_watch;
+
+/* Waits until the child ends or hangs, and leaves it as it is. */
+bool apart_hangs(pid_t child, apart_watch watch);
+/* As apart_wait, but one that hangs is killed, and gives APART_HUNG. */
+int apart_wait_watching(pid_t child, apart_watch watch);
+
 /* "after turn 5", or "after init", for a count of turns. */
 typedef struct apart_moment {
     char text[40];

@@ -21,6 +21,8 @@
 #include "base/text.h"
 #include "common/arguments.h"
 
+#include <stdio.h>
+
 enum {
     CLI_OK = 0,
     CLI_FAILED = 1,
@@ -49,9 +51,24 @@ struct cli_call {
     void (*list_options)(const cli_call *call, const cli_option *const *options, size_t count);
 };
 
-/* Reads the call's arguments by a table that ends with {0}. False after --help or wrong usage,
- * either of which has been printed. */
+/* Reads the call's arguments by a table that ends with {0}. False after --help, wrong usage or an
+ * output that is also an input, each of which has been printed. */
 bool cli_parse(cli_call *call, const cli_option *options);
+
+typedef enum cli_value {
+    CLI_VALUE_NONE,
+    CLI_VALUE_OTHER,
+    CLI_VALUE_FILE,
+    CLI_VALUE_FOLDER,
+    CLI_VALUE_GAME
+} cli_value;
+
+/* By what --help calls the value. */
+cli_value cli_value_of(const cli_option *option);
+
+/* After parsing: where the result of --json is written. It reaches stdout as the last line,
+ * whatever the game prints. */
+FILE *cli_json_file(void);
 
 /* Finds the subcommand that the arguments name, and runs it. Returns the exit status. */
 int cli_dispatch(const cli_command *root, int argc, char **argv);

@@ -2,16 +2,12 @@
 #include "cli/games.h"
 
 #include "base/memory.h"
+#include "play/network_options.h"
+#include "replay/journal.h"
+
+#include <lockstep/soak.h>
 
 #include <stdio.h>
-
-typedef enum value_kind {
-    VALUE_NONE,
-    VALUE_OTHER, /* nothing can be offered */
-    VALUE_FILE,
-    VALUE_FOLDER,
-    VALUE_GAME
-} value_kind;
 
 /* `path` is the words so far, as in "lockstep replay". */
 typedef struct shell {
@@ -22,25 +18,32 @@ typedef struct shell {
     void (*write_options)(const cli_call *call, const cli_option *const *options, size_t count);
 } shell;
 
-/* By what --help calls the value. */
-static value_kind kind_of(const cli_option *option) {
-    const char *name = cli_is_positional(option) ? option->name : option->value;
-    if (option->text == NULL || name == NULL) {
-        return option->flag != NULL ? VALUE_NONE : VALUE_OTHER;
-    }
-    if (strcmp(name, "G") == 0) {
-        return VALUE_GAME;
-    }
-    if (strcmp(name, "FOLDER") == 0) {
-        return VALUE_FOLDER;
-    }
-    static const char *const signs_of_a_file[] = {"FILE", "PATH", "PAGE", "OUT", "."};
-    for (size_t i = 0; i < LS_COUNT(signs_of_a_file); i++) {
-        if (strstr(name, signs_of_a_file[i]) != NULL) {
-            return VALUE_FILE;
+typedef struct choices {
+    char words[1024]; /* each after a space; empty unless the option takes one of a few */
+} choices;
+
+static choices choices_of(const cli_option *option) {
+    choices all = {""};
+    const char *name = option->name;
+    if (strcmp(name, "--network") == 0) {
+        for (size_t i = 0; network_name(i) != NULL; i++) {
+            ls_text_append(all.words, sizeof all.words, " %s", network_name(i));
         }
+    } else if (strcmp(name, "--kind") == 0) {
+        for (size_t i = 0; i < ENTRY_KINDS; i++) {
+            ls_text_append(all.words, sizeof all.words, " %s", ENTRY_KIND_NAMES[i]);
+        }
+    } else if (strcmp(name, "--faults") == 0) {
+        all = (choices){" none all"};
+        for (int32_t i = 0; ls_soak_fault_name(i) != NULL; i++) {
+            ls_text_append(all.words, sizeof all.words, " %s", ls_soak_fault_name(i));
+        }
+    } else if (strcmp(name, "--substitute") == 0) {
+        all = (choices){" friend bot"};
+    } else if (strcmp(name, "--transport") == 0) {
+        all = (choices){" sim enet"};
     }
-    return VALUE_OTHER;
+    return all;
 }
 
 /* Inside single quotes, with a backslash before each of `special`. */
@@ -57,7 +60,7 @@ static void write_quoted(const char *text, const char *special) {
 static const char bash_start[] =
     "_lockstep() {\n"
     "  local word=${COMP_WORDS[COMP_CWORD]} last=${COMP_WORDS[COMP_CWORD - 1]}\n"
-    "  local path=lockstep at=1 commands options others files folders games takes_file=\n"
+    "  local path=lockstep at=1 commands options others files folders games takes_file= choices=\n"
     "  [[ $word == = ]] && word=\n"
     "  [[ $last == = ]] && last=${COMP_WORDS[COMP_CWORD - 2]}\n"
     "  while :; do\n"
@@ -79,7 +82,8 @@ static const char bash_end[] =
     "  elif [[ \"$folders \" == *\" $last \"* ]]; then\n"
     "    compopt -o dirnames\n"
     "  elif [[ \"$others \" == *\" $last \"* ]]; then\n"
-    "    :\n"
+    "    local tail=${word##*,}\n"
+    "    mapfile -t COMPREPLY < <(compgen -P \"${word%\"$tail\"}\" -W \"$choices\" -- \"$tail\")\n"
     "  elif [[ $word != -* && ! $commands && $takes_file ]]; then\n"
     "    compopt -o default\n"
     "  else\n"
@@ -103,23 +107,29 @@ static void bash_group(const char *path, const cli_command *const *members) {
 }
 
 static void bash_options(const cli_call *call, const cli_option *const *options, size_t count) {
-    static const char *const lists[] = {[VALUE_NONE] = "options+",
-                                        [VALUE_OTHER] = "others",
-                                        [VALUE_FILE] = "files",
-                                        [VALUE_FOLDER] = "folders",
-                                        [VALUE_GAME] = "games"};
+    static const char *const lists[] = {[CLI_VALUE_NONE] = "options+",
+                                        [CLI_VALUE_OTHER] = "others",
+                                        [CLI_VALUE_FILE] = "files",
+                                        [CLI_VALUE_FOLDER] = "folders",
+                                        [CLI_VALUE_GAME] = "games"};
     bool takes_file = false;
     printf("    '%s')\n", call->path);
-    for (value_kind kind = VALUE_NONE; kind <= VALUE_GAME; kind++) {
+    for (cli_value kind = CLI_VALUE_NONE; kind <= CLI_VALUE_GAME; kind++) {
         printf("      %s='", lists[kind]);
         for (size_t i = 0; i < count; i++) {
             if (cli_is_positional(options[i])) {
-                takes_file = takes_file || kind_of(options[i]) == VALUE_FILE;
-            } else if (kind == VALUE_NONE || kind == kind_of(options[i])) {
+                takes_file = takes_file || cli_value_of(options[i]) == CLI_VALUE_FILE;
+            } else if (kind == CLI_VALUE_NONE || kind == cli_value_of(options[i])) {
                 printf(" %s", options[i]->name);
             }
         }
         puts("'");
+    }
+    for (size_t i = 0; i < count; i++) {
+        choices all = choices_of(options[i]);
+        if (all.words[0] != '\0') {
+            printf("      [[ $last == %s ]] && choices='%s'\n", options[i]->name, all.words);
+        }
     }
     printf("      takes_file=%s ;;\n", takes_file ? "yes" : "");
 }
@@ -164,24 +174,30 @@ static void zsh_group(const char *path, const cli_command *const *members) {
 }
 
 static void zsh_options(const cli_call *call, const cli_option *const *options, size_t count) {
-    static const char *const actions[] = {[VALUE_OTHER] = " ",
-                                          [VALUE_FILE] = "_files",
-                                          [VALUE_FOLDER] = "_files -/",
-                                          [VALUE_GAME] = "_lockstep_game"};
+    static const char *const actions[] = {[CLI_VALUE_OTHER] = " ",
+                                          [CLI_VALUE_FILE] = "_files",
+                                          [CLI_VALUE_FOLDER] = "_files -/",
+                                          [CLI_VALUE_GAME] = "_lockstep_game"};
     printf("    '%s') _arguments '--help[describe this command]'", call->path);
     for (size_t i = 0; i < count; i++) {
         const cli_option *option = options[i];
-        value_kind kind = kind_of(option);
+        cli_value kind = cli_value_of(option);
         fputs(" \\\n      '", stdout);
         if (!cli_is_positional(option)) {
-            printf("%s%s[", option->name, kind == VALUE_NONE ? "" : "=");
+            printf("%s%s%s[", option->list != NULL ? "*" : "", option->name,
+                   kind == CLI_VALUE_NONE ? "" : "=");
             write_quoted(option->help, "\\[]");
             putchar(']');
         }
-        if (kind != VALUE_NONE) {
+        if (kind != CLI_VALUE_NONE) {
             putchar(':');
             write_quoted(cli_is_positional(option) ? option->name : option->value, "\\:");
-            printf(":%s", actions[kind]);
+            choices all = choices_of(option);
+            if (all.words[0] != '\0') {
+                printf(":%scompadd -%s", option->list != NULL ? "_sequence " : "", all.words);
+            } else {
+                printf(":%s", actions[kind]);
+            }
         }
         putchar('\'');
     }
@@ -218,14 +234,15 @@ static void fish_group(const char *path, const cli_command *const *members) {
 }
 
 static void fish_options(const cli_call *call, const cli_option *const *options, size_t count) {
-    static const char *const values[] = {[VALUE_NONE] = "",
-                                         [VALUE_OTHER] = " -x",
-                                         [VALUE_FILE] = " -rF",
-                                         [VALUE_FOLDER] = " -xa '(__fish_complete_directories)'",
-                                         [VALUE_GAME] = " -rFa '$__lockstep_games'"};
+    static const char *const values[] = {[CLI_VALUE_NONE] = "",
+                                         [CLI_VALUE_OTHER] = " -x",
+                                         [CLI_VALUE_FILE] = " -rF",
+                                         [CLI_VALUE_FOLDER] =
+                                             " -xa '(__fish_complete_directories)'",
+                                         [CLI_VALUE_GAME] = " -rFa '$__lockstep_games'"};
     for (size_t i = 0; i < count; i++) {
-        value_kind kind = kind_of(options[i]);
-        if (cli_is_positional(options[i]) && kind != VALUE_FILE) {
+        cli_value kind = cli_value_of(options[i]);
+        if (cli_is_positional(options[i]) && kind != CLI_VALUE_FILE) {
             continue;
         }
         printf("complete -c lockstep -n '__lockstep_in command \"%s\"'", call->path);
@@ -233,6 +250,10 @@ static void fish_options(const cli_call *call, const cli_option *const *options,
             puts(" -F");
         } else {
             printf(" -l %s%s", options[i]->name + 2, values[kind]);
+            choices all = choices_of(options[i]);
+            if (all.words[0] != '\0') {
+                printf(" -a '%s'", all.words + 1);
+            }
             fish_describe(options[i]->help);
         }
     }

@@ -1,6 +1,7 @@
 #include "cli/content.h"
 
 #include "base/error.h"
+#include "base/file.h"
 #include "cli/input.h"
 
 #include <dirent.h>
@@ -9,6 +10,7 @@
 #include <sys/stat.h>
 
 typedef struct gathering {
+    const char *sought; /* if set, nothing is read, and this file gives LS_FINISHED */
     ls_content items[LS_MAX_CONTENT_ITEMS];
     ls_buffer bytes[LS_MAX_CONTENT_ITEMS];
     size_t count;
@@ -16,18 +18,32 @@ typedef struct gathering {
 } gathering;
 
 void cli_content_init(cli_content *content) {
-    *content = (cli_content){
-        .table = {
-            {"--content", "[NAME=]PATH",
-             "a map or mod: a file, or each file of a folder, under its own name or NAME",
-             .text = &content->path},
-            {"--cache", "FOLDER", "where matches keep content, by its hash",
-             .text = &content->sources.cache},
-        }};
+    *content = (cli_content){.table = {
+                                 {"--content", "[NAME=]PATH",
+                                  "a map or mod: a file, or each file of a folder, under its own "
+                                  "name or NAME; repeatable",
+                                  .list = &content->paths},
+                                 {"--cache", "FOLDER", "where matches keep content, by its hash",
+                                  .text = &content->sources.cache},
+                             }};
+}
+
+static bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 static ls_result add_file(gathering *all, const char *name, size_t name_size, const char *path,
                           ls_error *error) {
+    if (all->sought != NULL) {
+        return ls_same_file(path, all->sought) ? LS_FINISHED : LS_OK;
+    }
+    if (is_folder(path)) {
+        return LS_FAIL(error, LS_ERROR_ARGUMENT,
+                       "%s is a folder, and an item of content is one file. Pack it into one, or "
+                       "keep it apart and give it a --content of its own, without a name.",
+                       path);
+    }
     if (all->count == LS_MAX_CONTENT_ITEMS) {
         return LS_FAIL(error, LS_ERROR_LIMIT, "With %s there are over %d items of content.", path,
                        LS_MAX_CONTENT_ITEMS);
@@ -79,12 +95,11 @@ static ls_result add_folder(gathering *all, const char *folder, ls_error *error)
 }
 
 static ls_result add(gathering *all, const char *given, ls_error *error) {
-    struct stat status;
-    bool exists = stat(given, &status) == 0;
-    if (exists && S_ISDIR(status.st_mode)) {
+    if (is_folder(given)) {
         return add_folder(all, given, error);
     }
-    const char *equals = exists ? NULL : strchr(given, '=');
+    struct stat status;
+    const char *equals = stat(given, &status) == 0 ? NULL : strchr(given, '=');
     if (equals != NULL) {
         return add_file(all, given, (size_t)(equals - given), equals + 1, error);
     }
@@ -93,9 +108,21 @@ static ls_result add(gathering *all, const char *given, ls_error *error) {
     return add_file(all, name, strlen(name), given, error);
 }
 
+static ls_result add_each(gathering *all, const cli_list *paths, ls_error *error) {
+    ls_result result = LS_OK;
+    for (size_t i = 0; i < paths->count && result == LS_OK; i++) {
+        result = add(all, paths->values[i], error);
+    }
+    return result;
+}
+
+bool cli_content_includes(const cli_list *paths, const char *file) {
+    return add_each(&(gathering){.sought = file}, paths, NULL) == LS_FINISHED;
+}
+
 ls_result cli_content_read(cli_content *content, ls_error *error) {
     gathering all = {0};
-    ls_result result = content->path != NULL ? add(&all, content->path, error) : LS_OK;
+    ls_result result = add_each(&all, &content->paths, error);
     if (result == LS_OK) {
         result = ls_content_copy(all.items, all.count, NULL, &content->list, error);
     }

@@ -8,7 +8,7 @@
 
 /* Must not move after cli_content_init. */
 typedef struct cli_content {
-    const char *path;
+    cli_list paths;
     ls_content_sources sources; /* for a match's or a replay's definition */
     ls_content_list list;
     cli_option table[3];
@@ -18,5 +18,7 @@ void cli_content_init(cli_content *content);
 /* After parsing: reads the files into `sources`. After a failure there is nothing to free. */
 ls_result cli_content_read(cli_content *content, ls_error *error);
 void cli_content_free(cli_content *content);
+/* Whether these values of --content take in that file. */
+bool cli_content_includes(const cli_list *paths, const char *file);
 
 #endif

@@ -25,6 +25,14 @@ const char *cli_example_name(size_t index) {
     return index < sizeof examples / sizeof *examples ? examples[index].name : NULL;
 }
 
+bool cli_gives_own_game(const cli_option *option) {
+    bool is_own = cli_value_of(option) == CLI_VALUE_GAME;
+    for (const example *each = examples; is_own && each->name != NULL; each++) {
+        is_own = strcmp(each->name, *option->text) != 0;
+    }
+    return is_own;
+}
+
 typedef struct loaded_game {
     ls_game game;
     struct loaded_game *next;

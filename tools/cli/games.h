@@ -10,6 +10,9 @@
  * no such game. */
 const struct ls_game *cli_load_game(const char *name, ls_error *error);
 
+/* Whether an option that was given names a game other than an example. */
+bool cli_gives_own_game(const cli_option *option);
+
 /* The examples' names in turn; NULL past the last. */
 const char *cli_example_name(size_t index);
 

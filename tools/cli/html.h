@@ -1,6 +1,7 @@
 /* Pages that stand alone, in one look. Their policy forbids the browser to fetch anything.
  * page.css styles plain markup, `dl` as a list of facts, and the classes good, bad, quiet, number
- * (a right-aligned cell) and wide (a box that scrolls sideways). */
+ * (a right-aligned cell), wide (a box that scrolls sideways) and dense (a table that must fit a
+ * phone). */
 #ifndef CLI_HTML_H
 #define CLI_HTML_H
 

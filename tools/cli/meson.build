@@ -20,7 +20,7 @@ cli_dependencies = [
 ]
 cli_library = static_library('cli',
   'apart.c', 'command.c', 'content.c', 'fields.c', 'games.c', 'help.c', 'html.c', 'input.c',
-  'output.c', 'plot.c', 'setup.c',
+  'output.c', 'overwrite.c', 'plot.c', 'setup.c',
   c_args: ['-DCLI_GAMES=' + cli_games, '-D_XOPEN_SOURCE=700'],
   include_directories: cli_include,
   link_with: cli_game_libraries,

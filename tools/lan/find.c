@@ -36,7 +36,7 @@ static void write_table(const ls_finder *finder) {
 }
 
 static void write_json(const ls_finder *finder) {
-    json_writer json = {.file = stdout};
+    json_writer json = {.file = cli_json_file()};
     json_begin_object(&json, NULL);
     json_begin_array(&json, "matches");
     const ls_listing *each = NULL;

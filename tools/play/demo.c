@@ -183,7 +183,7 @@ static int conclude(const demo *state, bool all_finished, bool as_json) {
     }
     const demo_peer *victim = &state->peers[VICTIM];
     if (as_json) {
-        json_writer json = {.file = stdout};
+        json_writer json = {.file = cli_json_file()};
         json_begin_object(&json, NULL);
         json_bool(&json, "agreed", agreed);
         json_text(&json, "checksum", state->peers[0].checksum);

@@ -29,6 +29,10 @@ static const named_network NETWORKS[] = {
       .bytes_per_s = 250000}},
 };
 
+const char *network_name(size_t index) {
+    return index < LS_COUNT(NETWORKS) ? NETWORKS[index].name : NULL;
+}
+
 void network_options_init(network_options *options) {
     *options = (network_options){
         .round_trip_ms = -1,

@@ -31,5 +31,7 @@ void network_options_init(network_options *options);
  * Returns CLI_OK, or the exit status after printing what is wrong. */
 int network_options_apply(const cli_call *call, network_options *options, ls_match_def *def);
 void network_options_free(network_options *options);
+/* The names that --network takes, in turn; NULL past the last. */
+const char *network_name(size_t index);
 
 #endif

@@ -225,7 +225,7 @@ static bool play(peer *self) {
 }
 
 static void write_json(const peer *self, const ls_status *status) {
-    json_writer json = {.file = stdout};
+    json_writer json = {.file = cli_json_file()};
     json_begin_object(&json, NULL);
     json_integer(&json, "player", status->player >= 0 ? status->player : self->seat);
     json_integer(&json, "agreed_turn", status->agreed_turn);

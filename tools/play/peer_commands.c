@@ -110,6 +110,7 @@ static int run_host(cli_call *call) {
     peer_options options;
     init_options(&options);
     ls_match_def *def = &options.def;
+    cli_list seats = {0};
     int64_t players = 0;
     int64_t max_players = 0;
     int64_t seed = 0;
@@ -133,7 +134,7 @@ static int run_host(cli_call *call) {
         {"--resume", "FILE", "play on from a save or a replay, with its seats",
          .text = &def->resume_path},
         {"--seats", "LIST", "give saved seats to others, as in 1=Ben,2=bot,3=friend",
-         .text = &options.saves.seats},
+         .text = &options.saves.seats, .list = &seats},
         {"--resume-turn", "N", "from this turn of a replay (default: its end)",
          .integer = &def->resume_turn},
         {.more = options.table},

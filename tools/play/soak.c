@@ -22,6 +22,7 @@ typedef struct soak_options {
     const char *report;
     const char *junit;
     const char *links;
+    cli_list fault_lists, link_lists;
     int64_t players;
     int64_t turns;
     int64_t turn_rate;
@@ -131,7 +132,7 @@ static void write_counts(json_writer *json, const char *(*name_of)(int32_t),
 }
 
 static void write_json(const soak_totals *totals) {
-    json_writer json = {.file = stdout};
+    json_writer json = {.file = cli_json_file()};
     json_begin_object(&json, NULL);
     json_integer(&json, "seeds", totals->seeds);
     json_begin_array(&json, "failed_seeds");
@@ -298,9 +299,10 @@ static int run_soak(cli_call *call) {
          .most = 1000},
         {"--seeds", "A..B", "the seeds to run (default 1)", .range = &o.seeds},
         {"--faults", "LIST", "none, all (the default), or names such as crash,corruption",
-         .text = &o.faults},
+         .text = &o.faults, .list = &o.fault_lists},
         {.more = o.network.table},
-        {"--links", "LIST", "single links, each as A-B:RTT or A-B:RTT:LOSS", .text = &o.links},
+        {"--links", "LIST", "single links, each as A-B:RTT or A-B:RTT:LOSS", .text = &o.links,
+         .list = &o.link_lists},
         {"--transport", "T", "sim (the default), or enet: real sockets on loopback, in real time",
          .text = &o.transport},
         {"--jobs", "N", "seeds to run at once (default: one a core)", .integer = &o.jobs,

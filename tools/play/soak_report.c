@@ -44,6 +44,18 @@ static void add_mark(view *seen, const plot_kind *kind, int32_t peer, int64_t ti
     seen->seconds = fmax(seen->seconds, mark.x + mark.width);
 }
 
+/* A desync is told only with its repair, when the fields are known. It was found that much earlier.
+ * A notice has the repair's length only in its text. */
+static int64_t found_at(const soak_traced_notice *desync, const soak_traced_notice *end) {
+    const soak_traced_notice *next = desync + 1;
+    if (next == end || !next->is_repair || next->peer != desync->peer ||
+        next->time_us != desync->time_us) {
+        return desync->time_us;
+    }
+    return desync->time_us -
+           1000 * strtoll(next->text + strcspn(next->text, "0123456789"), NULL, 10);
+}
+
 /* False without memory. */
 static bool look_at(const soak_trace *trace, const soak_failure *failure, view *seen) {
     const soak_traced_fault *faults = (const void *)trace->faults.data;
@@ -70,8 +82,10 @@ static bool look_at(const soak_trace *trace, const soak_failure *failure, view *
         seen->marks[i].label = seen->numbers[i];
     }
     for (size_t i = 0; i < notice_count; i++) {
-        add_mark(seen, notices[i].is_repair ? &PLOT_REPAIR : &PLOT_DESYNC, notices[i].peer,
-                 notices[i].time_us, 0, notices[i].text);
+        const soak_traced_notice *told = &notices[i];
+        add_mark(seen, told->is_repair ? &PLOT_REPAIR : &PLOT_DESYNC, told->peer,
+                 told->is_repair ? told->time_us : found_at(told, notices + notice_count), 0,
+                 told->text);
     }
     if (failure != NULL && failure->invariant > 0) {
         add_mark(seen, &FAILURE, failure->peer, failure->time_us, 0, failure->error.text);
@@ -214,11 +228,11 @@ static void write_totals(FILE *file, const soak_plan *plan, const soak_totals *t
                     totals->repair_bytes);
     char list[SOAK_LIST_SIZE] = "";
     for (int32_t player = 0; player < totals->players; player++) {
-        ls_text_append(list, sizeof list, "%s%.1f", player > 0 ? ", " : "",
-                       soak_input_delay(totals, player));
+        ls_text_append(list, sizeof list, "%s%.1f%s for player %" PRId32, player > 0 ? ", " : "",
+                       soak_input_delay(totals, player), player == 0 ? " turns" : "", player);
     }
     if (list[0] != '\0') {
-        html_write_fact(file, "Mean input delay", "%s turns", list);
+        html_write_fact(file, "Mean input delay", "%s", list);
     }
     soak_list_counts(ls_soak_fault_name, totals->faults, list, sizeof list);
     html_write_fact(file, "Seeds with each fault", "%s", list);
@@ -228,7 +242,11 @@ static void write_totals(FILE *file, const soak_plan *plan, const soak_totals *t
     }
     soak_list_counts(ls_soak_excuse_name, totals->excused, list, sizeof list);
     html_write_fact(file, "Seeds with each excuse", "%s", list);
-    fputs("</dl>\n", file);
+    fputs("</dl>\n<p class=quiet>An excuse is an outcome that no protocol could have prevented, "
+          "such as "
+          "a match that ends because most of its players were killed. A seed that needs one still "
+          "passes. The manual's soak.md lists them.</p>\n",
+          file);
 }
 
 static void write_failures(FILE *file, const soak_totals *totals) {

@@ -91,6 +91,7 @@ static bool compare_part(void *context, const part *piece) {
 static void print_changes(comparison *both) {
     table *rows = &both->rows;
     if (rows->as_json) {
+        both->json.file = cli_json_file();
         json_begin_object(&both->json, NULL);
         json_begin_array(&both->json, "fields");
         select_parts(&both->picked);
@@ -136,7 +137,7 @@ static int compare(const cli_call *call, comparison *both) {
 }
 
 static int run(cli_call *call) {
-    comparison both = {.json.file = stdout, .picked = {.at_largest = true, .context = &both}};
+    comparison both = {.picked = {.at_largest = true, .context = &both}};
     const cli_option options[] = {
         REPLAY_FILE_OPTION(&both.from.def.path),
         {"SELECTOR", .help = SELECTOR_HELP " (default: all)", .text = &both.picked.text},

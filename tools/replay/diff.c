@@ -99,7 +99,7 @@ static ls_result compare(comparison *both, ls_error *error) {
 }
 
 static void print_json(const comparison *both, bool same) {
-    json_writer json = {.file = stdout};
+    json_writer json = {.file = cli_json_file()};
     json_begin_object(&json, NULL);
     json_bool(&json, "same", same);
     if (both->diverged_at < 0) {
@@ -154,18 +154,45 @@ static void print_difference(const comparison *both) {
     field_list_print(stdout, &both->fields, "the first", "the second");
 }
 
+/* With the content that was given, and that which the other replay has found or embeds. */
+static bool open_side(comparison *both, int side, ls_replay_def def, ls_error *error) {
+    ls_content items[LS_MAX_CONTENT_ITEMS];
+    ls_content_sources sources = both->content.sources;
+    if (both->replays[!side] != NULL) {
+        const ls_setup *other = ls_timeline_setup(timeline_of(both, !side));
+        size_t given = sources.count;
+        for (size_t i = 0; i < given + other->content_count && i < LS_MAX_CONTENT_ITEMS; i++) {
+            items[i] = i < given ? sources.items[i] : other->content[i - given];
+            /* Items are found by their bytes, but no two may share a name. */
+            ls_text_format(items[i].name, sizeof items[i].name, "%zu", i);
+            sources.count = i + 1;
+        }
+        sources.items = items;
+    }
+    both->replays[side] = strict_open(def, &sources, error);
+    return both->replays[side] != NULL;
+}
+
+static bool open_both(comparison *both, const char *const paths[2], ls_replay_def def,
+                      ls_error *error) {
+    ls_replay_def defs[2] = {def, def};
+    defs[0].path = paths[0];
+    defs[1].path = paths[1];
+    if (open_side(both, 0, defs[0], error)) {
+        return open_side(both, 1, defs[1], error);
+    }
+    return error->code == LS_ERROR_NOT_FOUND && open_side(both, 1, defs[1], &(ls_error){0}) &&
+           open_side(both, 0, defs[0], error);
+}
+
 static ls_result open_and_compare(comparison *both, const char *const paths[2], const char *game,
                                   ls_error *error) {
     if (cli_content_read(&both->content, error) != LS_OK) {
         return error->code;
     }
     ls_replay_def def = {.game = cli_load_game(game, error)};
-    for (int side = 0; side < 2; side++) {
-        def.path = paths[side];
-        if (def.game == NULL ||
-            (both->replays[side] = strict_open(def, &both->content.sources, error)) == NULL) {
-            return error->code;
-        }
+    if (def.game == NULL || !open_both(both, paths, def, error)) {
+        return error->code;
     }
     setups_compare(ls_timeline_setup(timeline_of(both, 0)), ls_timeline_setup(timeline_of(both, 1)),
                    &both->setup);

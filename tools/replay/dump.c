@@ -31,7 +31,8 @@ static bool print_json(void *context, const part *piece) {
 
 static int print_world(const cli_call *call, const ls_world *world, const char *selector,
                        bool as_json) {
-    dump to = {.picked = {.world = world, .text = selector, .context = &to}, .json.file = stdout};
+    dump to = {.picked = {.world = world, .text = selector, .context = &to},
+               .json.file = cli_json_file()};
     if (!select_parts(&to.picked)) {
         return cli_misuse(call, "%s", to.picked.mistake);
     }

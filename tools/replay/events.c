@@ -18,8 +18,9 @@ typedef struct listing {
     json_writer json;
     cli_range turns;
     const char *player; /* as given */
-    bool *players;      /* by number, if that is given */
+    int32_t seat;       /* if that is a number, or else LS_NO_PLAYER */
     const char *kind_names;
+    cli_list kind_lists;
     bool kinds[ENTRY_KINDS];
 } listing;
 
@@ -46,12 +47,14 @@ static int choose_kinds(const cli_call *call, listing *list) {
     return CLI_OK;
 }
 
+static bool is_chosen(const listing *list, int32_t seat, const char *name) {
+    return list->seat != LS_NO_PLAYER ? seat == list->seat : strcmp(name, list->player) == 0;
+}
+
 /* A name may come with a late join, so this reads the whole file first. */
 static int choose_players(const cli_call *call, listing *list) {
     journal all;
-    bool has_memory = journal_open(&all, list->from.setup, &list->from.file, &list->from.problems);
-    list->players = calloc((size_t)all.player_count + 1, sizeof *list->players);
-    if (!has_memory || list->players == NULL) {
+    if (!journal_open(&all, list->from.setup, &list->from.file, &list->from.problems)) {
         journal_close(&all);
         return cli_fail("Out of memory.");
     }
@@ -59,19 +62,17 @@ static int choose_players(const cli_call *call, listing *list) {
     long number = strtol(list->player, &end, 10);
     bool is_number =
         end != list->player && *end == '\0' && number >= 0 && number < all.player_count;
+    list->seat = is_number ? (int32_t)number : LS_NO_PLAYER;
     bool found = false;
     char known[CLI_MESSAGE_SIZE / 2] = "";
     for (entry next; journal_next(&all, INT64_MAX, &next);) {
-        if (!is_number && next.player >= 0 && next.player < all.player_count &&
-            strcmp(journal_name(&all, next.player), list->player) == 0) {
-            list->players[next.player] = true;
-        }
+        found |= next.player >= 0 && is_chosen(list, next.player, journal_name(&all, next.player));
     }
     for (int32_t i = 0; i < all.player_count; i++) {
-        const char *name = journal_name(&all, i);
-        if (all.players[i].has_played) {
-            list->players[i] |= is_number ? i == number : strcmp(name, list->player) == 0;
-            found |= list->players[i];
+        const player_record *holder;
+        for (size_t nth = 0; (holder = journal_holder(&all, i, nth)) != NULL; nth++) {
+            const char *name = holder->seat.name;
+            found |= is_chosen(list, i, name);
             ls_text_append(known, sizeof known, "%s%" PRId32 "%s%s", known[0] != '\0' ? ", " : "",
                            i, name[0] != '\0' ? " " : "", name);
         }
@@ -83,9 +84,10 @@ static int choose_players(const cli_call *call, listing *list) {
 }
 
 static bool is_wanted(const listing *list, const entry *what) {
-    bool has_seat = what->player >= 0 && what->player < list->log.player_count;
     return what->turn >= list->turns.first && list->kinds[what->kind] &&
-           (list->players == NULL || (has_seat && list->players[what->player]));
+           (list->player == NULL ||
+            (what->player >= 0 &&
+             is_chosen(list, what->player, journal_name(&list->log, what->player))));
 }
 
 static void print_json(listing *list, const entry *what, const char *text) {
@@ -166,6 +168,7 @@ static int list_events(const cli_call *call, listing *list) {
         print_entries(list);
         return CLI_OK;
     }
+    list->json.file = cli_json_file();
     json_begin_object(&list->json, NULL);
     json_begin_array(&list->json, "events");
     print_entries(list);
@@ -177,20 +180,19 @@ static int list_events(const cli_call *call, listing *list) {
 }
 
 static int run(cli_call *call) {
-    listing list = {.turns = {0, INT64_MAX}, .json.file = stdout};
+    listing list = {.turns = {0, INT64_MAX}};
     const cli_option options[] = {
         REPLAY_FILE_OPTION(&list.from.def.path),
         {"--game", "G", "let this game put the commands into words", .text = &list.from.game_name},
         {"--turns", "A..B", "only these turns", .range = &list.turns},
         {"--player", "P", "only this player, by number or name", .text = &list.player},
         {"--kind", "LIST", "only some of command, join, leave, chat, desync, repair, end, other",
-         .text = &list.kind_names},
+         .text = &list.kind_names, .list = &list.kind_lists},
         {.more = table_options(&list.rows)},
         {.more = source_options(&list.from)},
         {0},
     };
     int status = cli_parse(call, options) ? list_events(call, &list) : call->status;
-    free(list.players);
     journal_close(&list.log);
     return source_close(&list.from, status);
 }

@@ -222,6 +222,7 @@ static int start(const cli_call *call, follower *work) {
         return cli_misuse(
             call, "--find and --find-change go neither together, nor with --every or --csv.");
     }
+    work->json.file = cli_json_file();
     if (!source_open(from)) {
         return CLI_FAILED;
     }
@@ -246,8 +247,7 @@ static int start(const cli_call *call, follower *work) {
 }
 
 static int run(cli_call *call) {
-    follower work = {.json.file = stdout,
-                     .turns = {0, INT64_MAX},
+    follower work = {.turns = {0, INT64_MAX},
                      .picked = {.at_largest = true, .visit = add_column, .context = &work}};
     const cli_option options[] = {
         REPLAY_FILE_OPTION(&work.from.def.path),

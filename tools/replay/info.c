@@ -1,5 +1,6 @@
 /* `lockstep replay info`. */
 #include "replay_command.h"
+#include "save/reader.h"
 #include "source.h"
 #include "words.h"
 
@@ -12,16 +13,19 @@ static bool is_snapshot(const ls_chunk *chunk) {
            (chunk->kind == LS_CHUNK_START_POINT && chunk->turns > 0);
 }
 
-static void write_seat(json_writer *json, const journal *log, int32_t number) {
-    const player_record *player = &log->players[number];
-    const ls_seat *seat = log->setup->seats != NULL ? &log->setup->seats[number] : &(ls_seat){0};
+static void write_seat(json_writer *json, const journal *log, const player_record *player) {
+    const ls_seat *seat = &player->seat;
     json_begin_object(json, NULL);
-    json_integer(json, "player", number);
-    json_text(json, "name", player->name);
+    json_integer(json, "player", player->number);
+    json_text(json, "name", seat->name);
     json_integer(json, "team", seat->team);
     json_bool(json, "bot", seat->bot);
-    json_hex(json, "info_hex", seat->info, seat->info_size);
+    json_hex(json, "info_hex", seat->info != NULL ? seat->info : player->listed_info,
+             seat->info_size);
     json_integer(json, "commands", player->commands);
+    if (log->file->chunk_count == 0) {
+        json_bool(json, "needs_identity", player->has_identity);
+    }
     if (player->joined_at >= 0) {
         json_integer(json, "joined_at", player->joined_at);
     }
@@ -50,8 +54,9 @@ static void write_setup(json_writer *json, const journal *log) {
 static void write_lists(json_writer *json, const journal *log) {
     json_begin_array(json, "seats");
     for (int32_t i = 0; i < log->player_count; i++) {
-        if (log->players[i].has_played) {
-            write_seat(json, log, i);
+        const player_record *holder;
+        for (size_t nth = 0; (holder = journal_holder(log, i, nth)) != NULL; nth++) {
+            write_seat(json, log, holder);
         }
     }
     json_end_array(json);
@@ -71,7 +76,7 @@ static void write_lists(json_writer *json, const journal *log) {
 
 static void write_replay(const source *from, const journal *log) {
     const ls_replay_reader *replay = &from->file;
-    json_writer json = {.file = stdout};
+    json_writer json = {.file = cli_json_file()};
     json_begin_object(&json, NULL);
     json_text(&json, "kind", "replay");
     json_text(&json, "game", replay->head.game);
@@ -153,7 +158,8 @@ static void print_setup(const journal *log) {
         }
         printf("content    %s...%s\n", text, ls_replay_embeds(log->file, i) ? ", embedded" : "");
     }
-    printf("players    %" PRId32, setup->players);
+    bool is_from_start = log->file->chunk_count > 0 && log->file->first_turns == 0;
+    printf("players    %" PRId32 "%s", setup->players, is_from_start ? "" : " began the match");
     for (int32_t i = 0, named = 0; setup->seats != NULL && i < setup->max_players; i++) {
         ls_text_format(text, sizeof text, "%s", setup->seats[i].name);
         if (text[0] != '\0') {
@@ -162,8 +168,9 @@ static void print_setup(const journal *log) {
     }
     putchar('\n');
     for (int32_t i = 0; i < log->player_count; i++) {
-        if (log->players[i].has_played) {
-            words_for_player(log, i, text, sizeof text);
+        const player_record *holder;
+        for (size_t nth = 0; (holder = journal_holder(log, i, nth)) != NULL; nth++) {
+            words_for_player(log, holder, text, sizeof text);
             printf("seat %-5" PRId32 " %s\n", i, text);
         }
     }
@@ -193,7 +200,7 @@ static void print_replay(const source *from, const journal *log) {
 }
 
 static void write_save(const ls_save_info *save, const ls_world *world, const journal *log) {
-    json_writer json = {.file = stdout};
+    json_writer json = {.file = cli_json_file()};
     json_begin_object(&json, NULL);
     json_text(&json, "kind", "save");
     json_text(&json, "game", save->game);
@@ -265,6 +272,7 @@ static int describe(source *from, journal *log, bool as_json) {
     if (from->save != NULL) {
         const ls_world *world = source_saved_world(from);
         ls_save_info save = ls_save_file_status(from->save);
+        journal_seat_saved(log, ls_save_file_seats(from->save), save.turn);
         (as_json ? write_save : print_save)(&save, world, log);
         return CLI_OK;
     }

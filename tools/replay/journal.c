@@ -6,6 +6,10 @@
 
 #include <stdlib.h>
 
+enum {
+    MOST_FORMER_PLAYERS = 1024 /* after that, a newcomer shares the record of the one before */
+};
+
 const char *const ENTRY_KIND_NAMES[ENTRY_KINDS] = {"command", "join",   "leave", "chat",
                                                    "desync",  "repair", "end",   "other"};
 
@@ -19,6 +23,29 @@ static int by_rank(const void *a, const void *b) {
     int64_t order = rank_of(first) - rank_of(second);
     order = order != 0 ? order : first->offset - second->offset;
     return (order > 0) - (order < 0);
+}
+
+static void take_seat(player_record *player, const roster_seat *listed) {
+    player->seat = listed->seat;
+    player->has_identity = listed->has_identity;
+    memcpy(player->listed_info, listed->info, sizeof listed->info);
+}
+
+/* The setup has only those who began the match. */
+static void seat_by_roster(journal *log) {
+    for (int32_t i = 0; log->rosters.seats != NULL && i < log->player_count; i++) {
+        take_seat(&log->players[i], &log->rosters.seats[i]);
+        log->players[i].has_played = log->players[i].seat.filled;
+    }
+}
+
+void journal_seat_saved(journal *log, ls_bytes roster, int64_t turns) {
+    if (rosters_read(&log->rosters, log->setup, roster, turns)) {
+        seat_by_roster(log);
+    } else if (roster.size > 0) {
+        problems_add(log->problems, turns,
+                     "The save's seats cannot be read, so these are the first players.");
+    }
 }
 
 bool journal_open(journal *log, const ls_setup *setup, ls_replay_reader *file,
@@ -37,7 +64,15 @@ bool journal_open(journal *log, const ls_setup *setup, ls_replay_reader *file,
         const ls_seat *seat = setup->seats != NULL ? &setup->seats[i] : NULL;
         player->has_played = seat != NULL ? seat->filled : i < setup->players;
         player->joined_at = player->left_at = -1;
-        ls_text_format(player->name, sizeof player->name, "%s", seat != NULL ? seat->name : "");
+        player->number = i;
+        if (seat != NULL) {
+            player->seat = *seat;
+            ls_text_format(player->seat.name, sizeof player->seat.name, "%s", seat->name);
+        }
+    }
+    if (file->first_turns > 0) {
+        rosters_reach(&log->rosters, file, file->first_turns);
+        seat_by_roster(log);
     }
     for (size_t i = 0; i < file->chunk_count; i++) {
         if (file->chunks[i].kind == LS_CHUNK_ASIDE || file->chunks[i].kind == LS_CHUNK_NOTE) {
@@ -51,6 +86,8 @@ bool journal_open(journal *log, const ls_setup *setup, ls_replay_reader *file,
 void journal_close(journal *log) {
     free(log->players);
     free(log->remarks);
+    rosters_free(&log->rosters);
+    ls_buffer_free(&log->former_players);
     ls_buffer_free(&log->run_payload);
     ls_buffer_free(&log->remark_payload);
 }
@@ -134,6 +171,44 @@ static bool take_remark(journal *log, entry *next) {
     return true;
 }
 
+/* One who comes under another name than the seat's holder gets a record of their own. */
+static void admit(journal *log, player_record *player, const roster_seat *comer) {
+    const ls_seat *seat = &comer->seat;
+    bool is_other = strcmp(player->seat.name, seat->name) != 0;
+    bool has_story = player->commands > 0 || player->joined_at >= 0 || player->left_at >= 0;
+    if (is_other && has_story && log->former_players.size < MOST_FORMER_PLAYERS * sizeof *player &&
+        ls_buffer_reserve(&log->former_players, sizeof *player)) {
+        ls_write_bytes(&log->former_players, player, sizeof *player);
+        *player = (player_record){player->number, player->predecessors + 1, .joined_at = -1,
+                                  .left_at = -1};
+    }
+    if (seat->filled) {
+        take_seat(player, comer);
+    }
+    memcpy(player->seat.name, seat->name, sizeof seat->name);
+}
+
+/* A newcomer can chat before the turn of their join. */
+static void note_arrival(journal *log, player_record *player, const entry *taken) {
+    bool joins = taken->kind == ENTRY_JOIN && taken->event.size > 0;
+    bool is_vacant = !player->has_played || player->left_at >= 0;
+    if (!joins && !(is_vacant && (taken->kind == ENTRY_CHAT || taken->kind == ENTRY_OTHER))) {
+        return;
+    }
+    const roster_seat *listed =
+        rosters_newcomer(&log->rosters, log->file, player->number, taken->turn);
+    roster_seat named = {0};
+    if (joins) {
+        ls_text_format(named.seat.name, sizeof named.seat.name, "%.*s", (int)taken->event.size,
+                       (const char *)taken->event.data);
+    }
+    if (listed != NULL && (!joins || strcmp(listed->seat.name, named.seat.name) == 0)) {
+        admit(log, player, listed);
+    } else if (joins) {
+        admit(log, player, &named);
+    }
+}
+
 static void keep_count(journal *log, const entry *taken) {
     log->counts[taken->kind]++;
     if (taken->kind == ENTRY_END) {
@@ -144,10 +219,11 @@ static void keep_count(journal *log, const entry *taken) {
     }
     player_record *player = &log->players[taken->player];
     const ls_event *event = &taken->event;
+    note_arrival(log, player, taken);
     player->has_played = true;
     player->commands += taken->kind == ENTRY_COMMAND;
-    if ((taken->kind == ENTRY_JOIN || event->kind == LS_EVENT_PLAYER_INFO) && event->size > 0) {
-        ls_text_format(player->name, sizeof player->name, "%.*s", (int)event->size,
+    if (event->kind == LS_EVENT_PLAYER_INFO && event->size > 0) {
+        ls_text_format(player->seat.name, sizeof player->seat.name, "%.*s", (int)event->size,
                        (const char *)event->data);
     }
     if (taken->kind == ENTRY_JOIN) {
@@ -180,6 +256,18 @@ void journal_read_all(journal *log) {
     }
 }
 
+const player_record *journal_holder(const journal *log, int32_t player, size_t index) {
+    const player_record *latest = &log->players[player];
+    if (index >= latest->predecessors) {
+        return index == latest->predecessors && latest->has_played ? latest : NULL;
+    }
+    const player_record *former = (const void *)log->former_players.data;
+    while (former->number != player || former->predecessors != index) {
+        former++;
+    }
+    return former;
+}
+
 const char *journal_name(const journal *log, int32_t player) {
-    return player >= 0 && player < log->player_count ? log->players[player].name : "";
+    return player >= 0 && player < log->player_count ? log->players[player].seat.name : "";
 }

@@ -6,6 +6,7 @@
 #include "problems.h"
 #include "replay/note.h"
 #include "replay/reader.h"
+#include "rosters.h"
 
 typedef enum entry_kind {
     ENTRY_COMMAND, /* a message, an operation or a pointer */
@@ -30,9 +31,13 @@ typedef struct entry {
     const ls_note *note; /* or NULL */
 } entry;
 
-/* As of the entry that was taken last. */
+/* One holder of a seat, as of the entry that was taken last. */
 typedef struct player_record {
-    char name[LS_NAME_SIZE];
+    int32_t number;
+    size_t predecessors;                          /* in this seat */
+    ls_seat seat;                                 /* only the name is known unless it is `filled` */
+    uint8_t listed_info[LS_MAX_PLAYER_INFO_SIZE]; /* from a roster, if the seat's `info` is NULL */
+    bool has_identity;
     bool has_played;
     int64_t commands;
     int64_t joined_at; /* its first join that is recorded, or -1 */
@@ -44,11 +49,13 @@ typedef struct journal {
     const ls_setup *setup;
     ls_replay_reader *file;
     problem_list *problems;
-    player_record *players;
+    player_record *players; /* each seat's latest */
     int32_t player_count;
     int64_t counts[ENTRY_KINDS];
     ls_note ending; /* its kind is 0 until one is taken */
 
+    ls_buffer former_players; /* player_record, oldest first */
+    rosters rosters;
     size_t next_chunk;
     ls_run run;
     int64_t turn; /* of `events` */
@@ -62,12 +69,16 @@ typedef struct journal {
 /* False without memory. Close it in either case. A save has a setup, and a `file` of zeros. */
 bool journal_open(journal *log, const ls_setup *setup, ls_replay_reader *file,
                   problem_list *problems);
+/* Takes the players from the roster in a save. */
+void journal_seat_saved(journal *log, ls_bytes roster, int64_t turns);
 void journal_close(journal *log);
 /* Takes the next entry, if its turn is below `before`. */
 bool journal_next(journal *log, int64_t before, entry *next);
 /* Takes every entry, for the sake of the totals. */
 void journal_read_all(journal *log);
-/* "" if it has none. */
+/* Those who have held the seat so far, in order; NULL past the last. */
+const player_record *journal_holder(const journal *log, int32_t player, size_t index);
+/* Of the seat's holder at the entry that was taken last; "" if it has none. */
 const char *journal_name(const journal *log, int32_t player);
 
 #endif

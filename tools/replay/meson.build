@@ -24,8 +24,9 @@ playlog_internal = declare_dependency(
 # Likewise, for the benchmark and the fuzzer. It is linked with cli_internal.
 inspect_internal = declare_dependency(
   link_with: static_library('inspect',
-    'condition.c', 'journal.c', 'outline.c', 'part.c', 'problems.c', 'selector.c', 'source.c',
-    'table.c', 'words.c', 'report/costs.c', 'report/page.c', 'report/story.c', 'report/worlds.c',
+    'condition.c', 'journal.c', 'outline.c', 'part.c', 'problems.c', 'rosters.c', 'selector.c',
+    'source.c', 'table.c', 'words.c', 'report/costs.c', 'report/page.c', 'report/story.c',
+    'report/worlds.c',
     dependencies: [netcode_internal, cli_text, arguments_dependency]),
   include_directories: include_directories('.'))
 

@@ -117,13 +117,14 @@ static size_t text_size(const uint8_t *bytes, size_t size) {
     return size;
 }
 
-void part_format(const part *single, const uint8_t *bytes, char text[PART_TEXT_SIZE]) {
+static void format(const part *single, const uint8_t *bytes, const char *quote,
+                   char text[PART_TEXT_SIZE]) {
     if (single->kind != PART_TEXT) {
         ls_value_format(single->type, bytes, text, PART_TEXT_SIZE);
         return;
     }
-    size_t size = text_size(bytes, single->size), at = 0, used = 0;
-    text[used++] = '"';
+    size_t size = text_size(bytes, single->size), at = 0;
+    size_t used = (size_t)snprintf(text, PART_TEXT_SIZE, "%s", quote);
     while (at < size && used < PART_TEXT_SIZE - 16) {
         const char *next = (const char *)bytes + at;
         uint32_t point;
@@ -132,11 +133,20 @@ void part_format(const part *single, const uint8_t *bytes, char text[PART_TEXT_S
             used += (size_t)snprintf(text + used, 5, "\\x%02x", bytes[at++]);
         } else {
             used += (size_t)snprintf(text + used, 6, "%s%.*s",
-                                     *next == '"' || *next == '\\' ? "\\" : "", (int)length, next);
+                                     *quote != '\0' && (*next == '"' || *next == '\\') ? "\\" : "",
+                                     (int)length, next);
             at += length;
         }
     }
-    snprintf(text + used, PART_TEXT_SIZE - used, at < size ? "\" ..." : "\"");
+    snprintf(text + used, PART_TEXT_SIZE - used, "%s%s", quote, at < size ? " ..." : "");
+}
+
+void part_format(const part *single, const uint8_t *bytes, char text[PART_TEXT_SIZE]) {
+    format(single, bytes, "\"", text);
+}
+
+void part_format_unquoted(const part *single, const uint8_t *bytes, char text[PART_TEXT_SIZE]) {
+    format(single, bytes, "", text);
 }
 
 static void write_item(json_writer *json, const char *key, const ls_field *fields,

@@ -58,6 +58,7 @@ const uint8_t *part_find(const ls_world *world, const part *piece, uint64_t *cou
 
 /* A single value as text that is safe to show. Text is quoted, and cut if it is long. */
 void part_format(const part *single, const uint8_t *bytes, char text[PART_TEXT_SIZE]);
+void part_format_unquoted(const part *single, const uint8_t *bytes, char text[PART_TEXT_SIZE]);
 /* Any part, given its own bytes; null for NULL. */
 void part_write_json(json_writer *json, const char *key, const part *piece, const uint8_t *bytes);
 

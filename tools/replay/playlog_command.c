@@ -14,14 +14,7 @@ static bool parse_paths(cli_call *call, const char *in_name, const char *out_nam
          .required = true},
         {0},
     };
-    if (!cli_parse(call, options)) {
-        return false;
-    }
-    if (ls_same_file(*in, *out)) {
-        call->status = cli_fail("%s is both the input and the output.", *in);
-        return false;
-    }
-    return true;
+    return cli_parse(call, options);
 }
 
 static int run_import(cli_call *call) {

@@ -1,5 +1,4 @@
 /* `lockstep replay report`. */
-#include "base/file.h"
 #include "cli/output.h"
 #include "replay_command.h"
 #include "report/page.h"
@@ -19,9 +18,6 @@ static int run(cli_call *call) {
     };
     if (!cli_parse(call, options)) {
         return call->status;
-    }
-    if (ls_same_file(from.def.path, path)) {
-        return cli_fail("%s is both the replay and the output.", path);
     }
     cli_output page;
     ls_error error;

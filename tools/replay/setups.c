@@ -1,6 +1,7 @@
 #include "setups.h"
 
 #include "base/text.h"
+#include "timeline/content.h"
 
 #include <inttypes.h>
 
@@ -80,7 +81,8 @@ static void describe_content(const ls_content *item, char *text, size_t capacity
     if (item == NULL) {
         ls_text_format(text, capacity, "absent");
     } else {
-        ls_text_format(text, capacity, "%zu bytes (%016" PRIx64 ")", item->size, item->check_);
+        ls_text_format(text, capacity, "%zu bytes (%.16s...)", item->size,
+                       ls_content_hash_text(item).text);
     }
 }
 

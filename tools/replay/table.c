@@ -82,7 +82,7 @@ void table_plain(table *rows, int width, const char *format, ...) {
 void table_value(table *rows, int width, const part *single, const uint8_t *bytes) {
     char text[PART_TEXT_SIZE] = "";
     if (bytes != NULL) {
-        part_format(single, bytes, text);
+        (rows->as_csv ? part_format_unquoted : part_format)(single, bytes, text);
     }
     write_cell(rows, width, bytes != NULL || rows->as_csv ? text : "-",
                bytes != NULL && single->type == LS_TYPE_CHAR);

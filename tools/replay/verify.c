@@ -12,7 +12,7 @@
 /* May lie in memory that is shared with a child. */
 typedef struct verification {
     const char *path, *game_name, *against;
-    int64_t from;
+    int64_t from, timeout_s;
     const ls_content_sources *content;
     const ls_game *game;
 
@@ -83,7 +83,7 @@ static void play(void *context) {
 
 static void play_apart(verification *v) {
     pid_t child = apart_start(play, v, &v->error);
-    int signal_number = apart_wait(child);
+    int signal_number = apart_wait_watching(child, (apart_watch){v->timeout_s, .turns = &v->turns});
     if (child > 0 && !v->is_decided) {
         v->error.code = LS_ERROR_GAME;
         apart_describe_death(v->error.text, sizeof v->error.text, "The game", signal_number,
@@ -98,6 +98,7 @@ static void ask_other_build(verification *v) {
     check_finding found;
     check_builds builds = {.game = v->game_name,
                            .against = v->against,
+                           .timeout_s = v->timeout_s,
                            .match.replay_path = v->path,
                            .most_turns = v->error.code == LS_ERROR_DESYNC ? v->turns : INT64_MAX};
     check_use_content(&builds, v->content);
@@ -135,7 +136,7 @@ static void print_success(const verification *v) {
 }
 
 static void print_json(const verification *v) {
-    json_writer json = {.file = stdout};
+    json_writer json = {.file = cli_json_file()};
     json_begin_object(&json, NULL);
     json_bool(&json, "verified", v->error.code == LS_OK);
     if (v->error.code == LS_OK) {
@@ -199,7 +200,7 @@ static int verify_and_report(verification *own, cli_content *content, bool as_js
 static int run(cli_call *call) {
     cli_content content;
     cli_content_init(&content);
-    verification own = {.from = -1, .content = &content.sources};
+    verification own = {.from = -1, .timeout_s = APART_TIMEOUT_S, .content = &content.sources};
     bool json = false;
     const cli_option options[] = {
         REPLAY_FILE_OPTION(&own.path),
@@ -207,6 +208,9 @@ static int run(cli_call *call) {
         {"--from", "TURN", "start there, by way of the nearest snapshot", .integer = &own.from},
         {"--against", "G", "the build that recorded it, or its trace, to name the first bad field",
          .text = &own.against},
+        {"--timeout", "S",
+         "with --json or --against, fail a turn that takes S seconds (default 60)",
+         .integer = &own.timeout_s, .least = 1, .most = 1000000},
         {.more = content.table},
         {"--json", .help = "end with one line of JSON, whatever happens", .flag = &json},
         {0},

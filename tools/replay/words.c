@@ -140,19 +140,21 @@ void words_for_entry(const entry *what, const ls_game *game, const ls_world *wor
     words_for_event(event, game, what->kind == ENTRY_COMMAND ? world : NULL, text, capacity);
 }
 
-void words_for_player(const journal *log, int32_t player, char *text, size_t capacity) {
-    const player_record *record = &log->players[player];
-    const ls_seat *seats = log->setup->seats;
-    ls_text_format(text, capacity, "%s", record->name[0] != '\0' ? record->name : "no name");
-    if (seats != NULL && seats[player].filled) {
-        ls_text_append(text, capacity, "%s, team %" PRId32, seats[player].bot ? ", bot" : "",
-                       seats[player].team);
-    } else if (record->joined_at > 0) {
+void words_for_player(const journal *log, const player_record *record, char *text,
+                      size_t capacity) {
+    const ls_seat *seat = &record->seat;
+    ls_text_format(text, capacity, "%s", seat->name[0] != '\0' ? seat->name : "no name");
+    if (seat->filled) {
+        ls_text_append(text, capacity, "%s, team %" PRId32, seat->bot ? ", bot" : "", seat->team);
+    }
+    if (record->joined_at > 0) {
         ls_text_append(text, capacity, ", joined at turn %" PRId64, record->joined_at);
     }
     if (log->file->chunk_count > 0) {
         ls_text_append(text, capacity, ", %" PRId64 " command%s", record->commands,
                        record->commands == 1 ? "" : "s");
+    } else if (record->has_identity) {
+        ls_text_append(text, capacity, ", needs its identity file");
     }
     if (record->left_at >= 0) {
         ls_text_append(text, capacity, ", %s at turn %" PRId64, record->leave_cause,

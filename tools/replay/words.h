@@ -12,7 +12,7 @@ void words_for_event(const ls_event *event, const ls_game *game, const ls_world 
 void words_for_entry(const entry *what, const ls_game *game, const ls_world *world, char *text,
                      size_t capacity);
 /* "Ada, team 1, 120 commands, quit at turn 500". */
-void words_for_player(const journal *log, int32_t player, char *text, size_t capacity);
+void words_for_player(const journal *log, const player_record *record, char *text, size_t capacity);
 /* How the match ended, from a journal that has been read to its end. */
 void words_for_result(const journal *log, char *text, size_t capacity);
 

@@ -74,9 +74,6 @@ static int compile(cli_call *call) {
     if (array_name != NULL && !is_c_name(array_name)) {
         return cli_misuse(call, "\"%s\" is not a name that C allows.", array_name);
     }
-    if (ls_same_file(path, output)) {
-        return cli_fail("%s is the source itself: name another file for the image.", output);
-    }
     script_file file;
     int status = script_load(path, &file)
                      ? write_image(output, array_name, ls_buffer_bytes(&file.image))

@@ -114,6 +114,25 @@ static void every_other_ending_is_explained(void **state) {
         "has its own --players, --seed");
 }
 
+static void a_build_that_hangs_is_named_with_its_turn(void **state) {
+    (void)state;
+    setenv("FAULT", "hang", 1);
+    const char *const rests[][3] = {{USUAL, "--against", OTHER},
+                                    {OTHER, "--against", USUAL},
+                                    {OTHER, "--trace", temporary_path("hung.lst")},
+                                    {OTHER, "--turns", "30"}};
+    test_process *runs[LS_COUNT(rests)];
+    for (size_t i = 0; i < LS_COUNT(runs); i++) {
+        runs[i] = process_start(ARGUMENTS(lockstep_path(), "check", "--timeout=2", "--game",
+                                          rests[i][0], rests[i][1], rests[i][2]));
+    }
+    for (size_t i = 0; i < LS_COUNT(runs); i++) {
+        assert_int_equal(process_wait(runs[i], TEST_DEADLINE_S), 1);
+        assert_contains(runs[i]->err.text,
+                        i < 3 ? "other\") hangs on turn 25." : "hangs on turn 25");
+    }
+}
+
 static void a_trace_that_fails_harms_no_file(void **state) {
     (void)state;
     const char *path = temporary_path("precious.lst");
@@ -176,7 +195,15 @@ static void a_replays_events_serve_every_check(void **state) {
                     "of another game");
     assert_contains(
         LOCKSTEP(1, "check", "--game", USUAL, "--replay", replay, "--trace", replay)->err.text,
-        "both the replay and the trace");
+        "both the input (--replay) and the output (--trace)");
+
+    const char *trace = temporary_path("own.lst");
+    LOCKSTEP(0, "check", "--game", USUAL, "--replay", replay, "--trace", trace);
+    LOCKSTEP(0, "check", "--game", USUAL, "--replay", replay, "--against", trace);
+    LOCKSTEP(0, "check", "--game", USUAL, "--turns=30", "--seed=9", "--trace", trace);
+    assert_contains(
+        LOCKSTEP(1, "check", "--game", USUAL, "--replay", replay, "--against", trace)->err.text,
+        "their setups differ");
 
     recording late, ahead;
     recording_start(&late, cli_load_game(USUAL, NULL), NULL, 40);
@@ -231,6 +258,18 @@ static void verify_names_the_field_and_always_ends_with_json(void **state) {
                 "LS_ERROR_NOT_FOUND");
 }
 
+static void json_has_its_own_line_whatever_the_game_prints(void **state) {
+    (void)state;
+    const char *replay = record(cli_load_game(USUAL, NULL), 30, false, "noisy.lsr");
+    setenv("FAULT", "prints", 1);
+    assert_contains(LOCKSTEP(0, "replay", "verify", replay, "--game", USUAL, "--json")->out.text,
+                    "debug\n{\"verified\": true");
+    assert_contains(
+        LOCKSTEP(0, "replay", "follow", replay, "units[9].hp", "--game", USUAL, "--json")->out.text,
+        "debug\n{\"columns\": [\"turn\", \"units[9].hp\"], \"rows\": [[0, 109]], \"problems\": "
+        "[]}\n");
+}
+
 static const char *record_setup(const ls_setup *setup, const char *name) {
     recording peer = {
         .timeline = ls_timeline_create(
@@ -258,6 +297,12 @@ static void diff_says_which_parts_of_two_setups_differ(void **state) {
     assert_contains(
         LOCKSTEP(0, "replay", "diff", first, renamed, "--game", USUAL)->out.text,
         "  seats[0].name is \"Zoë\" in the first and \"Joë\" in the second\nThe replays agree");
+    LOCKSTEP(0, "check", "--game", USUAL, "--turns=3", "--settings", settings, "--trace",
+             temporary_path("bots.lst"));
+    assert_contains(LOCKSTEP(1, "check", "--game", USUAL, "--replay", first, "--against",
+                             temporary_path("bots.lst"))
+                        ->err.text,
+                    "their events differ");
     setup.seed = UINT64_MAX;
     seats[1].team = 2;
     *strstr(settings, "delta") = 'b';
@@ -290,6 +335,7 @@ static void the_benchmark_is_about_the_given_game(void **state) {
     assert_contains(run->err.text, "Timing each region...\nFlipping bits...\n");
     assert_contains(run->out.text, "8 of 8 targets met");
     assert_null(strstr(run->out.text, "skirmish"));
+    assert_null(strstr(run->out.text, "3333 "));
     assert_true(figure(run, "unportable: turns timed") == 100);
     assert_true(figure(run, "region units: size") == 16);
     assert_true(figure(run, "region units: history of a turn") > 0);
@@ -298,7 +344,7 @@ static void the_benchmark_is_about_the_given_game(void **state) {
     assert_true(figure(run, "unportable, 100 ms: time until every peer has detected") >= 50);
     assert_true(figure(run, "unportable, 100 ms: time until repaired by page") >= 100);
     char *html = read_file(page, NULL);
-    assert_contains(html, "<td>ground</td>");
+    assert_contains(html, "<td>ground<small");
     assert_contains(html, "</html>");
     free(html);
 }
@@ -416,6 +462,8 @@ int main(void) {
                                   clear_fault),
         cmocka_unit_test_teardown(a_replays_events_serve_every_check, clear_fault),
         cmocka_unit_test_teardown(verify_names_the_field_and_always_ends_with_json, clear_fault),
+        cmocka_unit_test_teardown(a_build_that_hangs_is_named_with_its_turn, clear_fault),
+        cmocka_unit_test_teardown(json_has_its_own_line_whatever_the_game_prints, clear_fault),
         cmocka_unit_test(diff_says_which_parts_of_two_setups_differ),
         cmocka_unit_test(the_benchmark_is_about_the_given_game),
         cmocka_unit_test_teardown(the_benchmark_outlives_a_game_that_a_flipped_bit_crashes,

@@ -4,8 +4,10 @@
 #include <lockstep/sim.h>
 
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #ifdef OTHER_BUILD
 #define IS_OTHER true
@@ -112,6 +114,10 @@ static void strike(unit *units) {
         units[3].hp++;
     } else if (IS_OTHER && has_fault("crash")) {
         raise(SIGABRT);
+    } else if (IS_OTHER && has_fault("hang")) {
+        pause();
+    } else if (has_fault("prints")) {
+        printf("debug");
     }
 }
 

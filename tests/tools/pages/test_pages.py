@@ -86,6 +86,13 @@ class Pages(unittest.TestCase):
             box.send_keys(query)
             self.wait_for(lambda: is_listed(query))
 
+    def test_the_search_takes_the_commands_selectors(self) -> None:
+        for query in "armies.units", "units[2..11].hp", "armies.count,armies[1].home.x":
+            self.open("a.html", f"#turn=0&find={query}")
+            table = lockstep("replay", "follow", SAMPLE, query, "--game=scenario", "--turns=0", "--csv")
+            expected = [f"{name} = {value}" for name, value in zip(*csv.reader(table.splitlines()))]
+            self.wait_for(lambda: self.texts("#tree .value") == expected[1:])
+
     def test_the_tree_opens_and_an_event_links_to_its_turn(self) -> None:
         self.open("a.html", "#turn=2023&show=world")
         self.browser.find_element(By.XPATH, "//summary[starts-with(., 'armies')]").click()
@@ -130,6 +137,8 @@ class Pages(unittest.TestCase):
         )
         self.open("bench.html")
         self.assertEqual(self.texts("h1"), ["Desync benchmark of tug"])
+        hidden = "const e = document.querySelector('.wide'); return e.scrollWidth - e.clientWidth"
+        self.assertEqual(self.run_script(hidden), 0)
 
 
 unittest.main()

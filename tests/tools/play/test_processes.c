@@ -150,6 +150,15 @@ static void a_recording_tells_of_a_desync_and_of_the_end(void **state) {
     assert_contains(csv, ",end,\"The match ended after 120 turns");
 }
 
+/* Of the first row in the soak's table of events that has this cell. */
+static double second_of(const char *html, const char *cell) {
+    const char *row = strstr(html, cell);
+    while (row[-1] != '\n') {
+        row--;
+    }
+    return strtod(row + strlen("<tr><td class=number>"), NULL);
+}
+
 static void the_soak_reports_as_json_and_as_a_page(void **state) {
     (void)state;
     const char *page = temporary_path("soak.html");
@@ -174,6 +183,8 @@ static void the_soak_reports_as_json_and_as_a_page(void **state) {
     assert_contains(html, "<h1>Soak of tug: passed</h1>");
     assert_contains(html, "<th>desync<td>");
     assert_contains(html, "<th>repair<td>Repaired in ");
+    assert_true(second_of(html, "<th>desync<td>") < second_of(html, "<th>repair<td>"));
+    assert_contains(html, "4.0 turns for player 0, 4.0 for player 1");
     assert_null(strstr(html, "src="));
     free(html);
     process_free(soak);
@@ -245,7 +256,7 @@ static void the_soak_runs_over_real_sockets(void **state) {
 
 static void a_killed_match_resumes_with_a_friend_and_a_bot(void **state) {
     (void)state;
-    const char *save = temporary_path("friday.lss");
+    const char *save = temporary_path("friday.lss"), *replay = temporary_path("saturday.lsr");
     assert_contains(
         process_run(1, PEER("host", "--port", "0", "--save", "/nowhere/a.lss"))->err.text,
         "cannot be written");
@@ -267,7 +278,8 @@ static void a_killed_match_resumes_with_a_friend_and_a_bot(void **state) {
 
     test_process *peers[2] = {
         process_start(PEER("host", "--port", "0", "--name", "Ben", "--resume", save, "--seats",
-                           "0=Di,2=bot", "--turns", "300", "--save", save))};
+                           "0=Di", "--seats", "2=bot", "--turns", "300", "--save", save, "--record",
+                           replay, "--identity", temporary_path("ben.key")))};
     at = address_of(peers[0]);
     peers[1] = process_start(PEER("join", at.text, "--name", "Di", "--turns", "300"));
     assert_int_equal(process_wait(peers[0], TEST_DEADLINE_S), 0);
@@ -278,6 +290,15 @@ static void a_killed_match_resumes_with_a_friend_and_a_bot(void **state) {
     assert_int_equal(process_json_number(peers[0], "player"), 1);
     process_free(peers[0]);
     process_free(peers[1]);
+
+    host = process_run(0, ARGUMENTS(lockstep_path(), "replay", "info", save));
+    assert_contains(host->out.text, "seat 0     Di, team 0\nseat 1     Ben, team 0, needs its "
+                                    "identity file\nseat 2     Bot, bot");
+    process_free(host);
+    host = process_run(0, ARGUMENTS(lockstep_path(), "replay", "info", replay));
+    assert_contains(host->out.text, "seat 0     Di, ");
+    assert_contains(host->out.text, "seat 2     Bot, bot");
+    process_free(host);
 
     host = process_run(1, PEER("host", "--port", "0", "--resume", save, "--seats", "1:Ben"));
     assert_contains(host->err.text, "--seats takes a list");
@@ -321,6 +342,32 @@ static void a_folder_of_content_reaches_a_guest_and_both_replays(void **state) {
         0, ARGUMENTS(program, "replay", "verify", named, "--game", game, "--cache", cache)));
     process_free(process_run(
         0, ARGUMENTS(program, "replay", "dump", named, "--game", game, "--content", folder)));
+    process_free(
+        process_run(0, ARGUMENTS(program, "replay", "diff", named, whole, "--game", game)));
+    process_free(
+        process_run(0, ARGUMENTS(program, "replay", "diff", whole, named, "--game", game)));
+    process_free(process_run(0, ARGUMENTS(program, "replay", "verify", named, "--game", game,
+                                          "--content", temporary_path("mod/map"), "--content",
+                                          temporary_path("mod/rules.txt"))));
+
+    process_free(process_run(
+        0, ARGUMENTS("sh", "-c", "for f in \"$0\"/*.lsc; do echo >>\"$f\"; done", cache)));
+    run = process_run(
+        1, ARGUMENTS(program, "replay", "verify", named, "--game", game, "--cache", cache));
+    assert_contains(run->err.text, "fails its hash");
+    process_free(run);
+    const char *alone = temporary_path("alone.lsr");
+    process_free(process_run(0, ARGUMENTS(program, "host", "--game", game, "--content",
+                                          temporary_path("mod/map"), "--players=1", "--turns=1",
+                                          "--bind=127.0.0.1", "--port=0", "--record", alone)));
+    run = process_run(1, ARGUMENTS(program, "replay", "diff", whole, alone, "--game", game));
+    assert_contains(run->out.text, "\"rules.txt\" is 4 bytes (7ffd63e6423a027f...)");
+    process_free(run);
+    assert_int_equal(mkdir(temporary_path("mod/sounds"), 0777), 0);
+    run = process_run(
+        1, ARGUMENTS(program, "replay", "verify", named, "--game", game, "--content", folder));
+    assert_contains(run->err.text, "mod/sounds is a folder, and an item of content is one file");
+    process_free(run);
 }
 
 int main(void) {

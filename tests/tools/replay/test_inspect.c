@@ -1,4 +1,5 @@
 #include "census.h"
+#include "protocol/wire/epoch_codec.h"
 #include "replay/reader.h"
 #include "replay/recorder.h"
 #include "support/files.h"
@@ -116,6 +117,9 @@ static void events_come_in_order_and_stay_text(void **state) {
         "{\"events\": [{\"turn\": 120, \"kind\": \"leave\", \"player\": 1, \"name\": \"Bo\", "
         "\"text\": \"quit\"}], \"truncated\": false, \"problems\": []}\n");
     assert_contains(REPLAY(2, "events", match, "--player", "3")->err.text, "0 Ada, 1 Bo, 2 @Cy");
+    const char *both = REPLAY(0, "events", match, "--kind", "join", "--kind", "end")->out.text;
+    assert_contains(both, "joined");
+    assert_contains(both, "The match ended");
     assert_contains(REPLAY(2, "events", match, "--kind", "talk")->err.text, "leave, chat, desync");
 }
 
@@ -148,6 +152,75 @@ static void info_gives_the_seats_and_the_result(void **state) {
     const char *old = source_path("tests/formats/examples/scenario-1.lsr");
     assert_contains(REPLAY(0, "info", old)->out.text, "result     None is recorded.");
     assert_contains(REPLAY(0, "info", old, "--game=scenario")->out.text, "ended after 2023 turns");
+}
+
+/* Seat 1 alone, as docs/replay-format.md has it. */
+static void add_roster(ls_recorder *recorder, int64_t turn, ls_seat_state state, ls_profile who) {
+    ls_buffer roster = {0};
+    ls_write_bytes(&roster, (const uint8_t[]){1, 1, (uint8_t)state}, 3);
+    ls_write_bytes(&roster, &(ls_key){0}, LS_KEY_SIZE);
+    ls_profile_write(&roster, &who);
+    ls_write_varint(&roster, 0);
+    ls_write_varint(&roster, state == LS_SEAT_PRESENT ? 1000 : 20);
+    assert_int_equal(ls_recorder_add_roster(recorder, turn, ls_buffer_bytes(&roster), NULL), LS_OK);
+    ls_buffer_free(&roster);
+}
+
+/* Bo leaves on turn 20. Fay chats on 30, is in the roster of 31, and joins on 40. */
+static const char *record_handover(void) {
+    const ls_seat seats[] = {{.filled = true, .name = "Ada"}, {.filled = true, .name = "Bo"}};
+    const ls_event turns[50] = {[10] = {LS_EVENT_MESSAGE, 1, "old", .size = 3},
+                                [20] = {LS_EVENT_LEAVE, 1, "\2", .size = 1},
+                                [40] = {LS_EVENT_JOIN, 1, "Fay", .size = 3},
+                                [45] = {LS_EVENT_MESSAGE, 1, "new", .size = 3}};
+    const ls_event chat = {LS_EVENT_MESSAGE, 1, "hi", 2, .flags = LS_EVENT_FLAG_IGNORABLE};
+    const ls_setup setup = {.players = 2, .seats = seats};
+    ls_timeline *timeline =
+        ls_timeline_create(&(ls_timeline_def){.game = &census_game, .setup = &setup}, NULL);
+    ls_buffer file = {0}, events = {0};
+    ls_recorder *recorder;
+    assert_int_equal(ls_recorder_open_memory(&file, timeline, NULL, 100, &recorder, NULL), LS_OK);
+    for (int64_t turn = 0; turn < 50; turn++) {
+        ls_buffer_clear(&events);
+        if (turns[turn].size > 0) {
+            ls_event_write(&events, &turns[turn]);
+        } else if (turn == 19) {
+            add_roster(recorder, turn, LS_SEAT_EMPTY, (ls_profile){.name = "Bo"});
+        } else if (turn == 30) {
+            assert_int_equal(ls_recorder_add_aside(recorder, &chat, NULL), LS_OK);
+            add_roster(recorder, turn + 1, LS_SEAT_PRESENT, (ls_profile){.name = "Fay", .team = 3});
+        }
+        assert_int_equal(ls_timeline_run(timeline, ls_buffer_bytes(&events), 0, NULL), LS_OK);
+        assert_int_equal(ls_recorder_add_turn(recorder, turn, ls_buffer_bytes(&events),
+                                              ls_timeline_checksum(timeline), NULL),
+                         LS_OK);
+        ls_timeline_settle(timeline, turn + 1);
+    }
+    assert_int_equal(ls_recorder_close(recorder, NULL), LS_OK);
+    ls_timeline_destroy(timeline);
+    write_file(temporary_path("handover.lsr"), file.data, file.size);
+    ls_buffer_free(&file);
+    ls_buffer_free(&events);
+    return temporary_path("handover.lsr");
+}
+
+static void an_event_belongs_to_whoever_held_the_seat(void **state) {
+    (void)state;
+    const char *path = record_handover(), *page = temporary_path("handover.html");
+    assert_contains(REPLAY(0, "info", path)->out.text,
+                    "seat 1     Bo, team 0, 1 command, quit at turn 20\n"
+                    "seat 1     Fay, team 3, joined at turn 40, 1 command\n");
+    assert_string_equal(REPLAY(0, "events", path, "--player=Fay", "--csv")->out.text,
+                        "turn,time,player,name,kind,text\n"
+                        "30,0:00.50,1,\"Fay\",chat,\"hi\"\n"
+                        "40,0:00.66,1,\"Fay\",join,\"joined\"\n"
+                        "45,0:00.75,1,\"Fay\",command,\"\"\"new\"\"\"\n");
+    PLAYED(0, "report", path, "--output", page);
+    char *html = read_file(page, NULL);
+    assert_contains(html, "player 1, Bo, then Fay");
+    assert_contains(html, "\"names\":[[\"Ada\"],[\"Bo\",\"Fay\"]]");
+    assert_contains(html, "[20,2,1,\"quit\"],[30,3,1,\"hi\",1]");
+    free(html);
 }
 
 static void dump_is_readable_and_takes_selectors(void **state) {
@@ -201,8 +274,8 @@ static void a_field_is_followed_over_turns(void **state) {
     assert_string_equal(
         PLAYED(0, "follow", match, "folk[0].wealth,folk[2].name", "--csv")->out.text,
         "turn,\"folk[0].wealth\",\"folk[2].name\"\n0,2,\n50,1,\n"
-        "61,1,\"'\"\"=1+1\"\"\"\n100,0,\"'\"\"=1+1\"\"\"\n"
-        "150,-1,\"'\"\"=1+1\"\"\"\n200,-2,\"'\"\"=1+1\"\"\"\n");
+        "61,1,\"'=1+1\"\n100,0,\"'=1+1\"\n"
+        "150,-1,\"'=1+1\"\n200,-2,\"'=1+1\"\n");
     assert_string_equal(
         PLAYED(0, "follow", match, "folk.count", "--turns=40..130", "--every=45")->out.text,
         "   turn  folk.count\n     40           2\n     85           3\n    130           3\n");
@@ -260,6 +333,7 @@ static void a_save_is_read_without_its_game(void **state) {
     assert_true(process_json_number(REPLAY(0, "info", save, "--json"), "turns") == 80);
     assert_contains(REPLAY(1, "dump", save, "--turn=3")->err.text, "holds only turn 80");
     assert_contains(REPLAY(1, "events", save)->err.text, "is a save");
+    assert_contains(PLAYED(1, "verify", save)->err.text, "is a save");
     assert_contains(REPLAY(2, "dump", match)->err.text, "--game is missing");
 
     size_t size;
@@ -269,6 +343,16 @@ static void a_save_is_read_without_its_game(void **state) {
     test_process *run = REPLAY(1, "info", temporary_path("cut.lss"));
     assert_contains(run->out.text, "Dusk");
     assert_contains(run->err.text, "The save is");
+}
+
+static void a_finished_replay_does_not_load_and_says_what_does(void **state) {
+    (void)state;
+    ls_error error;
+    ls_save_file *file = ls_save_file_open(&(ls_save_file_def){.path = match}, NULL);
+    assert_null(ls_save_file_load(file, &(ls_timeline_def){.game = &census_game}, &error));
+    assert_int_equal(error.code, LS_ERROR_STATE);
+    assert_contains(error.text, "host can resume it from an earlier turn, with `resume_turn`");
+    ls_save_file_close(file);
 }
 
 /* Flips a bit in the header or the payload of the turns that begin there. */
@@ -345,7 +429,7 @@ static void a_report_holds_the_whole_match_as_text(void **state) {
     assert_contains(html, "<td>variables</td>\n<td class=number>8<td class=number>0.045<");
     assert_contains(html, "<td>raw</td>\n<td class=number>6<td class=number>0.005<");
     assert_contains(html, "<td>folk.tiles</td>\n<td class=number>40<td class=number>0.000<");
-    assert_contains(PLAYED(1, "report", match, "--output", match)->err.text, "both the replay and");
+    assert_contains(PLAYED(1, "report", match, "--output", match)->err.text, "both the input");
     REPLAY(1, "report", match, "--output", page, "--game=tug");
     char *after = read_file(page, NULL);
     assert_string_equal(after, html);
@@ -378,12 +462,14 @@ int main(void) {
         cmocka_unit_test(events_come_in_order_and_stay_text),
         cmocka_unit_test(the_game_words_a_command_from_the_world_before_it),
         cmocka_unit_test(info_gives_the_seats_and_the_result),
+        cmocka_unit_test(an_event_belongs_to_whoever_held_the_seat),
         cmocka_unit_test(dump_is_readable_and_takes_selectors),
         cmocka_unit_test(a_wrong_selector_names_what_exists),
         cmocka_unit_test(a_field_is_followed_over_turns),
         cmocka_unit_test(the_first_change_or_value_is_found),
         cmocka_unit_test(two_turns_are_compared),
         cmocka_unit_test(a_save_is_read_without_its_game),
+        cmocka_unit_test(a_finished_replay_does_not_load_and_says_what_does),
         cmocka_unit_test(reading_goes_round_a_damaged_chunk),
         cmocka_unit_test(a_broken_header_ends_what_can_be_read),
         cmocka_unit_test(a_report_holds_the_whole_match_as_text),

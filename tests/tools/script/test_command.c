@@ -61,7 +61,7 @@ static void compile_makes_an_image_that_runs_and_is_verified(void **state) {
     const char *image = temporary_path("hello.bin");
     expect(SCRIPT(0, "compile", source, image), "", "");
     expect(SCRIPT(1, "compile", file_with("bad.mn", "?"), image), "", "error:");
-    expect(SCRIPT(1, "compile", source, source), "", "the source itself");
+    expect(SCRIPT(1, "compile", source, source), "", "both the input");
     expect(SCRIPT(0, "run", image), "hello", "");
 
     size_t size = 0;

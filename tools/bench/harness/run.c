@@ -44,9 +44,10 @@ static void print_row(FILE *table, const bench_result *row, bench_goal goal) {
         fprintf(table, "%s%s\n", row->unit, spread);
     } else {
         bool unsure = row->low < row->high && row->low <= row->target && row->target <= row->high;
-        fprintf(table, "%-10s %s %-9.9g %s%s%s\n", row->unit,
-                goal == BENCH_AT_MOST ? "<=" : ">=", row->target, row->met ? "met" : "MISSED",
-                spread, unsure ? ", within the noise" : "");
+        double target = row->target >= 1 ? round(row->target * 100) / 100 : row->target;
+        fprintf(table, "%-10s %s %-9.*g %s%s%s\n", row->unit,
+                goal == BENCH_AT_MOST ? "<=" : ">=", target >= 1 ? 9 : 3, target,
+                row->met ? "met" : "MISSED", spread, unsure ? ", within the noise" : "");
     }
     fflush(table);
 }
@@ -175,6 +176,6 @@ void bench_finish(bench_run *run, bool as_json) {
     bench_end_progress(run);
     fprintf(run->table, "%zu of %zu targets met\n", run->targets - run->missed, run->targets);
     if (as_json) {
-        bench_write_json(run, run->table);
+        bench_write_json(run, cli_json_file());
     }
 }

@@ -93,10 +93,11 @@ static void write_facts(FILE *file, const report *made) {
         html_write_fact(file, "Settings", "%s", text);
     }
     for (int32_t i = 0; i < made->log.player_count && i < MOST_PLAYERS_TOLD; i++) {
-        if (made->log.players[i].has_played) {
+        const player_record *holder;
+        for (size_t nth = 0; (holder = journal_holder(&made->log, i, nth)) != NULL; nth++) {
             char name[24];
             ls_text_format(name, sizeof name, "Player %" PRId32, i);
-            words_for_player(&made->log, i, text, sizeof text);
+            words_for_player(&made->log, holder, text, sizeof text);
             html_write_fact(file, name, "%s", text);
         }
     }
@@ -127,11 +128,12 @@ static void write_data(FILE *file, const report *made) {
     json_end_array(&json);
     json_begin_array(&json, "names");
     for (int32_t i = 0; i < made->log.player_count && i < MOST_PLAYERS_TOLD; i++) {
-        if (made->log.players[i].has_played) {
-            json_text(&json, NULL, journal_name(&made->log, i));
-        } else {
-            json_null(&json, NULL);
+        const player_record *holder;
+        json_begin_array(&json, NULL);
+        for (size_t nth = 0; (holder = journal_holder(&made->log, i, nth)) != NULL; nth++) {
+            json_text(&json, NULL, holder->seat.name);
         }
+        json_end_array(&json);
     }
     json_end_array(&json);
     json_raw(&json, "events", (const char *)made->told.list.data, made->told.list.size);
@@ -174,7 +176,7 @@ static void write_world(FILE *file, const worlds *seen) {
               file);
     }
     fputs("<p id=world-turn></p>\n<p class=controls><input id=find type=search "
-          "placeholder=\"Search, as in units[*].hp=0\" aria-label=\"Search the world\">\n"
+          "placeholder=\"Search, as in units.hp=0\" aria-label=\"Search the world\">\n"
           "<label><input id=changed type=checkbox> only what changed</label></p>\n"
           "<div id=tree></div>\n",
           file);

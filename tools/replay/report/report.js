@@ -7,8 +7,8 @@
  * @typedef {{name: string, size: number, fields?: Field[]}} Region
  * @typedef {{turn: number, regions: [number, number, string][],
  *            named: Record<string, [string, string][]>}} World  as worlds.h describes it
- * @typedef {[turn: number, kind: number, player: number, text: string]} Entry
- * @typedef {{first: number, last: number, rate: number, kinds: string[], names: (string|null)[],
+ * @typedef {[turn: number, kind: number, player: number, text: string, holder?: number]} Entry
+ * @typedef {{first: number, last: number, rate: number, kinds: string[], names: string[][],
  *            events: Entry[], regions: Region[], worlds: World[]}} Data
  * @typedef {{now: Uint8Array, before: Uint8Array|null}} Bytes  a region in two worlds
  *
@@ -19,6 +19,7 @@
  * @property {() => [now: string, before: string|null]} [value]
  * @property {string} [note]
  * @property {boolean} [isList]
+ * @property {Part} [size]  a region's count of items, which only a search shows
  * @property {number} count
  * @property {(index: number) => Part} child
  */
@@ -97,9 +98,12 @@ function clock(turn) {
 
 // ---- Events ----
 
-/** @param {number} player */
-function nameOf(player) {
-  return player < 0 ? '' : data.names[player] || `player ${player}`;
+/**
+ * @param {number} player
+ * @param {number} holder  how many had the seat before
+ */
+function nameOf(player, holder = 0) {
+  return player < 0 ? '' : data.names[player]?.[holder] || `player ${player}`;
 }
 
 function showEvents() {
@@ -116,7 +120,8 @@ function showEvents() {
     make('tr', entry[0] === turn ? {class: 'now'} : {},
       make('td', {class: 'number'}, link({turn: entry[0]}, String(entry[0]))),
       make('td', {class: 'number'}, clock(entry[0])),
-      ...[nameOf(entry[2]), data.kinds[entry[1]], entry[3]].map((cell) => make('td', {}, cell))));
+      ...[nameOf(entry[2], entry[4]), data.kinds[entry[1]], entry[3]].map((cell) =>
+        make('td', {}, cell))));
   const headings = ['Turn', 'Time', 'Player', 'Kind', 'Text'].map((name, column) =>
     make('th', column < 2 ? {class: 'number'} : {}, name));
   const table = make('table', {}, make('tr', {}, ...headings), ...rows);
@@ -282,18 +287,22 @@ function regionPart(world, index) {
   const wasResized = earlier !== undefined && earlier.regions[index][0] !== count;
   const note = `${count} item${count === 1 ? '' : 's'}` +
     (wasResized ? `, was ${earlier.regions[index][0]}` : '');
+  /** @type {Part} */
+  const counted = {label: 'count', path: `${name}.count`, count: 0, child: noChild,
+    changed: () => wasResized,
+    value: () => [String(count), wasResized ? String(earlier.regions[index][0]) : null]};
   const places = new Map(Object.entries(data.worlds[world].named)).get(name);
   if (places !== undefined) {
     const parts = namedParts(places, earlier && earlier.named[name]);
     return {label: name, path: '', note, count: parts.length, child: (i) => parts[i],
-      changed: () => wasResized || parts.some((part) => part.changed())};
+      size: counted, changed: () => wasResized || parts.some((part) => part.changed())};
   }
   const bytes = bytesOf(world, index);
   const byte = {name: '', type: TYPE.U8, offset: 0, size, element: 1, row: 0};
   const items = {...byte, type: 0, element: size, row: size, fields: fields || [byte]};
   const whole = {label: name, path: name, offset: 0, size: shown * size, isWhole: true};
   const part = partOf(bytes, items, whole);
-  return {...part, changed: () => wasResized || part.changed(),
+  return {...part, size: counted, changed: () => wasResized || part.changed(),
     note: note + (shown < count ? `, of which ${shown} are here` : '')};
 }
 
@@ -399,26 +408,45 @@ function rowsOf(parts) {
 }
 
 /**
- * A query is part of a path, in which * stands for anything, and then perhaps =VALUE.
+ * Tests whether a path holds this selector: an index may be left out, or be a range.
+ * @param {string} selector
+ * @returns {(path: string) => boolean}
+ */
+function matcher(selector) {
+  /** @type {[number, number][]} */
+  const ranges = [];
+  const signs = /\[(\d+)\.\.(\d+)\]|\+(\d+)(?:\.\.(\d+))?|\*+|[^\w ]/gu;
+  const pattern = new RegExp(selector.replace(signs, (sign, first, last, byte, lastByte) => {
+    if (first || byte) {
+      ranges.push([Number(first || byte), Number(last || lastByte || byte)]);
+      return '[[+](\\d+)\\b\\]?';
+    }
+    return sign[0] === '*' ? '.*' : sign === '.' ? '(?:\\[\\d+\\])*\\.' : `\\${sign}`;
+  }), 'i');
+  return (path) => {
+    const found = pattern.exec(path);
+    return found !== null &&
+      ranges.every(([first, last], i) => first <= +found[i + 1] && +found[i + 1] <= last);
+  };
+}
+
+/**
+ * A query is selectors or other parts of a path, with * for anything, and then perhaps =VALUE.
  * @param {Part[]} regions
  * @param {string} query
  */
 function search(regions, query) {
   const [, path, value] = /^(.*?)(?:=(.*))?$/s.exec(query) || [];
-  const pieces = path.trim().toLowerCase().split('*');
+  const selectors = path.split(',').map((each) => each.trim())
+    .filter((each, i) => each !== '' || i === 0);
+  const tests = selectors.map(matcher);
   const wanted = value === undefined ? '' : value.trim();
   const onlyChanged = setting('changed') !== '';
   /** @type {HTMLElement[]} */
   const rows = [];
-  const matches = (/** @type {Part} */ part) => {
-    const name = part.path.toLowerCase();
-    const end = pieces.reduce((from, piece) => {
-      const at = from < 0 ? -1 : name.indexOf(piece, from);
-      return at < 0 ? -1 : at + piece.length;
-    }, 0);
-    return end >= 0 && (wanted === '' ||
+  const matches = (/** @type {Part} */ part) =>
+    tests.some((test) => test(part.path)) && (wanted === '' ||
       [wanted, `${wanted}.0`, `"${wanted}"`].includes(part.value ? part.value()[0] : ''));
-  };
   const visit = (/** @type {Part} */ part) => {
     if (onlyChanged && !part.changed()) {
       return;
@@ -430,7 +458,9 @@ function search(regions, query) {
       visit(part.child(i));
     }
   };
-  regions.forEach(visit);
+  regions.flatMap((region) =>
+    region.size && selectors.includes(region.size.path) ? [region.size, region] : [region])
+    .forEach(visit);
   const verdict = rows.length > MOST_FOUND ? `The first ${MOST_FOUND} that match:` :
     rows.length > 0 ? `${rows.length} found:` :
       `Nothing matches. The regions are ${data.regions.map(({name}) => name).join(', ')}.`;
@@ -509,8 +539,10 @@ for (const id of FILTERS) {
   });
 }
 byId('changed').addEventListener('change', () => change({changed: byId('changed').checked ? 1 : ''}));
-byId('player').append(new Option('All players', ''), ...data.names.flatMap((name, player) =>
-  name === null ? [] : [new Option(nameOf(player), String(player))]));
+byId('player').append(new Option('All players', ''), ...data.names.flatMap((names, player) => {
+  const holders = names.map((_, holder) => nameOf(player, holder)).join(', then ');
+  return names.length === 0 ? [] : [new Option(holders, String(player))];
+}));
 byId('kind').append(new Option('All kinds', ''), ...data.kinds.map((kind) => new Option(kind)));
 document.querySelectorAll('h2').forEach((heading) => {
   const anchor = link({show: heading.id}, heading.textContent || '');

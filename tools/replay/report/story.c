@@ -11,7 +11,7 @@ enum {
     MARK_SNAPSHOT = ENTRY_KINDS,
     MARK_PROBLEM,
     LANES = STORY_PLAYER_LANES + 2,
-    LANE_NAME_SIZE = LS_NAME_SIZE + 16
+    LANE_NAME_SIZE = 2 * LS_NAME_SIZE + 32
 };
 
 static const plot_kind COMMANDS = {"commands, by their number", NULL, PLOT_BLUE};
@@ -75,6 +75,11 @@ void story_add(story *told, const entry *what, const ls_game *game, const ls_wor
     json_integer(&told->json, NULL, what->kind);
     json_integer(&told->json, NULL, what->player);
     json_text(&told->json, NULL, text);
+    const journal *log = told->log;
+    if (what->player >= 0 && what->player < log->player_count &&
+        log->players[what->player].predecessors > 0) {
+        json_unsigned(&told->json, NULL, log->players[what->player].predecessors);
+    }
     json_end_array(&told->json);
     told->spent[what->kind] += told->list.size - start;
     told->listed++;
@@ -105,6 +110,19 @@ typedef struct timeline {
     size_t mark_count;
 } timeline;
 
+/* "player 2, Ada, then Bo". */
+static void name_player_lane(const journal *log, int32_t player, char name[LANE_NAME_SIZE]) {
+    ls_text_format(name, LANE_NAME_SIZE, "player %" PRId32, player);
+    const player_record *holder;
+    for (size_t nth = 0;
+         player < log->player_count && (holder = journal_holder(log, player, nth)) != NULL; nth++) {
+        if (holder->seat.name[0] != '\0') {
+            ls_text_append(name, LANE_NAME_SIZE, ", %s%s", nth > 0 ? "then " : "",
+                           holder->seat.name);
+        }
+    }
+}
+
 static void name_lanes(const story *told, timeline *drawn) {
     bool used[LANES] = {true};
     for (size_t lane = 0; lane < LANES; lane++) {
@@ -121,9 +139,7 @@ static void name_lanes(const story *told, timeline *drawn) {
         if (lane == 0 || lane == LANES - 1) {
             ls_text_format(name, LANE_NAME_SIZE, lane == 0 ? "the match" : "other players");
         } else {
-            const char *given = journal_name(told->log, player);
-            ls_text_format(name, LANE_NAME_SIZE, "player %" PRId32 "%s%s", player,
-                           given[0] != '\0' ? ", " : "", given);
+            name_player_lane(told->log, player, name);
         }
         if (used[lane]) {
             drawn->rows[lane] = drawn->row_count;

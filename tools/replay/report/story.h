@@ -28,7 +28,8 @@ typedef struct story {
     story_mark marks[MARK_KINDS][MOST_MARKS_OF_A_KIND];
     size_t mark_counts[MARK_KINDS];
 
-    ls_buffer list; /* JSON: [turn, kind, player, text] for each entry that found room */
+    ls_buffer
+        list; /* JSON: [turn, kind, player, text, predecessors if any] for each that found room */
     json_writer json;
     size_t spent[ENTRY_KINDS]; /* bytes of the list */
     int64_t listed;
