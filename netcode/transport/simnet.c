@@ -82,8 +82,9 @@ static size_t receive_datagram(void *context, ls_address *from, void *data, size
          (parcel = ls_delay_line_take(&socket->line, socket->net->now)) != NULL;) {
         if (parcel->to.bytes[1] == socket->port && parcel->size > 0) {
             *from = parcel->from;
-            /* Anyone can send a HELLO from any address, so it tells nobody where a peer is. */
-            if (parcel->data[0] != LS_HELLO) {
+            /* Only a handshake proves where a peer is: anyone can send a HELLO from any address,
+             * and a session's datagram from an unknown one cannot be opened. */
+            if (parcel->data[0] >= LS_REPLY) {
                 *ls_simnet_last_sender(socket->net, from->bytes[0], socket->machine) = *from;
             }
             memcpy(data, parcel->data, parcel->size < capacity ? parcel->size : capacity);

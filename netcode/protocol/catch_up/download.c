@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #define SOURCE_PATIENCE (2 * LS_SECOND)
+#define GAP_PATIENCE LS_SECOND
 #define RETRY_REST (100 * LS_MILLISECOND)
 
 int64_t ls_download_target(const ls_download_input *input) {
@@ -55,6 +56,11 @@ bool ls_download_watch(ls_download *download, const ls_download_input *input,
     if (source->received != download->received || ls_download_target(input) <= input->agreed) {
         download->received = source->received;
         download->progress_at = input->now;
+    }
+    /* Changing loses what has come of a world, and a lane outlives a gap. */
+    if (download->state == LS_DOWNLOAD_WORLD && !source->is_live) {
+        download->progress_at = input->hears_other_source ? download->progress_at : input->now;
+        return input->now - download->progress_at <= GAP_PATIENCE;
     }
     ls_time patience = SOURCE_PATIENCE + 4 * source->round_trip + input->delay;
     /* A source that has lost its seat will hear of no new turns. */

@@ -38,6 +38,7 @@ typedef struct ls_download_input {
     int64_t best_agreed; /* by any live peer */
     ls_time delay;       /* by which a spectator is kept behind */
     bool hears_players;
+    bool hears_other_source; /* needed only while its source is not live */
 } ls_download_input;
 
 /* A peer that it could download from. */

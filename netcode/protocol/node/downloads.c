@@ -105,6 +105,7 @@ static bool leaves_for_wider_source(const ls_node *node, const ls_link *link) {
 static void watch_source(ls_node *node, const ls_link *link) {
     ls_download_input input = input_of(node);
     ls_uploader source = uploader_on(node, link);
+    input.hears_other_source = !source.is_live && best_source(node) != NULL;
     if (!ls_download_watch(&node->round.download, &input, &source) ||
         leaves_for_wider_source(node, link)) {
         change_source(node);

@@ -406,6 +406,28 @@ static void a_joiner_leaves_a_source_whose_uplink_is_narrow(void **state) {
     scene_close(stage);
 }
 
+static void a_world_on_its_way_outlasts_gaps_in_the_link(void **state) {
+    (void)state;
+    static const uint32_t BALLAST = 1 << 20;
+    scene *stage = scene_start(&(scene_def){.match = {.players = 2,
+                                                      .max_players = 3,
+                                                      .late_join = true,
+                                                      .settings = &BALLAST,
+                                                      .settings_size = sizeof BALLAST},
+                                            .idle = true});
+    scene_run(stage, MS(6000));
+    ls_conditions narrow = {.latency_us = 5000, .bytes_per_s = 300000};
+    scene_join(stage, 2, 0, NULL);
+    for (int gaps = 0; gaps < 8; gaps++) {
+        ls_arena_set_links(&stage->arena, 2, &narrow);
+        scene_run(stage, MS(1500));
+        scene_set_links(stage, 2, 0, 100);
+        scene_run(stage, MS(1300));
+    }
+    assert_true(status_on(stage, 2).agreed_turn > 0);
+    scene_close(stage);
+}
+
 static void a_spectator_is_found_by_the_one_player_who_knew_it(void **state) {
     (void)state;
     scene *stage = scene_start(&(scene_def){.match = {.players = 2, .late_join = true}});
@@ -475,6 +497,7 @@ int main(void) {
         cmocka_unit_test(a_dead_senior_holds_up_the_next_lobby_no_longer_than_a_match),
         cmocka_unit_test(a_player_who_is_banned_in_an_outage_is_told_so_and_gets_nothing),
         cmocka_unit_test(a_joiner_leaves_a_source_whose_uplink_is_narrow),
+        cmocka_unit_test(a_world_on_its_way_outlasts_gaps_in_the_link),
         cmocka_unit_test(a_spectator_is_found_by_the_one_player_who_knew_it),
         cmocka_unit_test(two_who_play_on_both_keep_their_seats),
         cmocka_unit_test(surrendering_against_a_bot_ends_the_match_and_allows_another),
