@@ -57,6 +57,12 @@ void ls_attendance_update(ls_trial *trial, const ls_arena_peer *peer) {
 /* Peers tell of a change at different times, so news of a stay that is over is passed by. */
 void ls_attendance_notice(ls_trial *trial, const ls_arena_peer *peer, const ls_notice *notice) {
     bool goes = notice->kind == LS_NOTICE_AWAY || notice->kind == LS_NOTICE_LEFT;
+    /* Whoever takes over another's army is a newcomer, even if nobody saw the seat free. */
+    if (notice->kind == LS_NOTICE_SEAT && notice->player >= 0 &&
+        ls_match_player(peer->match, notice->player).state == LS_SEAT_PRESENT) {
+        ls_seat_story *taken = &trial->attendance.seats[notice->player];
+        taken->arrival = taken->last_join;
+    }
     if (!goes && notice->kind != LS_NOTICE_JOINED) {
         return;
     }

@@ -37,6 +37,14 @@ static void begin_round(ls_node *node) {
     ls_round_free(node);
     ls_round_init(node);
     ls_membership_begin_round(&node->membership);
+    /* The next match may dispute a turn of the same number. */
+    for (int32_t i = 0; i < node->mesh->link_count; i++) {
+        ls_contact *contact = node->mesh->links[i]->contact;
+        if (contact != NULL) {
+            contact->peer.info.opinion = (ls_vote){0};
+            ls_buffer_free(&contact->dispute);
+        }
+    }
     memset(&node->epoch, 0, sizeof node->epoch);
 }
 

@@ -159,6 +159,26 @@ static void a_spectator_breaks_a_tie_unless_it_is_kept_behind(void **state) {
     }
 }
 
+static void a_spectator_breaks_a_tie_on_the_same_turn_of_a_rematch(void **state) {
+    (void)state;
+    scene *stage =
+        scene_start(&(scene_def){.match = {.players = 2, .late_join = true, .turns = 300},
+                                 .round_trip_ms = 10,
+                                 .unwitnessed = true});
+    scene_join(stage, 2, 1, &(ls_match_def){.spectate = true});
+    scene_set_links(stage, 2, 80, 0);
+    for (int round = 1; round <= 2; round++) {
+        assert_int_equal(ls_match_corrupt(match_on(stage, 0), 200, "units[5].hp", true), LS_OK);
+        scene_await(stage, heard(stage, 2, LS_NOTICE_FINISHED) == round, MS(7000));
+        assert_int_equal(hp_on(stage, 1, 5), 94);
+        for (int32_t peer = 0; peer < 3; peer++) {
+            assert_int_equal(ls_match_return_to_lobby(match_on(stage, peer)), LS_OK);
+        }
+        scene_run(stage, MS(1500));
+    }
+    scene_close(stage);
+}
+
 enum {
     HEAP_BYTES = 2 << 20
 };
@@ -364,6 +384,7 @@ int main(void) {
         cmocka_unit_test(a_rerun_finds_the_culprit_even_among_two),
         cmocka_unit_test(a_tie_goes_to_the_side_of_the_senior),
         cmocka_unit_test(a_spectator_breaks_a_tie_unless_it_is_kept_behind),
+        cmocka_unit_test(a_spectator_breaks_a_tie_on_the_same_turn_of_a_rematch),
         cmocka_unit_test(a_world_that_changes_wholly_takes_six_times_its_size_even_in_a_repair),
         cmocka_unit_test(a_desync_between_builds_names_them_and_not_check),
         cmocka_unit_test(a_fault_that_keeps_returning_is_named_once_and_given_up),
