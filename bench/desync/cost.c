@@ -1,6 +1,7 @@
 /* Time and memory for a turn's checksum and history, against copying and hashing the whole state.
  */
 #include "desync/pages.h"
+#include "harness/meter.h"
 
 #include "base/memory.h"
 #include "cli/plot.h"
@@ -233,28 +234,11 @@ void measure_turn_cost(bench_run *run) {
     plot_ratios(run, "desync-tracked", "Checksum and history, tracked regions", ratios[1]);
 }
 
-typedef struct meter {
-    size_t live;
-    size_t peak;
-} meter;
-
-static void *metered_allocate(void *context, size_t size) {
-    meter *m = context;
-    m->live += size;
-    m->peak = m->live > m->peak ? m->live : m->peak;
-    return malloc(size);
-}
-
-static void metered_release(void *context, void *memory, size_t size) {
-    ((meter *)context)->live -= size;
-    free(memory);
-}
-
 /* In MiB, once every page has changed 20 times: the first world shares none, and history is full.
  */
 static double peak_memory(bench_run *run, page_load load, ls_timeline_def def) {
-    meter m = {0};
-    def.allocator = (ls_allocator){metered_allocate, metered_release, &m, NULL};
+    bench_meter m = {0};
+    def.allocator = bench_metered(&m);
     ls_timeline *timeline = page_world_start(run, &load, def);
     for (int turn = 0; timeline != NULL && turn * load.share < 20; turn++) {
         if (!page_world_advance(timeline)) {

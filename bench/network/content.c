@@ -1,6 +1,7 @@
 /* A host's content on its way to three guests: real sockets on loopback, a thread for each peer. */
 #include "games.h"
 #include "harness/bench.h"
+#include "harness/meter.h"
 
 #include <lockstep/lockstep.h>
 
@@ -24,7 +25,7 @@ typedef struct party party;
 typedef struct peer {
     party *all;
     ls_match *match;
-    size_t live_bytes, peak_bytes;
+    bench_meter memory;
     double cpu_seconds, done_at;
     bool has_failed;
 } peer;
@@ -39,18 +40,6 @@ struct party {
 typedef struct outcome {
     double wall_seconds, cpu_seconds, peak_bytes;
 } outcome;
-
-static void *allocate(void *context, size_t size) {
-    peer *self = context;
-    self->live_bytes += size;
-    self->peak_bytes = self->live_bytes > self->peak_bytes ? self->live_bytes : self->peak_bytes;
-    return malloc(size);
-}
-
-static void release(void *context, void *memory, size_t size) {
-    ((peer *)context)->live_bytes -= size;
-    free(memory);
-}
 
 static void *serve(void *context) {
     peer *self = context;
@@ -83,7 +72,7 @@ static bool open_party(party *all, const ls_content *map, ls_error *error) {
                             .manual_start = true,
                             .content = map,
                             .content_count = hosts,
-                            .allocator = {allocate, release, each, NULL}};
+                            .allocator = bench_metered(&each->memory)};
         each->all = all;
         each->match = hosts ? ls_match_host(&def, error) : ls_match_join(&def, address, error);
         if (each->match == NULL) {
@@ -124,7 +113,7 @@ static bool send_map(bench_run *run, const ls_content *map, long frame_ns, outco
         double took = each->done_at - all.began_at;
         result->wall_seconds = took > result->wall_seconds ? took : result->wall_seconds;
         result->cpu_seconds += each->cpu_seconds;
-        result->peak_bytes += (double)each->peak_bytes;
+        result->peak_bytes += (double)each->memory.peak;
         ls_match_close(each->match);
     }
     if (!sound) {

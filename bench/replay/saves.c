@@ -1,4 +1,5 @@
 /* What saving costs the game's thread, and how loading grows with a match's age and size. */
+#include "harness/meter.h"
 #include "scratch.h"
 
 #include <lockstep/save.h>
@@ -50,7 +51,7 @@ typedef struct trial {
     size_t mib;
     bool busy; /* every page changes in every turn, and not just one */
     bool patched;
-    size_t held, peak; /* bytes, from the allocator */
+    bench_meter memory;
 } trial;
 
 static ls_result init(ls_world *world, const ls_setup *setup) {
@@ -77,18 +78,6 @@ static void step(ls_world *world, const ls_turn *turn) {
     }
 }
 
-static void *allocate(void *context, size_t size) {
-    trial *own = context;
-    own->held += size;
-    own->peak = own->held > own->peak ? own->held : own->peak;
-    return malloc(size);
-}
-
-static void release(void *context, void *memory, size_t size) {
-    ((trial *)context)->held -= size;
-    free(memory);
-}
-
 static const ls_game GAME = {.name = "saves", .version = 1, .init = init, .step = step};
 static const ls_game PATCHED_GAME = {
     .name = "saves", .version = 2, .init = init, .step = step, .oldest_save_version = 1};
@@ -96,7 +85,7 @@ static const ls_game PATCHED_GAME = {
 static ls_timeline_def def_of(trial *own) {
     return (ls_timeline_def){.game = own->patched ? &PATCHED_GAME : &GAME,
                              .context = own,
-                             .allocator = {allocate, release, own, NULL}};
+                             .allocator = bench_metered(&own->memory)};
 }
 
 static void run_to(ls_timeline *timeline, int64_t turns) {
@@ -229,9 +218,9 @@ static figures measure_size(trial own, int rounds) {
     ls_timeline_destroy(timeline);
     figures found = {.calls = bench_spread_of(calls, (size_t)made),
                      .writing = bench_spread_of(writing, (size_t)made)};
-    own.peak = 0;
+    own.memory.peak = 0;
     found.loading = bench_time(rounds, (bench_work){load, &own});
-    found.memory = (double)own.peak;
+    found.memory = (double)own.memory.peak;
     const bench_row ms = {.unit = "ms"};
     bench_report_spread(own.run, bench_scaled(found.calls, 1e3), ms,
                         "%zu MiB: the game's thread in a save's calls", own.mib);

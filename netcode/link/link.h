@@ -118,6 +118,11 @@ static inline size_t ls_link_backlog(const ls_link *link, ls_lane_name lane) {
     return ls_fifo_size(&link->lanes[lane].outbox);
 }
 
+/* The lane's backlog is short enough to ride in every datagram. */
+static inline bool ls_link_piggybacks(const ls_link *link, ls_lane_name lane) {
+    return lane == LS_CONTROL && ls_link_backlog(link, lane) <= ls_link_room(link) / 3;
+}
+
 void ls_link_read_data(ls_link *link, ls_lane_name lane, ls_reader *reader);
 /* True if the next message's length prefix exceeds `largest_message`. */
 bool ls_link_has_oversized_message(const ls_link *link, ls_lane_name lane);

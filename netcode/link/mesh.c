@@ -16,7 +16,7 @@ static void review_uplink(ls_mesh *mesh) {
         bool queues = link->gauge.queue > 0 && (link->gauge.has_filled || mesh->uplink.budget != 0);
         survey.links += queues || !ls_gauge_is_new(&link->gauge, mesh->now);
         survey.is_transferring |= link->lanes[LS_BULK].out.next < link->lanes[LS_BULK].outbox.end ||
-                                  ls_link_backlog(link, LS_CONTROL) > ls_link_room(link) / 3;
+                                  !ls_link_piggybacks(link, LS_CONTROL);
         survey.delivered += link->gauge.rate_out;
         if (queues) {
             survey.queueing++;

@@ -74,10 +74,6 @@ static void add_data(ls_packet *packet, ls_lane_name lane, ls_range range) {
     ls_write_blob(to, bytes.data, bytes.size);
 }
 
-static bool is_piggybacked(const ls_link *link, ls_lane_name lane) {
-    return lane == LS_CONTROL && ls_link_backlog(link, lane) <= ls_link_room(link) / 3;
-}
-
 void ls_packet_add_link_frames(ls_packet *packet) {
     ls_mesh *mesh = packet->mesh;
     ls_link *link = packet->link;
@@ -100,7 +96,7 @@ void ls_packet_add_link_frames(ls_packet *packet) {
         }
     }
     const ls_fifo *control = &link->lanes[LS_CONTROL].outbox;
-    if (ls_fifo_size(control) > 0 && is_piggybacked(link, LS_CONTROL)) {
+    if (ls_fifo_size(control) > 0 && ls_link_piggybacks(link, LS_CONTROL)) {
         add_data(packet, LS_CONTROL, (ls_range){control->start, control->end});
     }
     link->has_news = false;
@@ -154,7 +150,7 @@ bool ls_mesh_send_lanes(ls_mesh *mesh, ls_link *link) {
     bool busy = false;
     for (ls_lane_name name = 0; name < LS_LANES; name++) {
         ls_lane *lane = &link->lanes[name];
-        if (ls_fifo_size(&lane->outbox) == 0 || is_piggybacked(link, name)) {
+        if (ls_fifo_size(&lane->outbox) == 0 || ls_link_piggybacks(link, name)) {
             continue;
         }
         ls_range wanted = {lane->outbox.start, lane->outbox.end};
